@@ -1,0 +1,76 @@
+"""The lifetime that a memory's author, or its type, gave it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from memlint.dates import means_none, parse_days, parse_time
+from memlint.evidence.ages import CREATED_KEYS, Age
+from memlint.evidence.marks import time_key
+from memlint.model import Memory, Skip
+from memlint.text import plural
+
+TTL_KEYS = ("ttl_days", "ttl")
+FIXED_KEYS = ("expires", "expires_at", "valid_until", "review_by")
+UNKNOWN_AGE = "ages are unknown at the edge of this shallow clone; run `git fetch --unshallow` (fetch-depth: 0)"
+
+
+@dataclass(frozen=True)
+class Expiry:
+    date: date
+    """The last day on which the memory is good."""
+    reason: str
+    line: int | None
+    is_fixed: bool
+    """A date, which verifying does not move, rather than a lifetime, which it restarts."""
+
+
+def days_key(memory: Memory, key: str) -> int | None:
+    try:
+        return parse_days(memory.meta[key]) if key in memory.meta else None
+    except ValueError:
+        return None
+
+
+def has_lifetime(memory: Memory, type_days: int | None) -> bool:
+    return type_days is not None or not memory.meta.keys().isdisjoint((*TTL_KEYS, *FIXED_KEYS))
+
+
+def expiry_of(memory: Memory, age: Age, type_days: int | None) -> Expiry | None:
+    """The earliest of the memory's ends."""
+    ends = [
+        Expiry(moment.date(), key, memory.key_lines.get(key), is_fixed=True)
+        for key in FIXED_KEYS
+        if (moment := time_key(memory, key))
+    ]
+    lifetimes = [(days, key) for key in TTL_KEYS if (days := days_key(memory, key)) is not None]
+    if type_days and not ends and not memory.is_index and memory.meta.keys().isdisjoint(TTL_KEYS):
+        lifetimes = [(int(type_days), "type")]
+    created = time_key(memory, *CREATED_KEYS)
+    start, event = (created, "creation") if created else (age.modified, "last change")
+    if age.verified and (start is None or age.verified > start):
+        start, event = age.verified, "verification"
+    if lifetimes and start is None and not ends:
+        raise Skip(UNKNOWN_AGE)
+    if lifetimes and start:
+        days, key = min(lifetimes)
+        last_day = date.fromordinal(min(start.toordinal() + days, date.max.toordinal()))
+        reason = f"a TTL of {plural(days, 'day')} from its {event} on {start.date()}"
+        ends.append(Expiry(last_day, reason, memory.key_lines.get(key), is_fixed=False))
+    return min(ends, key=lambda end: end.date, default=None)
+
+
+def unreadable_values(memory: Memory) -> Iterator[tuple[str, str]]:
+    """Each key that should hold a date or a lifetime and does not, with the cause."""
+    for key, value in memory.meta.items():
+        is_lifetime = key in TTL_KEYS or key == "stale_after_days"
+        is_date = key in FIXED_KEYS or key in ("last_verified", "snoozed_until")
+        # `created` decides nothing unless a TTL runs from it.
+        is_date |= key in CREATED_KEYS and not memory.meta.keys().isdisjoint(TTL_KEYS)
+        if (is_lifetime or is_date) and not means_none(value):
+            try:
+                parse_days(value) if is_lifetime else parse_time(value)
+            except ValueError as error:
+                yield key, str(error)

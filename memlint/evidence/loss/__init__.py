@@ -1,0 +1,1 @@
+"""What a tree has lost, against its base and its recent history."""

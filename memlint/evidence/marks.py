@@ -1,0 +1,61 @@
+"""What people have said about each memory, in its front matter or with a recorded decision."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from memlint.dates import parse_time
+from memlint.model import Memory
+from memlint.records.decisions import Decision
+
+Locate = Callable[[str, str], str | None]
+"""From a recorded path and hash to the memory's present path."""
+
+
+@dataclass
+class Marks:
+    verified: datetime | None = None
+    pinned: bool | None = None
+    snoozed_until: date | None = None
+
+
+def recorded_marks(decisions: Sequence[Decision], locate: Locate) -> dict[str, Marks]:
+    """By present path; a memory that is gone stays under its recorded one."""
+    by_path: dict[str, Marks] = {}
+    for decision in decisions:
+        for path, digest in decision.paths.items() if decision.kind not in ("accept", "archive") else ():
+            marks = by_path.setdefault(locate(path, digest) or path, Marks())
+            if decision.kind == "verify":
+                marks.verified = decision.time
+            elif decision.kind == "snooze":
+                marks.snoozed_until = decision.until
+            elif decision.kind in ("pin", "unpin"):
+                marks.pinned = decision.kind == "pin"
+    return by_path
+
+
+def marks_of(memory: Memory, recorded: Marks | None) -> Marks:
+    recorded = recorded or Marks()
+    snoozed = time_key(memory, "snoozed_until")
+    return Marks(
+        verified=max(filter(None, (recorded.verified, time_key(memory, "last_verified"))), default=None),
+        pinned=says_pinned(memory.meta.get("pinned")) if recorded.pinned is None else recorded.pinned,
+        snoozed_until=recorded.snoozed_until or (snoozed.date() if snoozed else None),
+    )
+
+
+def says_pinned(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() in ("true", "yes", "1")
+
+
+def time_key(memory: Memory, *keys: str) -> datetime | None:
+    """The first of these keys that holds a date. The `front-matter` rule reports those that do not."""
+    for key in keys:
+        if key in memory.meta:
+            try:
+                return parse_time(memory.meta[key])
+            except ValueError:
+                continue
+    return None

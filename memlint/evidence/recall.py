@@ -1,0 +1,166 @@
+"""How each memory has been recalled, and on which dates a log would have shown it."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from memlint.evidence.log_paths import LogPaths
+from memlint.evidence.upkeep import without_upkeep
+from memlint.memory.journals import is_dated
+from memlint.model import Memory
+from memlint.records.ledger import Entry, Ledger, Scope, days_from, short_hash
+from memlint.text import plural
+from memlint.usage.log import EVERY_STORE, UsageEvent, UsageLog
+
+NOISY_SHOWINGS, NOISY_PERCENT = 5, 80
+
+
+@dataclass(frozen=True)
+class Recall:
+    """One memory's recalls, oldest first, and the dates that the logs cover for it."""
+
+    entries: Sequence[Entry]
+    covered: Sequence[date]
+    is_judged: bool
+    """Whether any log tells a showing that was used from one that was not."""
+    together: Callable[[], int]
+
+    @property
+    def count(self) -> int:
+        return len(self.entries)
+
+    @property
+    def last(self) -> datetime | None:
+        return self.entries[-1].time if self.entries else None
+
+    @property
+    def uses(self) -> list[datetime]:
+        return [entry.time for entry in self.entries if entry.event != "ignored"]
+
+    @property
+    def shown(self) -> int:
+        return sum(entry.event != "read" for entry in self.entries)
+
+    @property
+    def ignored(self) -> int | None:
+        return sum(entry.event == "ignored" for entry in self.entries) if self.is_judged else None
+
+    @property
+    def queries(self) -> int:
+        return len({entry.query for entry in self.entries} - {""})
+
+    @property
+    def days(self) -> list[date]:
+        return sorted({entry.time.date() for entry in self.entries})
+
+    @property
+    def diversity(self) -> float:
+        return min(1, max(self.queries, len(self.days)) / 5)
+
+    @property
+    def spacing(self) -> float:
+        days = self.days
+        if len(days) < 2:
+            return 0.2 * len(days)
+        return 0.55 * min(1, math.log(len(days), 5)) + 0.45 * min(1, (days[-1] - days[0]).days / 7)
+
+    @property
+    def suggestion(self) -> str | None:
+        if self.count >= NOISY_SHOWINGS and 100 * (self.ignored or 0) > NOISY_PERCENT * self.count:
+            return "snooze"
+        return "pin" if self.count >= 3 and self.diversity >= 0.4 and self.spacing >= 0.5 else None
+
+    def covered_days(self, after: date, through: date) -> int:
+        return max(0, bisect_right(self.covered, through) - bisect_right(self.covered, after))
+
+
+def as_ledger(logs: Sequence[UsageLog], paths: LogPaths) -> Ledger:
+    """The logs' recalls under their memories' present paths, with all that is private hashed or dropped."""
+    ledger = Ledger()
+    agent_events = []
+    for log in logs:
+        events, stores = [], set()
+        for event in log.events:
+            if memory := paths.memory(event.path):
+                stores.add(paths.store_of[memory])
+                events.append(event._replace(path=memory))
+            elif deleted := paths.deleted(event.path):
+                stores.add(deleted[0])
+                events.append(event._replace(path=deleted[1]))
+        if log.agent_days is not None:
+            ledger.add_cover(Scope(EVERY_STORE), log.agent_days)
+            agent_events += events
+            continue
+        if log.events and not events:
+            log.warnings.append(f"none of its {plural(len(log.events), 'record')} names a memory here")
+        times = [*log.times, *(event.time for event in log.events)]
+        for store in stores:
+            ledger.add_cover(Scope(store, log.dated_notes_only), days_from(min(times).date(), max(times).date()))
+        ledger.entries += map(_entry, events)
+    ledger.entries += map(_entry, without_upkeep(agent_events, paths.store_of))
+    return ledger
+
+
+def _entry(event: UsageEvent) -> Entry:
+    return Entry(event.path, event.time, event.event, *map(short_hash, (event.id, event.query, event.turn)))
+
+
+def once_each(entries: Iterable[Entry], paths: LogPaths) -> dict[tuple[str, str], Entry]:
+    """By present path and id. A showing that was judged later replaces its unjudged self."""
+    unique: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        key = (paths.memory(entry.path) or entry.path, entry.id)
+        if key not in unique or (unique[key].event == "surfaced" and entry.event != "surfaced"):
+            unique[key] = entry
+    return unique
+
+
+class Usage:
+    """All the usage evidence up to now."""
+
+    def __init__(self, ledger: Ledger, paths: LogPaths, now: datetime) -> None:
+        self._paths = paths
+        today = now.date()
+        self._cover = {scope: {day for day in days if day <= today} for scope, days in ledger.cover.items()}
+        self._entries: dict[str, list[Entry]] = {}
+        for (path, _), entry in once_each(ledger.entries, paths).items():
+            if entry.time.date() <= today:
+                self._entries.setdefault(path, []).append(entry)
+        self._is_judged = any(entry.event in ("cited", "ignored") for entry in ledger.entries)
+        self._covered: dict[Scope, list[date]] = {}
+
+    @property
+    def covered(self) -> list[date]:
+        """The dates that any log covers."""
+        return sorted(set().union(*self._cover.values()))
+
+    def count(self, path: str) -> int:
+        """How often a memory was used, even one that is gone."""
+        return sum(entry.event != "ignored" for entry in self._entries.get(path, ()))
+
+    def of(self, memory: Memory) -> Recall:
+        entries = sorted(self._entries.get(memory.path, ()), key=lambda entry: entry.time)
+        scope = Scope(memory.store.path, bool(self._cover) and is_dated(memory.path))
+        if scope not in self._covered:
+            self._covered[scope] = sorted(set().union(*(d for s, d in self._cover.items() if self._speaks_for(s, scope))))
+        return Recall(entries, self._covered[scope], self._is_judged, lambda: self._together(entries))
+
+    def _speaks_for(self, logged: Scope, memory: Scope) -> bool:
+        is_store = logged.store in (EVERY_STORE, memory.store) or self._paths.store_now(logged.store) == memory.store
+        return is_store and logged.dated_notes_only <= memory.dated_notes_only
+
+    @cached_property
+    def _turns(self) -> Counter[tuple[str, bool]]:
+        entries = [entry for entries in self._entries.values() for entry in entries if entry.turn]
+        return Counter([*((e.turn, False) for e in entries), *((e.turn, True) for e in entries if e.event == "cited")])
+
+    def _together(self, entries: Sequence[Entry]) -> int:
+        """The times it was shown with another memory, and again the times that they were cited together."""
+        shown = sum(self._turns[entry.turn, False] > 1 for entry in entries)
+        return shown + sum(self._turns[entry.turn, True] > 1 for entry in entries if entry.event == "cited")

@@ -1,0 +1,116 @@
+"""File contents by object id, through long-lived git processes."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from memlint.git.runner import Git
+
+MAX_FILE_BYTES = 5_000_000
+# Small enough that a round's requests fit in a pipe, so writing them never waits on git's answers.
+_ROUND = 60
+
+
+def too_large(size: int) -> OSError:
+    return OSError(f"is {size / 1e6:.1f} MB, over the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+
+
+class Blobs:
+    def __init__(self, git: Git | None, algorithm: str = "sha1") -> None:
+        self._git = git
+        self._algorithm = algorithm
+        self._processes: dict[str, Any] = {}
+        self._contents: dict[str, bytes] = {}
+        self._sizes: dict[str, int | None] = {}
+        self.missing: set[str] = set()
+        """Objects that were needed and that this clone lacks."""
+
+    def add(self, data: bytes) -> str:
+        """Hold uncommitted content under the id that git would give it."""
+        blob = hashlib.new(self._algorithm, b"blob %d\0" % len(data) + data).hexdigest()
+        self._contents[blob], self._sizes[blob] = data, len(data)
+        return blob
+
+    def read(self, blob: str) -> bytes:
+        if blob not in self._contents:
+            self.load([blob])
+        if blob in self._contents:
+            return self._contents[blob]
+        size = self._sizes[blob]
+        raise OSError("is missing from this clone's objects") if size is None else too_large(size)
+
+    def size(self, blob: str) -> int | None:
+        if blob not in self._sizes:
+            self.measure([blob])
+        return self._sizes[blob]
+
+    def measure(self, blobs: Iterable[str]) -> None:
+        """Learn many sizes at once."""
+        for _ in self._ask("--batch-check", [b for b in dict.fromkeys(blobs) if b not in self._sizes]):
+            pass
+
+    def load(self, blobs: Iterable[str]) -> None:
+        """Read many at once, and keep them for `read`."""
+        self._contents.update(self.stream(blob for blob in blobs if blob not in self._contents))
+
+    def stream(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Each readable blob once, without keeping it."""
+        wanted = []
+        for blob in dict.fromkeys(blobs):
+            if blob in self._contents:
+                yield blob, self._contents[blob]
+            elif blob not in self.missing:
+                wanted.append(blob)
+        yield from self._ask("--batch", wanted)
+
+    def close(self) -> None:
+        for mode in list(self._processes):
+            self._stop(mode)
+
+    def _ask(self, mode: str, blobs: list[str]) -> Iterator[tuple[str, bytes]]:
+        done = 0
+        while done < len(blobs):
+            answers = self._round(mode, blobs[done : done + _ROUND])
+            done += len(answers)
+            yield from ((blob, data) for blob, data in answers if data is not None)
+
+    def _round(self, mode: str, blobs: list[str]) -> list[tuple[str, bytes | None]]:
+        if self._git is None:
+            return [self._lacks(blob) for blob in blobs]
+        if mode not in self._processes:
+            self._processes[mode] = self._git.spawn("cat-file", mode)
+        process = self._processes[mode].proc
+        with suppress(BrokenPipeError):
+            process.stdin.write("".join(f"{blob}\n" for blob in blobs).encode())
+            process.stdin.flush()
+        answers: list[tuple[str, bytes | None]] = []
+        for blob in blobs:
+            header = process.stdout.readline().split()
+            if len(header) != 3:
+                # In a partial clone git dies here, or writes a complaint that nobody would drain.
+                self._stop(mode)
+                return [*answers, self._lacks(blob)]
+            size = self._sizes[blob] = int(header[2])
+            answers.append((blob, _payload(process.stdout, size) if mode == "--batch" else None))
+        return answers
+
+    def _lacks(self, blob: str) -> tuple[str, None]:
+        self._sizes[blob] = None
+        self.missing.add(blob)
+        return blob, None
+
+    def _stop(self, mode: str) -> None:
+        process = self._processes.pop(mode)
+        with suppress(OSError, ValueError):
+            process.communicate()
+
+
+def _payload(stream: Any, size: int) -> bytes | None:
+    if size <= MAX_FILE_BYTES:
+        return bytes(stream.read(size + 1)[:-1])
+    for start in range(0, size + 1, MAX_FILE_BYTES):
+        stream.read(min(MAX_FILE_BYTES, size + 1 - start))
+    return None

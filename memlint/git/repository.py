@@ -1,0 +1,135 @@
+"""Finding a repository, and asking it for revisions, trees and history."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from memlint.errors import MemlintError
+from memlint.git import trees
+from memlint.git.blobs import Blobs
+from memlint.git.history import LOG_COMMAND, History, parse_log
+from memlint.git.runner import LOCATING_VARIABLES, Git, GitError, as_bytes, as_text
+
+SHALLOW_REMEDY = "fetch the history (`git fetch --unshallow`; in actions/checkout, `fetch-depth: 0`)"
+
+
+class Repository:
+    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+        # `--show-cdup` prints no line at all where there is no working tree, so it goes last.
+        questions = ("--absolute-git-dir", "--git-common-dir", "--show-object-format", "--show-cdup")
+        answer = as_text(Git(folder, environment).run("rev-parse", *questions))
+        git_dir, common_dir, algorithm, *up = answer.split("\n")[:-1]
+        self.git_dir = Path(git_dir)
+        self.common_dir = (folder / common_dir).resolve()
+        self.is_bare = not up
+        self.root = (folder / up[0]).resolve() if up else self.git_dir
+        self._environment = environment
+        self._algorithm = algorithm
+        self._logs: dict[str, Callable[[], bytes]] = {}
+        self._histories: dict[str, History] = {}
+        self._trees: dict[str, trees.ObjectTree] = {}
+
+    @cached_property
+    def git(self) -> Git:
+        return Git(self.root, self._environment)
+
+    @cached_property
+    def blobs(self) -> Blobs:
+        return Blobs(self.git, self._algorithm)
+
+    @cached_property
+    def edges(self) -> frozenset[str]:
+        """The commits at which a shallow clone's history is cut."""
+        file = self.common_dir / "shallow"
+        return frozenset(file.read_text("ascii").split()) if file.exists() else frozenset()
+
+    @cached_property
+    def head(self) -> str | None:
+        """None before the first commit."""
+        return self.find("HEAD")
+
+    def find(self, revision: str) -> str | None:
+        output = self.git.run("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        return as_text(output).strip() or None
+
+    def resolve(self, revision: str) -> str:
+        commit = self.find(revision)
+        if commit is None:
+            remedy = f"this clone is shallow, so {SHALLOW_REMEDY}" if self.edges else "check the name, or fetch it"
+            raise MemlintError(f"unknown revision {revision}: {remedy}")
+        return commit
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return as_text(self.git.run("merge-base", one, other, ok=(0, 1))).strip() or None
+
+    def commit_tree(self, commit: str) -> trees.ObjectTree:
+        if commit not in self._trees:
+            self._trees[commit] = trees.commit_tree(self.git, self.blobs, commit)
+        return self._trees[commit]
+
+    def index_tree(self) -> trees.ObjectTree:
+        return trees.index_tree(self.git, self.blobs)
+
+    def working_tree(self) -> trees.DiskTree:
+        return trees.working_tree(self.git, self.blobs, self.root)
+
+    def start_history(self, commit: str) -> None:
+        """Set git to work now on a history that will be asked for."""
+        if commit not in self._logs and commit not in self._histories:
+            self._logs[commit] = self.git.start(*LOG_COMMAND, commit, "--")
+
+    def history(self, commit: str | None) -> History:
+        if commit is None:
+            return History(())
+        if commit not in self._histories:
+            longer = next((h for h in self._histories.values() if commit in h.commits), None)
+            if longer:
+                self._histories[commit] = History(longer.ancestors([commit]))
+            else:
+                self.start_history(commit)
+                self._histories[commit] = parse_log(self._logs.pop(commit)(), self.edges)
+        return self._histories[commit]
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of `paths` that the working tree's ignore rules cover, tracked or not."""
+        request = as_bytes("".join(f"./{path}\0" for path in paths))
+        if self.is_bare or not request:
+            return set()
+        # 128: one of them lies beyond a link. The answers before it still hold.
+        output = self.git.run("check-ignore", "--no-index", "-z", "--stdin", stdin=request, ok=(0, 1, 128))
+        return {path.removeprefix("./") for path in as_text(output).split("\0")[:-1]}
+
+    def tracks(self, path: str) -> bool:
+        return bool(self.git.run("ls-files", "--", f":(literal){path}"))
+
+    def stage(self, contents: Mapping[str, bytes]) -> None:
+        """Put these contents in the index, whatever the files on disk hold."""
+        entries = []
+        for path, data in contents.items():
+            blob = as_text(self.git.run("hash-object", "-w", "--stdin", "--no-filters", stdin=data)).strip()
+            entries.append(f"100644 {blob}\t{path}\0")
+        self.git.run("update-index", "--add", "-z", "--index-info", stdin=as_bytes("".join(entries)))
+
+
+def find_repository(folder: Path) -> Repository | None:
+    """The repository that holds `folder`, with a running hook's temporary index if it is that hook's."""
+    own = _open(folder, {})
+    inherited = {name: os.path.abspath(os.environ[name]) for name in LOCATING_VARIABLES if os.environ.get(name)}
+    if not inherited:
+        return own
+    hooked = _open(Path.cwd(), inherited)
+    if hooked and own and hooked.git_dir == own.git_dir:
+        return _open(own.root, inherited)
+    return own or (hooked if hooked and folder.is_relative_to(hooked.root) else None)
+
+
+def _open(folder: Path, environment: Mapping[str, str]) -> Repository | None:
+    try:
+        return Repository(folder, environment)
+    except GitError as error:
+        if "not a git repository" in str(error):
+            return None
+        raise

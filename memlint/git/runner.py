@@ -1,0 +1,121 @@
+"""Runs git through GitPython, with the user's settings kept out of the output."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from memlint.errors import MemlintError
+
+# A hook inherits these, and they would point every other repository at the hook's own.
+LOCATING_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+)
+_HIDDEN_VARIABLES = (
+    *LOCATING_VARIABLES,
+    "GIT_DIFF_OPTS",
+    *(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
+)
+_SETTINGS = (
+    "color.ui=never",
+    "core.fsmonitor=false",
+    "core.quotepath=false",
+    "diff.relative=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    # A partial clone would otherwise go to the network once for each missing object.
+    "protocol.allow=never",
+)
+_COMMAND = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting))]
+_environment_lock = threading.Lock()
+
+
+class GitError(MemlintError):
+    """git refused; the message holds its reason."""
+
+
+class Git:
+    """git, run in one folder."""
+
+    def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+        try:
+            import git
+        except ImportError:
+            raise MemlintError("git was not found on PATH; install git and try again") from None
+        self._git = git.Git(folder)
+        self._environment = {"GIT_NO_LAZY_FETCH": "1", **(environment or {})}
+
+    def spawn(self, *args: str, environment: Mapping[str, str] | None = None) -> Any:
+        """A running process with all three pipes open. It is ended when the last reference goes."""
+        with _environment_lock, _hidden(_HIDDEN_VARIABLES):
+            return self._git.execute(  # type: ignore[call-overload]
+                [*_COMMAND, *args],
+                istream=subprocess.PIPE,
+                as_process=True,
+                env={**self._environment, **(environment or {})},
+            )
+
+    def run(
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        ok: tuple[int, ...] = (0,),
+        environment: Mapping[str, str] | None = None,
+    ) -> bytes:
+        process = self.spawn(*args, environment=environment)
+        output, complaint = process.communicate(stdin)
+        if process.returncode not in ok:
+            reason = " ".join(complaint.decode(errors="replace").split()).removeprefix("fatal: ")
+            raise GitError(f"git {args[0]}: {reason or f'exit code {process.returncode}'}")
+        return bytes(output)
+
+    def start(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> Callable[[], bytes]:
+        """Like `run`, but git works while the caller does. Call the result to get the output."""
+        outcome: list[bytes | Exception] = []
+
+        def work() -> None:
+            try:
+                outcome.append(self.run(*args, stdin=stdin, ok=ok))
+            except Exception as error:
+                outcome.append(error)
+
+        def wait() -> bytes:
+            thread.join()
+            if isinstance(outcome[0], Exception):
+                raise outcome[0]
+            return outcome[0]
+
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        return wait
+
+
+def as_text(output: bytes) -> str:
+    """git's bytes as text. A name that is not UTF-8 survives the trip back through `as_bytes`."""
+    return output.decode("utf-8", "surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+@contextmanager
+def _hidden(names: tuple[str, ...]) -> Iterator[None]:
+    # GitPython can add to a child's environment, but not take from it.
+    saved = {name: os.environ.pop(name) for name in names if name in os.environ}
+    try:
+        yield
+    finally:
+        os.environ.update(saved)

@@ -1,0 +1,189 @@
+"""The forms of `Tree`: objects (a commit or the index), and files on disk."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import stat
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
+from memlint.git.runner import Git, as_text
+from memlint.model import Tree
+
+_LINK, _SUBMODULE = "120000", "160000"
+_MAX_HOPS = 16
+_NEVER_WALKED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
+
+
+class ObjectTree(Tree):
+    """Paths that name git objects."""
+
+    def __init__(self, blobs: Blobs, ids: dict[str, str] | None = None, commit: str | None = None) -> None:
+        self.blobs = blobs
+        self.commit = commit
+        self.ids = ids if ids is not None else {}
+        self.links: set[str] = set()
+        self.submodules: set[str] = set()
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.ids.keys()
+
+    def blob(self, path: str) -> str:
+        """The id of the path's content."""
+        return self.ids[path]
+
+    def read(self, path: str) -> bytes:
+        return self._read_file(self.follow(path))
+
+    def preload(self, paths: Iterable[str]) -> None:
+        """Say which files are about to be read, so that they come in one batch."""
+        self.blobs.load(self.ids[path] for path in paths)
+
+    def link_target(self, path: str) -> str | None:
+        return as_text(self.blobs.read(self.ids[path])) if path in self.links else None
+
+    def link_destination(self, path: str) -> str | None:
+        """Where a link points, from the root; None if that is outside."""
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), self.link_target(path) or ""))
+        return None if target.startswith(("/", "../")) or target == ".." else target
+
+    def follow(self, path: str) -> str:
+        """The file that `path` is or links to, never one outside the tree."""
+        current = path
+        for _ in range(_MAX_HOPS):
+            if current not in self.ids:
+                raise OSError("does not exist" if current == path else f"is a link to {current}, which is not there")
+            if current not in self.links:
+                return current
+            destination = self.link_destination(current)
+            if destination is None:
+                raise OSError("is a link out of the repository, which memlint does not follow")
+            current = destination
+        raise OSError("is a link that loops")
+
+    def _read_file(self, path: str) -> bytes:
+        return self.blobs.read(self.ids[path])
+
+    def _enter(self, path: str, mode: str, blob: str) -> None:
+        if mode == _SUBMODULE:
+            self.submodules.add(path)
+            return
+        self.ids[path] = blob
+        if mode == _LINK:
+            self.links.add(path)
+
+
+class DiskTree(ObjectTree):
+    """Files on disk. Those in `dirty` differ from what git holds, and get an id when asked for one."""
+
+    def __init__(self, blobs: Blobs, root: Path) -> None:
+        super().__init__(blobs)
+        self.root = root
+        self.dirty: set[str] = set()
+        self.sparse: set[str] = set()
+
+    def blob(self, path: str) -> str:
+        if not self.ids[path]:
+            target = self.link_target(path)
+            try:
+                content = self._read_file(path) if target is None else os.fsencode(target)
+            except OSError as error:
+                content = b"\0" + os.fsencode(f"{path} {error}")  # binary, so it counts as unreadable
+            self.ids[path] = self.blobs.add(content)
+        return self.ids[path]
+
+    def preload(self, paths: Iterable[str]) -> None:
+        super().preload(self.sparse.intersection(paths))
+
+    def link_target(self, path: str) -> str | None:
+        if path in self.links and os.path.islink(self.root / path):
+            return os.readlink(self.root / path)
+        return super().link_target(path)
+
+    def link_destination(self, path: str) -> str | None:
+        target = Path(self.link_target(path) or "")
+        if target.is_absolute() and (real := Path(os.path.realpath(target))).is_relative_to(self.root):
+            return real.relative_to(self.root).as_posix()
+        return super().link_destination(path)
+
+    def _read_file(self, path: str) -> bytes:
+        if path in self.sparse:
+            return super()._read_file(path)
+        try:
+            with open(f"{self.root}/{path}", "rb", buffering=0) as file:
+                size = os.fstat(file.fileno()).st_size
+                if size <= MAX_FILE_BYTES:
+                    return file.read()
+        except OSError as error:
+            raise OSError(f"cannot be opened ({error.strerror})") from None
+        raise too_large(size)
+
+    def _enter_from_disk(self, path: str) -> None:
+        self.ids.pop(path, None)
+        self.links.discard(path)
+        try:
+            mode = os.lstat(f"{self.root}/{path}").st_mode
+        except OSError:
+            return
+        if stat.S_ISREG(mode) or stat.S_ISLNK(mode):
+            self.dirty.add(path)
+            self._enter(path, _LINK if stat.S_ISLNK(mode) else "", "")
+
+
+def commit_tree(git: Git, blobs: Blobs, commit: str) -> ObjectTree:
+    tree = ObjectTree(blobs, commit=commit)
+    for entry in as_text(git.run("ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
+        details, _, path = entry.partition("\t")
+        mode, _, blob = details.split(" ")
+        tree._enter(path, mode, blob)
+    return tree
+
+
+def index_tree(git: Git, blobs: Blobs) -> ObjectTree:
+    tree = ObjectTree(blobs)
+    for entry in as_text(git.run("ls-files", "-s", "-z")).split("\0")[:-1]:
+        details, _, path = entry.partition("\t")
+        tree._enter(path, details[:6], details[7:-2])
+    return tree
+
+
+def working_tree(git: Git, blobs: Blobs, root: Path) -> DiskTree:
+    """Tracked and untracked files, but not ignored ones: git would not keep those."""
+    tree = DiskTree(blobs, root)
+    listing = git.run("ls-files", "-z", "-t", "-s", "--modified", "--others", "--exclude-standard")
+    changed = []
+    for entry in as_text(listing).split("\0")[:-1]:
+        tag = entry[0]
+        details, _, path = entry.partition("\t")
+        if tag in "HS":
+            tree._enter(path, details[2:8], details[9:-2])
+            if tag == "S":
+                tree.sparse.add(path)
+        else:
+            changed.append(entry[2:] if tag == "?" else path)
+    for path in changed:
+        tree._enter_from_disk(path)
+    # git lists tracked files through a folder that has since become a link.
+    linked_folders = tuple(f"{link}/" for link in tree.links & tree.dirty)
+    for path in [path for path in tree.ids if path.startswith(linked_folders)] if linked_folders else ():
+        del tree.ids[path]
+    return tree
+
+
+def folder_tree(root: Path) -> DiskTree:
+    """A folder that git does not track."""
+    tree = DiskTree(Blobs(None), root)
+    for folder, subfolders, files in os.walk(root):
+        prefix = Path(folder).relative_to(root)
+        links = [name for name in subfolders if os.path.islink(os.path.join(folder, name))]
+        subfolders[:] = [
+            name
+            for name in subfolders
+            if name not in _NEVER_WALKED and not os.path.exists(os.path.join(folder, name, ".git"))
+        ]
+        for name in (*files, *links):
+            tree._enter_from_disk((prefix / name).as_posix())
+    return tree

@@ -1,0 +1,1 @@
+"""What a memory is: layouts, front matter and Markdown."""

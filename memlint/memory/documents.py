@@ -1,0 +1,97 @@
+"""Files as parsed text. Each content is read and parsed once, whichever trees hold it."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from memlint.git.blobs import Blobs
+from memlint.git.trees import DiskTree, ObjectTree
+from memlint.memory import front_matter
+from memlint.text import decode, unix_lines
+
+_WORD = re.compile(r"[^\W_]+")
+# Only a small file is read just to learn whether it is blank.
+_SURELY_NOT_BLANK_BYTES = 256
+
+
+def words_of(text: str) -> list[str]:
+    """What is left when Markdown's marks and white space are taken away."""
+    return _WORD.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
+
+
+@dataclass(eq=False)
+class Document:
+    text: str
+    problem: str | None = None
+    """Why it could not be read; the text is then empty."""
+
+    @cached_property
+    def header(self) -> front_matter.FrontMatter:
+        return front_matter.parse(self.text)
+
+    @property
+    def body(self) -> str:
+        return self.text[self.header.end :]
+
+    @property
+    def is_blank(self) -> bool:
+        return self.problem is None and (not self.text or self.text.isspace())
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for two bodies with the same words."""
+        return hashlib.sha256(" ".join(words_of(self.body)).encode()).hexdigest()[:16]
+
+
+class Documents:
+    def __init__(self, blobs: Blobs) -> None:
+        self.blobs = blobs
+        self._by_blob: dict[str, Document] = {}
+
+    def at(self, tree: ObjectTree, path: str) -> Document:
+        try:
+            path = tree.follow(path)
+            blob = tree.ids[path]
+            if isinstance(tree, DiskTree) and (blob not in self._by_blob or path in tree.dirty):
+                document = _parse(tree.read(path))
+                return self._by_blob.setdefault(tree.blob(path), document)
+        except OSError as error:
+            return Document("", str(error))
+        return self.of(blob)
+
+    def of(self, blob: str) -> Document:
+        if blob not in self._by_blob:
+            try:
+                self._by_blob[blob] = _parse(self.blobs.read(blob))
+            except OSError as error:
+                self._by_blob[blob] = Document("", str(error))
+        return self._by_blob[blob]
+
+    def preload(self, blobs: Iterable[str]) -> None:
+        """Say which blobs are about to be asked for, so that they come in one batch."""
+        for blob, data in self.blobs.stream([blob for blob in blobs if blob not in self._by_blob]):
+            self._by_blob[blob] = _parse(data)
+
+    def preload_paths(self, tree: ObjectTree, paths: Iterable[str]) -> None:
+        stored = tree.sparse.intersection(paths) if isinstance(tree, DiskTree) else paths
+        self.preload(tree.ids[path] for path in stored)
+
+    def blank(self, blobs: Iterable[str]) -> set[str]:
+        """Those that hold nothing but white space."""
+        asked = set(blobs)
+        unread = asked - self._by_blob.keys()
+        self.blobs.measure(unread)
+        self.preload(b for b in unread if (self.blobs.size(b) or 0) <= _SURELY_NOT_BLANK_BYTES)
+        return {blob for blob in asked if blob in self._by_blob and self._by_blob[blob].is_blank}
+
+
+def _parse(data: bytes) -> Document:
+    try:
+        return Document(unix_lines(decode(data).text))
+    except ValueError as error:
+        return Document("", str(error))

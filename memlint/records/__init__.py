@@ -1,0 +1,1 @@
+"""What memlint keeps on disk: decisions, the ledger and the spool."""

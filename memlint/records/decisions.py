@@ -1,0 +1,67 @@
+"""Decisions that people made about memories: `.memlint/decisions/`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Literal
+
+from memlint.dates import parse_time
+from memlint.git.trees import ObjectTree
+from memlint.records.format import encode_record, read_records
+
+FOLDER = ".memlint/decisions"
+ARCHIVE, _ARCHIVED = ".memlint/archive/", ".archived"
+Kind = Literal["accept", "verify", "pin", "unpin", "snooze", "archive"]
+
+
+@dataclass(frozen=True)
+class Decision:
+    kind: Kind
+    time: datetime
+    paths: Mapping[str, str]
+    """Each memory, with a hash of its words that finds it again if a squash hides a rename."""
+    reason: str = ""
+    until: date | None = None
+    index_lines: Mapping[str, Any] | None = None
+    """For `archive`: the entries taken out of the index, by memory."""
+    file: str = ""
+
+    def encode(self) -> tuple[str, bytes]:
+        fields = {
+            "kind": self.kind,
+            "time": self.time.isoformat().replace("+00:00", "Z"),
+            "reason": self.reason,
+            "until": self.until and self.until.isoformat(),
+            "paths": dict(sorted(self.paths.items())),
+            "index_lines": self.index_lines,
+        }
+        return encode_record(FOLDER, self.kind, self.time, {key: value for key, value in fields.items() if value})
+
+
+def read_decisions(tree: ObjectTree) -> list[Decision]:
+    """Oldest first."""
+    return sorted(read_records(tree, FOLDER, _parse), key=lambda decision: decision.time)
+
+
+def _parse(file: str, fields: dict[str, Any]) -> Decision:
+    return Decision(
+        kind=fields["kind"],
+        time=parse_time(fields["time"]),
+        paths={path: str(digest) for path, digest in fields["paths"].items()},
+        reason=str(fields.get("reason", "")),
+        until=date.fromisoformat(fields["until"]) if fields["kind"] == "snooze" else None,
+        index_lines={path: list(map(str, lines)) for path, lines in fields.get("index_lines", {}).items()},
+        file=file,
+    )
+
+
+def archived_copy(path: str) -> str:
+    """Where an archived memory is kept. The ending stops any agent loading it."""
+    return f"{ARCHIVE}{path}{_ARCHIVED}"
+
+
+def archived_paths(paths: Iterable[str]) -> set[str]:
+    copies = (path for path in paths if path.startswith(ARCHIVE) and path.endswith(_ARCHIVED))
+    return {path[len(ARCHIVE) : -len(_ARCHIVED)] for path in copies}

@@ -1,0 +1,104 @@
+"""The usage ledger, `.memlint/usage/`: which memory was recalled on which date, and nothing private."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any, NamedTuple
+
+from memlint.git.trees import ObjectTree
+from memlint.records.format import encode_record, read_records
+
+FOLDER = ".memlint/usage"
+
+
+class Entry(NamedTuple):
+    """One recall. The id, the query and the turn are short hashes."""
+
+    path: str
+    time: datetime
+    event: str
+    id: str
+    query: str = ""
+    turn: str = ""
+
+
+class Scope(NamedTuple):
+    """The memories that some covered dates speak for."""
+
+    store: str
+    dated_notes_only: bool = False
+
+
+@dataclass
+class Ledger:
+    entries: list[Entry] = field(default_factory=list)
+    cover: dict[Scope, set[date]] = field(default_factory=dict)
+
+    def add_cover(self, scope: Scope, days: Iterable[date]) -> None:
+        if new := set(days):
+            self.cover.setdefault(scope, set()).update(new)
+
+    def extend(self, other: Ledger) -> None:
+        self.entries += other.entries
+        for scope, days in other.cover.items():
+            self.add_cover(scope, days)
+
+    def encode(self, time: datetime) -> tuple[str, bytes]:
+        recalls: dict[str, dict[str, str]] = {}
+        for entry in sorted(self.entries):
+            folder, name = posixpath.split(entry.path)
+            names = recalls.setdefault(f"{entry.time.date()} {entry.event} {folder or '.'}", {})
+            hashes = f"{entry.id}.{entry.query}.{entry.turn}".rstrip(".")
+            names[name] = f"{names.get(name, '')} {hashes}".lstrip()
+        fields: dict[str, Any] = {"covered": {}, "recalls": dict(sorted(recalls.items()))}
+        for scope, days in sorted(self.cover.items()):
+            fields.setdefault(_COVER_KEYS[scope.dated_notes_only], {})[scope.store] = list(_ranges(days))
+        return encode_record(FOLDER, "usage", time, fields)
+
+
+_COVER_KEYS = {False: "covered", True: "covered_dated_notes"}
+
+
+def short_hash(text: str) -> str:
+    digest = hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
+    return base64.urlsafe_b64encode(digest[:6]).decode()[:6] if text else ""
+
+
+def days_from(first: date, last: date) -> Iterator[date]:
+    return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
+
+
+def read_ledger(tree: ObjectTree) -> Ledger:
+    ledger = Ledger()
+    for part in read_records(tree, FOLDER, _parse):
+        ledger.extend(part)
+    return ledger
+
+
+def _parse(file: str, fields: dict[str, Any]) -> Ledger:
+    ledger = Ledger()
+    for heading, names in fields["recalls"].items():
+        day, event, folder = heading.split(" ", 2)
+        time = datetime.fromisoformat(day).replace(tzinfo=UTC)
+        for name, recalls in names.items():
+            path = name if folder == "." else f"{folder}/{name}"
+            ledger.entries += [Entry(path, time, event, *hashes.split(".")) for hashes in recalls.split()]
+    for dated_notes_only, key in _COVER_KEYS.items():
+        for store, ranges in fields.get(key, {}).items():
+            for text in ranges:
+                days = days_from(date.fromisoformat(text[:10]), date.fromisoformat(text[-10:]))
+                ledger.add_cover(Scope(store, dated_notes_only), days)
+    return ledger
+
+
+def _ranges(days: set[date]) -> Iterator[str]:
+    numbers = {day.toordinal() for day in days}
+    starts = sorted(n for n in numbers if n - 1 not in numbers)
+    ends = sorted(n for n in numbers if n + 1 not in numbers)
+    for start, end in zip(starts, ends, strict=True):
+        yield f"{date.fromordinal(start)}" + (f"/{date.fromordinal(end)}" if end > start else "")

@@ -1,0 +1,1 @@
+"""Usage logs: one reader a format."""
