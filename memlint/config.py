@@ -97,9 +97,7 @@ def _parse(document: object, source: str) -> Config:
             for name, settings in _table(table.get("rules", {}), "rules").items()
         },
         types=types,
-        per_file_ignores={
-            glob: _strings(ignores[glob], f"per_file_ignores.{glob}") for glob in _globs(tuple(ignores))
-        },
+        per_file_ignores={glob: _strings(ignores[glob], f"per_file_ignores.{glob}") for glob in _globs(tuple(ignores))},
         source=source,
     )
 

@@ -80,6 +80,6 @@ def parse_days(value: object) -> int:
     match = re.fullmatch(r"(\d{1,5}(?:\.\d{1,3})?) ?([a-z]{0,6}?)s?", text)
     if match and match[2] in ("h", "hr", "hour"):
         return int(float(match[1]) // 24)
-    if not match or (match[2] or text.endswith("s")) and match[2] not in _UNIT_DAYS:
+    if not match or ((match[2] or text.endswith("s")) and match[2] not in _UNIT_DAYS):
         raise ValueError("is not a lifetime; write it as 30d, 2 weeks or 6 months")
     return round(float(match[1]) * _UNIT_DAYS.get(match[2], 1))

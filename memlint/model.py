@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from inspect import cleandoc
 from typing import Any, Literal
 
 Level = Literal["note", "warning", "error"]
@@ -46,6 +47,7 @@ class Finding:
     at_most: Level = "error"
     """A ceiling on the level, whatever the rule's."""
     remedy: str | None = None
+    """The way out. The word PATH in it stands for the finding's path."""
     existing: bool | None = None
     """Set by a rule that compares with the base itself; otherwise the engine decides."""
 
@@ -158,6 +160,10 @@ class Rule:
     function: RuleFunction
     loss: bool = False
     options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def doc(self) -> str:
+        return cleandoc(self.function.__doc__ or "")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Iterable[Finding] | None:
         return self.function(*args, **kwargs)

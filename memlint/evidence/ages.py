@@ -17,6 +17,8 @@ from memlint.memory.layouts import text_of
 from memlint.model import Memory
 
 CREATED_KEYS = ("created", "created_at")
+UNKNOWN_AGE = "ages are unknown at the edge of this shallow clone; run `git fetch --unshallow` (fetch-depth: 0)"
+_FILE_TIME = "the file's time"
 MODIFIED_KEYS = ("modified", "updated", "modified_at", "updated_at")
 
 
@@ -30,7 +32,11 @@ class Age:
     commit: str | None
     """The commit that gave `modified`, if one did."""
     source: str
-    """Where `modified` came from, in words."""
+    """Where `modified` came from, or why it is unknown, in words."""
+
+    @property
+    def witness(self) -> str:
+        return "file times" if self.source == _FILE_TIME else "git"
 
 
 class Ages:
@@ -56,13 +62,13 @@ class Ages:
         if commit is None:
             modified, source = self._now, "uncommitted"
         elif commit.is_edge:
-            return _age(memory, None, None, verified, None, "at the edge of a shallow clone", self._now)
+            return _age(memory, None, None, verified, None, UNKNOWN_AGE, self._now)
         else:
             modified, source = commit.time, f"commit {commit.id[:7]}"
         stated = time_key(memory, *MODIFIED_KEYS)
         if stated and stated < modified and commit is first:
             return _age(memory, created, stated, verified, None, "its front matter", self._now)
-        return _age(memory, created, modified, verified, commit and commit.id, source, self._now)
+        return _age(memory, created, modified, verified, commit.id if commit else None, source, self._now)
 
     def _target(self, path: str) -> str:
         try:
@@ -95,11 +101,16 @@ class Ages:
         return first.problem is second.problem is None and first.digest == second.digest
 
 
+def uncommitted_age(memory: Memory, verified: datetime | None, now: datetime) -> Age:
+    """For words that no commit holds yet, without reading history to learn when the file began."""
+    return _age(memory, None, now, verified, None, "uncommitted", now)
+
+
 def file_age(memory: Memory, tree: DiskTree, verified: datetime | None, now: datetime) -> Age:
     """Outside git, the file's own time is all there is."""
     file = tree.root / memory.path
     modified = from_epoch(file.stat().st_mtime if file.exists() else file.lstat().st_mtime)
-    return _age(memory, modified, modified, verified, None, "the file's time", now)
+    return _age(memory, modified, modified, verified, None, _FILE_TIME, now)
 
 
 def _age(

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from memlint.dates import means_none, parse_days, parse_time
-from memlint.evidence.ages import CREATED_KEYS, Age
+from memlint.evidence.ages import CREATED_KEYS, UNKNOWN_AGE, Age
 from memlint.evidence.marks import time_key
 from memlint.model import Memory, Skip
 from memlint.text import plural
 
 TTL_KEYS = ("ttl_days", "ttl")
 FIXED_KEYS = ("expires", "expires_at", "valid_until", "review_by")
-UNKNOWN_AGE = "ages are unknown at the edge of this shallow clone; run `git fetch --unshallow` (fetch-depth: 0)"
 
 
 @dataclass(frozen=True)

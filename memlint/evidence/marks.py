@@ -21,6 +21,32 @@ class Marks:
     snoozed_until: date | None = None
 
 
+@dataclass(frozen=True)
+class Standing:
+    """What spares a memory from the rules of time and use."""
+
+    pinned: bool
+    snoozed_until: date | None
+    """None once the snooze is over."""
+    durable: bool
+    exemption: str | None
+    """Why it is never stale or faded; None if it can be."""
+
+
+def standing_of(memory: Memory, marks: Marks, is_durable_type: bool, today: date) -> Standing:
+    snoozed = marks.snoozed_until if marks.snoozed_until and marks.snoozed_until >= today else None
+    durable = is_durable_type or memory.path in memory.store.durable
+    exemptions = (
+        (memory.is_index, "an index"),
+        (marks.pinned, "pinned"),
+        (durable, "durable"),
+        (memory.is_journal, "a journal"),
+        (memory.is_inactive, "inactive"),
+        (snoozed, "snoozed"),
+    )
+    return Standing(bool(marks.pinned), snoozed, durable, next((why for holds, why in exemptions if holds), None))
+
+
 def recorded_marks(decisions: Sequence[Decision], locate: Locate) -> dict[str, Marks]:
     """By present path; a memory that is gone stays under its recorded one."""
     by_path: dict[str, Marks] = {}

@@ -148,7 +148,9 @@ class Usage:
         entries = sorted(self._entries.get(memory.path, ()), key=lambda entry: entry.time)
         scope = Scope(memory.store.path, bool(self._cover) and is_dated(memory.path))
         if scope not in self._covered:
-            self._covered[scope] = sorted(set().union(*(d for s, d in self._cover.items() if self._speaks_for(s, scope))))
+            self._covered[scope] = sorted(
+                set().union(*(d for s, d in self._cover.items() if self._speaks_for(s, scope)))
+            )
         return Recall(entries, self._covered[scope], self._is_judged, lambda: self._together(entries))
 
     def _speaks_for(self, logged: Scope, memory: Scope) -> bool:

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
-from memlint.evidence.ages import Age
-from memlint.evidence.expiry import UNKNOWN_AGE
+from memlint.evidence.ages import UNKNOWN_AGE, Age
 from memlint.evidence.recall import Recall
 from memlint.model import Memory, Skip
 from memlint.text import plural
@@ -46,3 +45,7 @@ def decay(memory: Memory, age: Age, recall: Recall, base_half_life: float | None
     use = f"last used on {uses[-1]}" if uses else "never used"
     reason = f"{use}; idle for {plural(idle, 'logged day')} since {since}, with a half-life of {half_life:.0f}"
     return Salience(2 ** (-idle / half_life), half_life, reason)
+
+
+def builtin_models() -> dict[str, SalienceModel]:
+    return {"decay": decay}

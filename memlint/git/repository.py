@@ -32,6 +32,11 @@ class Repository:
         self._histories: dict[str, History] = {}
         self._trees: dict[str, trees.ObjectTree] = {}
 
+    @property
+    def main_root(self) -> Path:
+        """In a linked worktree, the working tree that it was made from."""
+        return self.common_dir.parent if self.common_dir.name == ".git" else self.root
+
     @cached_property
     def git(self) -> Git:
         return Git(self.root, self._environment)
@@ -52,7 +57,9 @@ class Repository:
         return self.find("HEAD")
 
     def find(self, revision: str) -> str | None:
-        output = self.git.run("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
+        output = self.git.run(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128)
+        )
         return as_text(output).strip() or None
 
     def resolve(self, revision: str) -> str:
@@ -64,6 +71,14 @@ class Repository:
 
     def merge_base(self, one: str, other: str) -> str | None:
         return as_text(self.git.run("merge-base", one, other, ok=(0, 1))).strip() or None
+
+    def parents(self, commit: str) -> list[str]:
+        """As the commit records them, even where a shallow clone hides them."""
+        header = as_text(self.git.run("cat-file", "commit", commit)).partition("\n\n")[0]
+        return [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
+
+    def has_staged_changes(self) -> bool:
+        return self.head is None or bool(self.git.run("diff-index", "--cached", "--name-only", self.head, "--"))
 
     def commit_tree(self, commit: str) -> trees.ObjectTree:
         if commit not in self._trees:

@@ -60,7 +60,7 @@ class Git:
     def spawn(self, *args: str, environment: Mapping[str, str] | None = None) -> Any:
         """A running process with all three pipes open. It is ended when the last reference goes."""
         with _environment_lock, _hidden(_HIDDEN_VARIABLES):
-            return self._git.execute(  # type: ignore[call-overload]
+            return self._git.execute(
                 [*_COMMAND, *args],
                 istream=subprocess.PIPE,
                 as_process=True,
@@ -68,11 +68,7 @@ class Git:
             )
 
     def run(
-        self,
-        *args: str,
-        stdin: bytes = b"",
-        ok: tuple[int, ...] = (0,),
-        environment: Mapping[str, str] | None = None,
+        self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,), environment: Mapping[str, str] | None = None
     ) -> bytes:
         process = self.spawn(*args, environment=environment)
         output, complaint = process.communicate(stdin)

@@ -73,7 +73,7 @@ def parse(text: str) -> FrontMatter:
         if not isinstance(loaded, SyntaxProblem):
             return FrontMatter(_fold(loaded), key_lines, end, is_plain=False)
         error = loaded
-    if not (surely_header or _ENTRY.match(lines[0]) and len(found) > 1):
+    if not (surely_header or (_ENTRY.match(lines[0]) and len(found) > 1)):
         return _NONE
     return FrontMatter(_fold(_by_lines(found)), key_lines, end, error, is_plain=False)
 

@@ -110,8 +110,10 @@ def notes(tree: Tree) -> Iterator[Store]:
 def _could_hold_notes(folder: str, folder_count: int) -> bool:
     # Reading a file from each of a monorepo's folders would cost more than the whole check.
     is_likely = folder_count <= 100 or "/" not in folder or re.search("memor|notes|knowledge|vault", folder)
-    return bool(is_likely) and not re.search(r"(?:^|/)\.(?:serena|claude|agents)/", f"{folder}/") and not (
-        _NO_STORE_BELOW.search(f"{posixpath.dirname(folder)}/") or _NO_STORE_BELOW.match(f"{folder}/")
+    return (
+        bool(is_likely)
+        and not re.search(r"(?:^|/)\.(?:serena|claude|agents)/", f"{folder}/")
+        and not (_NO_STORE_BELOW.search(f"{posixpath.dirname(folder)}/") or _NO_STORE_BELOW.match(f"{folder}/"))
     )
 
 

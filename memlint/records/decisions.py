@@ -40,9 +40,9 @@ class Decision:
         return encode_record(FOLDER, self.kind, self.time, {key: value for key, value in fields.items() if value})
 
 
-def read_decisions(tree: ObjectTree) -> list[Decision]:
+def read_decisions(tree: ObjectTree, *, is_lenient: bool = False) -> list[Decision]:
     """Oldest first."""
-    return sorted(read_records(tree, FOLDER, _parse), key=lambda decision: decision.time)
+    return sorted(read_records(tree, FOLDER, _parse, is_lenient=is_lenient), key=lambda decision: decision.time)
 
 
 def _parse(file: str, fields: dict[str, Any]) -> Decision:

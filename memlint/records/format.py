@@ -31,7 +31,10 @@ def _dump(value: object) -> str:
     return "{\n" + ",\n".join(rows) + "\n }"
 
 
-def read_records(tree: ObjectTree, folder: str, parse: Callable[[str, dict[str, Any]], Parsed]) -> list[Parsed]:
+def read_records(
+    tree: ObjectTree, folder: str, parse: Callable[[str, dict[str, Any]], Parsed], *, is_lenient: bool = False
+) -> list[Parsed]:
+    """`is_lenient` passes over broken records: it is for the base, which a change must be able to mend."""
     prefix = f"{folder}/"
     paths = sorted(path for path in tree.paths if path.startswith(prefix) and path.endswith(".json"))
     tree.preload(paths)
@@ -46,6 +49,8 @@ def read_records(tree: ObjectTree, folder: str, parse: Callable[[str, dict[str, 
                 )
             records.append(parse(path, fields))
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            if is_lenient:
+                continue
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise MemlintError(f"{path} is not a valid record ({cause}); restore it from git or delete it") from None
     return records

@@ -38,7 +38,9 @@ def read_log(file: LogFile, readers: Sequence[UsageReader]) -> UsageLog:
     reader = next((reader for reader in readers if reader.recognises(file)), None)
     if reader is None:
         formats = ", ".join(reader.name for reader in readers)
-        raise MemlintError(f"{file.name} is no usage log in a known format ({formats}); a plain one needs a path and a time")
+        raise MemlintError(
+            f"{file.name} is no usage log in a known format ({formats}); a plain one needs a path and a time"
+        )
     try:
         log = reader.read(file)
     except (OSError, ValueError) as error:

@@ -69,7 +69,9 @@ class Drops:
             return change or replace(whole, kind="drafts", is_error=False)
         return whole
 
-    def _from_peak(self, name: str, stores: set[str], span: tuple[int, int], after: Files, left: set[str]) -> Loss | None:
+    def _from_peak(
+        self, name: str, stores: set[str], span: tuple[int, int], after: Files, left: set[str]
+    ) -> Loss | None:
         count, position = self._timeline.peak(stores, *span)
         if not self._limits.severity(count - len(left), count):
             return None
@@ -77,7 +79,9 @@ class Drops:
         held = {path for path in self._timeline.counted(before) if self._timeline.owner[path] in stores}
         return self._compare(name, before, held, after, left, net=True)
 
-    def _compare(self, name: str, before: Files, held: set[str], after: Files, left: set[str], *, net: bool) -> Loss | None:
+    def _compare(
+        self, name: str, before: Files, held: set[str], after: Files, left: set[str], *, net: bool
+    ) -> Loss | None:
         """With `net`, files that were added make up for files that went."""
         fall = len(held) - len(left)
         most = fall if net else len(held - left)
@@ -95,7 +99,9 @@ class Drops:
         step = self._timeline.last_step_to_change(lost)
         percent = round(100 * dropped / len(held), 1)
         blobs = {path: before[path] for path in lost}
-        return Loss(name, kind, severity == 2, len(held), len(left), percent, lost, blobs, step and step.commit)
+        return Loss(
+            name, kind, severity == 2, len(held), len(left), percent, lost, blobs, step.commit if step else None
+        )
 
     def _survival(self, before: Files, after: Files) -> Survival:
         return Survival(before, after, self._timeline.owner, self._timeline.documents)

@@ -41,15 +41,17 @@ class Losses:
     sampler: Sampler
     documents: Documents
     decisions: Sequence[Decision]
-    pinned: Collection[str]
+    pinned: Callable[[], Collection[str]]
     now: datetime
     uses: Callable[[str], int]
     is_on_disk: Callable[[str], bool]
+    flags: str
+    """What `memlint restore` and `memlint accept` need in order to see the same loss."""
     _timelines: dict[tuple[int, int], Timeline] = field(default_factory=dict)
 
     def wipes(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS, **limits: float) -> list[Loss]:
         timeline = self.timeline(window, window_days)
-        found = wipes(timeline, self._reference(timeline), Thresholds(**limits), self.pinned)  # type: ignore[arg-type]
+        found = wipes(timeline, self._reference(timeline), Thresholds(**limits), self.pinned())  # type: ignore[arg-type]
         return self._finished(found)
 
     def overwrites(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS) -> list[Loss]:
@@ -96,8 +98,12 @@ class Losses:
     def timeline(self, window: int = WINDOW, window_days: int = WINDOW_DAYS) -> Timeline:
         if (window, window_days) not in self._timelines:
             newest = self.history.first_parents[0].timestamp if self.history.commits else 0
-            steps, membership = self.sampler.recent(self.tree, self.stores, self.steps, window, newest - window_days * DAY)
-            self._timelines[window, window_days] = Timeline(steps, self.files, membership, self.decisions, self.documents)
+            steps, membership = self.sampler.recent(
+                self.tree, self.stores, self.steps, window, newest - window_days * DAY
+            )
+            self._timelines[window, window_days] = Timeline(
+                steps, self.files, membership, self.decisions, self.documents
+            )
         return self._timelines[window, window_days]
 
     def _reference(self, timeline: Timeline) -> Reference:

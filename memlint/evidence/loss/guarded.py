@@ -42,7 +42,9 @@ def guarded_losses(
             previous = left + (path in timeline.owner)
             percent = round(100 * (previous - left) / previous, 1)
             commit = step.commit if step else None
-            yield Loss(store, "guarded", not is_old, previous, left, percent, [path], {path: blob}, commit, is_old=is_old)
+            yield Loss(
+                store, "guarded", not is_old, previous, left, percent, [path], {path: blob}, commit, is_old=is_old
+            )
 
 
 def _gone(timeline: Timeline, reference: Reference) -> list[_Gone]:
@@ -56,4 +58,6 @@ def _gone(timeline: Timeline, reference: Reference) -> list[_Gone]:
     documents = timeline.documents
     documents.preload(version.blob for version in versions)
     latest = {version.path: version for version in versions if not documents.of(version.blob).is_blank}
-    return [v for path, v in latest.items() if path not in timeline.files or documents.of(timeline.files[path]).is_blank]
+    return [
+        v for path, v in latest.items() if path not in timeline.files or documents.of(timeline.files[path]).is_blank
+    ]

@@ -114,7 +114,9 @@ class Overwrites:
         gone = Counter[str]()
         for path, (old, _) in edits.items():
             if old and any(self._survival(position).sort([path])):
-                gone[path] = round(self._size(old) * self._missing_share(path, position, content(self._documents.of(old))))
+                gone[path] = round(
+                    self._size(old) * self._missing_share(path, position, content(self._documents.of(old)))
+                )
         lost_bytes = min(fall, gone.total())
         if 2 * lost_bytes <= total:
             return None, set()
@@ -124,7 +126,7 @@ class Overwrites:
 
     def _file_loss(self, path: str, position: int | None, old: str, new: str) -> Loss | None:
         before, after = self._documents.of(old), self._documents.of(new)
-        if after.problem and new in self._documents.blobs.missing or "limit" in (after.problem or ""):
+        if (after.problem and new in self._documents.blobs.missing) or "limit" in (after.problem or ""):
             return None
         lines = [line for line in before.body.split("\n") if line.strip()]
         kept = set(after.text.split("\n"))
@@ -160,5 +162,7 @@ class Overwrites:
     def _survival(self, position: int | None) -> Survival:
         if position not in self._survivals:
             timeline = self._timeline
-            self._survivals = {position: Survival(self._before(position), timeline.files, timeline.owner, self._documents)}
+            self._survivals = {
+                position: Survival(self._before(position), timeline.files, timeline.owner, self._documents)
+            }
         return self._survivals[position]

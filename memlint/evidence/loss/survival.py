@@ -88,7 +88,8 @@ class Survival:
         texts = {path: phrases(content(document)) for path, document in documents.items()}
         holders = Counter(phrase for found in texts.values() for phrase in found)
         outside = set(self._changed.values())
-        lost, moved = [], []
+        lost: list[str] = []
+        moved: list[str] = []
         for path, found in texts.items():
             own = {phrase for phrase in found if holders[phrase] == 1} or found
             if own and 2 * len(own & self._in_memories) >= len(own):

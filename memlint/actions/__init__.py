@@ -1,0 +1,1 @@
+"""What changes files: fixes, decisions, restoring, importing and setting up."""

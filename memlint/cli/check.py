@@ -1,0 +1,111 @@
+"""`memlint check`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memlint.cli import options, terminal
+from memlint.engine import run
+from memlint.engine.opening import open_session
+from memlint.engine.report import Report, Reporter, Style
+from memlint.engine.request import Request
+from memlint.engine.session import Session
+from memlint.errors import ExitCode, MemlintError
+from memlint.text import nearest, plural
+
+
+@click.command()
+@options.paths
+@options.change
+@options.rev
+@options.evidence
+@click.option("--strict", is_flag=True, help="Warnings fail too.")
+@click.option(
+    "--format", "format_name", metavar="F", default="text", help="text, json, github, markdown, sarif, junit or html."
+)
+@click.option("--report", "reports", metavar="F:FILE", multiple=True, help="Also write a report to a file.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
+@click.option("--diff", is_flag=True, help="Only show the safe fixes.")
+@click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
+@click.option("-q", "--quiet", count=True, help="Print the findings and the totals alone.")
+@click.option("-v", "--verbose", count=True, help="List every finding, with notes and existing ones.")
+@click.option("--collect-only", is_flag=True, help="List the checks without running them.")
+def check(
+    format_name: str,
+    reports: Sequence[str],
+    fix: bool,
+    diff: bool,
+    quiet: int,
+    verbose: int,
+    collect_only: bool,
+    **flags: Any,
+) -> int:
+    """Run the rules. PATH is a repository, a store or a memory."""
+    request = Request(**flags, may_narrow=not (verbose or fix or diff))
+    with terminal.working("Checking memories"):
+        session = open_session(request)
+        reporter = _reporter(session, format_name)
+        files = [_report_file(session, report) for report in reports]
+        report = None if collect_only else run.check(session)
+    if report is None:
+        return _list_checks(session)
+    if diff:
+        from memlint.actions.fixes import planned_fixes
+
+        terminal.emit("".join(edit.diff() for edit in planned_fixes(report)))
+        return report.exit_code
+    if fix:
+        report = _fixed(report)
+    for write, file in files:
+        _save(file, write(replace(report, style=Style(verbose))))
+    terminal.emit(reporter(replace(report, style=terminal.style(verbose - quiet))))
+    for crash in report.crashes if format_name not in ("text", "github") else ():
+        for line in (f"the rule {crash.rule} crashed on {crash.path}:", *crash.traceback.splitlines()):
+            terminal.say(line, err=True)
+    return report.exit_code
+
+
+def _reporter(session: Session, name: str) -> Reporter:
+    reporters = session.plugins.reporters
+    if name not in reporters:
+        raise MemlintError(f"unknown format {name}; {nearest(name, list(reporters))}")
+    return reporters[name]
+
+
+def _report_file(session: Session, report: str) -> tuple[Reporter, Path]:
+    name, _, file = report.partition(":")
+    if not file:
+        raise MemlintError(f"--report {report}: write it as FORMAT:FILE, such as sarif:memlint.sarif")
+    return _reporter(session, name), Path(file)
+
+
+def _save(file: Path, text: str) -> None:
+    # Not by renaming a draft: the file may be a pipe, or one that a CI runner holds open.
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8", "backslashreplace")
+    except OSError as error:
+        raise MemlintError(f"cannot write the report {file}: {error.strerror}") from None
+
+
+def _list_checks(session: Session) -> int:
+    checks = run.collect(session)
+    for path, rule in checks:
+        terminal.say(f"{path}::{rule}")
+    terminal.say(f"{plural(len(checks), 'check')} collected")
+    return ExitCode.PASSED if session.stores or session.at_base else ExitCode.NO_MEMORIES
+
+
+def _fixed(report: Report) -> Report:
+    """Apply the fixes, and check again so that the report tells what is left."""
+    from memlint.actions.fixes import apply_fixes
+
+    edits = apply_fixes(report)
+    for edit in edits:
+        terminal.say(f"fixed {edit.path} ({plural(edit.count, 'fix', 'fixes')})", err=True)
+    return run.check(open_session(report.session.request)) if edits else report

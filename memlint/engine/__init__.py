@@ -1,0 +1,1 @@
+"""The rule engine: plugins, fixtures, the run, and new against existing."""

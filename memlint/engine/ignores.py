@@ -1,0 +1,35 @@
+"""Ignores: comments in a memory, and the config's `per_file_ignores`."""
+
+from __future__ import annotations
+
+import re
+
+from memlint.config import Config, glob_matcher
+from memlint.model import Memory
+
+_COMMENT = re.compile(r"<!--[ \t]{0,9}memlint:[ \t]{0,9}ignore(-file)?[ \t]([^<>\n]{1,500}?)-->", re.IGNORECASE)
+
+
+class Ignores:
+    def __init__(self, config: Config) -> None:
+        self._globs = [(glob_matcher((glob,)), rules) for glob, rules in config.per_file_ignores.items()]
+        self._comments: dict[str, set[tuple[str, int | None]]] = {}
+
+    def cover(self, rule: str, path: str, line: int | None, memory: Memory | None) -> bool:
+        if any((rule in rules or "*" in rules) and matches(path) for matches, rules in self._globs):
+            return True
+        if memory is None:
+            return False
+        if path not in self._comments:
+            self._comments[path] = _comments(memory)
+        return not self._comments[path].isdisjoint([(rule, None), (rule, line)])
+
+
+def _comments(memory: Memory) -> set[tuple[str, int | None]]:
+    """Each rule with a line that is covered; None is the whole file."""
+    covered: set[tuple[str, int | None]] = set()
+    for number, line in enumerate(memory.lines, 1) if "<!--" in memory.text else ():
+        for match in _COMMENT.finditer(line):
+            lines = [None] if match[1] else [number, number + 1]
+            covered.update((rule, n) for rule in re.findall(r"[\w-]+", match[2].lower()) for n in lines)
+    return covered

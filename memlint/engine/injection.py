@@ -1,0 +1,85 @@
+"""Fixtures by argument name: each is computed on first use, once for what it depends on."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, Literal
+
+from memlint.model import Memory, Store
+from memlint.text import nearest
+
+Scope = Literal["run", "store", "memory"]
+Subject = Memory | Store | None
+_WIDEST_FIRST: tuple[Scope, ...] = ("run", "store", "memory")
+
+
+class FixtureError(Exception):
+    """A plugin asks for a fixture that cannot be given."""
+
+
+@cache
+def arguments(function: Callable[..., Any]) -> tuple[str, ...]:
+    parameters = inspect.signature(function).parameters.values()
+    return tuple(parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD)
+
+
+class Fixtures:
+    def __init__(self, functions: Mapping[str, Callable[..., Any]], given: Mapping[str, object]) -> None:
+        self._functions = functions
+        self._scopes: dict[str, Scope] = {"memory": "memory", "store": "store", **dict.fromkeys(given, "run")}
+        self._run = Values(self, "run", dict(given), None)
+        self._stores: dict[Store, Values] = {}
+
+    def scope(self, function: Callable[..., Any], asking: tuple[str, ...] = ()) -> Scope:
+        """The narrowest scope among its arguments."""
+        scopes = (self.scope_of(name, asking) for name in arguments(function))
+        return max(scopes, key=_WIDEST_FIRST.index, default="run")
+
+    def scope_of(self, name: str, asking: tuple[str, ...] = ()) -> Scope:
+        if name not in self._scopes:
+            if name in asking:
+                raise FixtureError(f"the fixture {name} depends on itself: {' > '.join((*asking, name))}")
+            if name not in self._functions:
+                public = [known for known in ("memory", "store", *self._functions) if not known.startswith("_")]
+                raise FixtureError(f"unknown fixture {name}; {nearest(name, public)}")
+            self._scopes[name] = self.scope(self._functions[name], (*asking, name))
+        return self._scopes[name]
+
+    def function(self, name: str) -> Callable[..., Any]:
+        return self._functions[name]
+
+    def of(self, subject: Subject = None) -> Values:
+        """A memory's values last only as long as the caller keeps them, which bounds the memory in use."""
+        if subject is None:
+            return self._run
+        if isinstance(subject, Memory):
+            return Values(self, "memory", {"memory": subject}, self.of(subject.store))
+        if subject not in self._stores:
+            self._stores[subject] = Values(self, "store", {"store": subject}, self._run)
+        return self._stores[subject]
+
+
+class Values(dict[str, Any]):
+    """The fixtures of one subject. Looking one up computes it."""
+
+    def __init__(self, fixtures: Fixtures, scope: Scope, given: dict[str, object], wider: Values | None) -> None:
+        super().__init__(given)
+        self._fixtures, self._scope, self._wider = fixtures, scope, wider
+        self._failures: dict[str, Exception] = {}
+
+    def __missing__(self, name: str) -> Any:
+        if self._wider is not None and self._fixtures.scope_of(name) != self._scope:
+            value = self._wider[name]
+        elif name in self._failures:
+            raise self._failures[name].with_traceback(None)
+        else:
+            function = self._fixtures.function(name)
+            try:
+                value = function(*map(self.__getitem__, arguments(function)))
+            except Exception as error:
+                self._failures[name] = error
+                raise
+        self[name] = value
+        return value

@@ -1,0 +1,163 @@
+"""What a run found, as reporters see it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from memlint.engine.session import Session
+from memlint.errors import ExitCode
+from memlint.model import Fix, Level
+from memlint.text import shell_word
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A finding with all that the engine adds. No text in it holds a secret."""
+
+    rule: str
+    level: Level
+    path: str
+    line: int | None
+    fact: str
+    remedy: str | None
+    source: str | None
+    """The offending line."""
+    data: Mapping[str, Any]
+    key: str
+    fix: Fix | None
+    is_loss: bool
+    existing: bool | None
+    subject: str
+    """The path in the id of the check that found it."""
+
+    @property
+    def own_remedy(self) -> str | None:
+        return self.remedy and re.sub(r"\bPATH\b", lambda _: shell_word(self.path), self.remedy)
+
+    @property
+    def message(self) -> str:
+        return f"{self.fact}; {self.own_remedy}" if self.remedy else self.fact
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+    def __str__(self) -> str:
+        return f"{self.place}: {'existing ' * bool(self.existing)}{self.level}: {self.rule}: {self.message}"
+
+
+class StoreCount(NamedTuple):
+    path: str
+    layout: str
+    files: int
+    at_base: int | None
+
+
+class Skipped(NamedTuple):
+    rule: str
+    reason: str
+    paths: Sequence[str]
+
+
+class Crash(NamedTuple):
+    rule: str
+    path: str
+    traceback: str
+
+
+@dataclass
+class Check:
+    """One rule on one subject: `path::rule`."""
+
+    path: str
+    rule: str
+    findings: list[Result] = field(default_factory=list)
+    skip: str | None = None
+    crash: str | None = None
+
+
+class Style(NamedTuple):
+    verbosity: int = 0
+    colour: bool = False
+    width: int = 100
+
+
+@dataclass(frozen=True)
+class Report:
+    now: datetime
+    base: str | None
+    stores: Sequence[StoreCount]
+    findings: Sequence[Result]
+    """Loss first, then errors, warnings and notes."""
+    skipped: Sequence[Skipped]
+    crashes: Sequence[Crash]
+    checked: Mapping[str, Sequence[str]]
+    """Each rule's subjects, but for those that it skipped or crashed on."""
+    notices: Sequence[str]
+    has_memories: bool
+    """Now or in any sample."""
+    seconds: float
+    session: Session = field(repr=False)
+    """For the built-in reporters; not public."""
+    style: Style = field(default_factory=Style)
+
+    @cached_property
+    def new(self) -> Sequence[Result]:
+        return [finding for finding in self.findings if not finding.existing]
+
+    @cached_property
+    def summary(self) -> Mapping[str, int]:
+        levels = Counter(finding.level for finding in self.new)
+        flagged = {(finding.rule, finding.subject) for finding in self.findings}
+        ran = self.checked.items()
+        return {
+            "passed": sum((rule, path) not in flagged for rule, paths in ran for path in paths),
+            "errors": levels["error"],
+            "warnings": levels["warning"],
+            "notes": levels["note"],
+            "existing": len(self.findings) - len(self.new),
+            "skipped": len(self.skipped),
+        }
+
+    def checks(self) -> list[Check]:
+        checks: dict[tuple[str, str], Check] = {}
+
+        def check(path: str, rule: str) -> Check:
+            return checks.setdefault((path, rule), Check(path, rule))
+
+        for rule, paths in self.checked.items():
+            for path in paths:
+                check(path, rule)
+        for skip in self.skipped:
+            for path in skip.paths:
+                check(path, skip.rule).skip = skip.reason
+        for crash in self.crashes:
+            check(crash.path, crash.rule).crash = crash.traceback
+        for finding in self.findings:
+            check(finding.subject, finding.rule).findings.append(finding)
+        return [checks[key] for key in sorted(checks)]
+
+    @property
+    def is_about_a_change(self) -> bool:
+        return self.base is not None or self.session.target.kind == "staged changes"
+
+    def fails(self, finding: Result) -> bool:
+        failing = ("error", "warning") if self.session.request.strict else ("error",)
+        return not finding.existing and finding.level in failing
+
+    @property
+    def exit_code(self) -> ExitCode:
+        if self.crashes:
+            return ExitCode.BUG
+        if any(map(self.fails, self.findings)):
+            return ExitCode.FAILED
+        return ExitCode.PASSED if self.has_memories or self.is_about_a_change else ExitCode.NO_MEMORIES
+
+
+Reporter = Callable[[Report], str]

@@ -1,0 +1,28 @@
+"""What a command asks the engine for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The flags of `memlint check` that decide what is found."""
+
+    paths: Sequence[str] = ()
+    staged: bool = False
+    rev: str | None = None
+    base: str | None = None
+    base_exact: str | None = None
+    claude: bool = False
+    code: str | None = None
+    usage: Sequence[str] = ()
+    now: datetime | None = None
+    strict: bool = False
+    keyword: str | None = None
+    overrides: Sequence[str] = ()
+    plugins: Sequence[str] = ()
+    may_narrow: bool = False
+    """Whether a staged check of a large repository may leave out what the change cannot affect."""

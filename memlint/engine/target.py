@@ -1,0 +1,164 @@
+"""From the command line's paths and flags to the tree that is checked, its base and its code."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from memlint.engine.request import Request
+from memlint.errors import MemlintError
+from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
+from memlint.git.repository import Repository, find_repository
+from memlint.git.trees import ObjectTree, folder_tree
+from memlint.memory.claude_home import memory_folder
+from memlint.model import is_markdown, is_under
+
+Kind = Literal["working tree", "staged changes", "commit", "folder"]
+
+
+@dataclass(frozen=True)
+class Target:
+    root: Path
+    kind: Kind
+    tree: ObjectTree
+    repository: Repository | None = None
+    """None when git does not track the memories."""
+    head: str | None = None
+    """The commit whose history leads to the tree."""
+    base: str | None = None
+    selected: Sequence[str] = ()
+    """The paths that the user named, from the root. None named means everything."""
+    code: Repository | None = None
+    """The repository that citations refer to, if it is not the memories' own."""
+    notices: Sequence[str] = ()
+
+    def at(self, commit: str) -> Target:
+        assert self.repository
+        return replace(self, kind="commit", tree=self.repository.commit_tree(commit), head=commit, base=None)
+
+
+def locate(request: Request) -> Target:
+    _refuse_conflicts(request)
+    code = _code_repository(request.code) if request.code else None
+    paths = [Path(os.path.realpath(path)) for path in request.paths]
+    if request.claude:
+        project = code or find_repository(Path.cwd())
+        folder = _claude_memory(project)
+        # With --claude, a PATH may be given from that folder.
+        named = zip(request.paths, paths, strict=True)
+        code, paths = (
+            project,
+            [path if path.is_relative_to(folder) else folder / name for name, path in named] or [folder],
+        )
+    folders = list(dict.fromkeys(map(_nearest_folder, paths))) or [Path.cwd()]
+    repository = find_repository(folders[0])
+    if repository and _keeps_no_history(repository, paths, request):
+        code, repository = code or repository, None
+    if repository is None:
+        return replace(_folder_target(paths, request), code=code)
+    for path in paths:
+        if not path.is_relative_to(repository.root):
+            raise MemlintError(f"{path} is not in {repository.root}; check one repository at a time")
+    selected = [path.relative_to(repository.root).as_posix() for path in paths]
+    target = replace(_repository_target(repository, request), selected=[] if "." in selected else selected)
+    for name in target.selected:
+        _require_known(name, target, repository)
+    return replace(target, code=code if code and code.root != repository.root else None)
+
+
+def _refuse_conflicts(request: Request) -> None:
+    if request.staged and request.rev:
+        raise MemlintError("--staged and --rev name two different trees; give one")
+    if request.base and request.base_exact:
+        raise MemlintError("--base and --base-exact name two different bases; give one")
+
+
+def _code_repository(folder: str) -> Repository:
+    repository = find_repository(Path(folder).resolve()) if Path(folder).is_dir() else None
+    if repository is None:
+        raise MemlintError(f"--code {folder}: it is not a git repository")
+    return repository
+
+
+def _claude_memory(project: Repository | None) -> Path:
+    folder = memory_folder(project.main_root if project else Path.cwd())
+    if not folder.is_dir():
+        raise MemlintError(f"--claude: Claude Code has no memory for this project ({folder} does not exist)")
+    return folder.resolve()
+
+
+def _nearest_folder(path: Path) -> Path:
+    """A named store may be gone, which is just what is to be reported."""
+    return next(folder for folder in (path, *path.parents) if os.path.isdir(folder))
+
+
+def _asks_for_git(request: Request) -> bool:
+    return bool(request.staged or request.rev or request.base_exact or request.base not in (None, "auto"))
+
+
+def _keeps_no_history(repository: Repository, paths: Sequence[Path], request: Request) -> bool:
+    """Whether all the paths are git-ignored, and were so before this change."""
+    if not paths or _asks_for_git(request) or not all(repository.root in path.parents for path in paths):
+        return False
+    names = {path.relative_to(repository.root).as_posix() for path in paths if path.exists()}
+    if len(repository.ignored(names)) < len(paths):
+        return False
+    committed = repository.commit_tree(repository.head).paths if repository.head else ()
+    return not any(is_under(path, name) for name in names for path in committed)
+
+
+def _folder_target(paths: Sequence[Path], request: Request) -> Target:
+    for path in paths:
+        if not os.path.exists(path):
+            raise MemlintError(f"{path} does not exist")
+    root = Path(os.path.commonpath([_nearest_folder(path) for path in paths])) if paths else Path.cwd()
+    if _asks_for_git(request):
+        raise MemlintError(f"{root} is not in a git repository, so --staged, --rev and a base have no meaning")
+    notice = "git does not track this folder: ages are file times, and nothing guards against loss until `git init`"
+    selected = [path.relative_to(root).as_posix() for path in paths]
+    return Target(root, "folder", folder_tree(root), selected=selected, notices=[notice])
+
+
+def _repository_target(repository: Repository, request: Request) -> Target:
+    staged, span, notices = request.staged, Span(), []
+    head = repository.resolve(request.rev) if request.rev else repository.head
+    if request.base == "auto":
+        span = automatic_span(repository, head, os.environ)
+        if span.base is None and not staged:
+            notices.append("--base auto found no pull request or push to measure from, so everything is checked")
+    elif request.base:
+        span = Span(fork_point(repository, request.base, head))
+    elif request.base_exact:
+        span = Span(repository.resolve(request.base_exact))
+    elif staged and os.environ.get("PRE_COMMIT") and not os.environ.get("GIT_INDEX_FILE"):
+        # `pre-commit run` outside any commit, as in CI: an empty index would pass blind.
+        span = pre_commit_span(repository, os.environ) if os.environ.get("PRE_COMMIT_TO_REF") else span
+        staged = span.revision is None and repository.has_staged_changes()
+    if staged:
+        if repository.is_bare:
+            raise MemlintError(f"{repository.root} is a bare repository, so nothing is staged")
+        return Target(repository.root, "staged changes", repository.index_tree(), repository, head, span.base or head)
+    head = head if request.rev else span.revision or head
+    if head:
+        repository.start_history(head)
+    if request.rev or span.revision or repository.is_bare:
+        head = head or repository.resolve("HEAD")
+        return Target(
+            repository.root, "commit", repository.commit_tree(head), repository, head, span.base, notices=notices
+        )
+    return Target(
+        repository.root, "working tree", repository.working_tree(), repository, head, span.base, notices=notices
+    )
+
+
+def _require_known(path: str, target: Target, repository: Repository) -> None:
+    if path in target.tree and not is_markdown(path):
+        raise MemlintError(f"{path} is not a Markdown file, so it is no memory")
+    if os.path.lexists(target.root / path) or any(is_under(file, path) for file in target.tree.paths):
+        return
+    earlier = [*repository.history(target.head).changes, *(target.at(target.base).tree.paths if target.base else ())]
+    if not any(is_under(file, path) for file in earlier):
+        raise MemlintError(f"{path} does not exist, and git never held it")

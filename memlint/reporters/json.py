@@ -1,0 +1,42 @@
+"""The format for programs. Its keys are kept for good."""
+
+from __future__ import annotations
+
+import json
+
+from memlint.dates import iso
+from memlint.engine.report import Report, Result
+
+SCHEMA = 1
+
+
+def dump(document: object) -> str:
+    return json.dumps(document, indent=2) + "\n"
+
+
+def finding_fields(finding: Result) -> dict[str, object]:
+    return {
+        "rule": finding.rule,
+        "level": finding.level,
+        "path": finding.path,
+        "line": finding.line,
+        "message": finding.message,
+        "existing": bool(finding.existing),
+        "data": finding.data,
+    }
+
+
+def render(report: Report) -> str:
+    return dump(
+        {
+            "schema": SCHEMA,
+            "now": iso(report.now),
+            "base": report.base,
+            "stores": [{"path": s.path, "layout": s.layout, "count": s.files} for s in report.stores],
+            "findings": list(map(finding_fields, report.findings)),
+            "skipped": [{"rule": skip.rule, "reason": skip.reason} for skip in report.skipped],
+            "crashed": [{"rule": crash.rule, "path": crash.path} for crash in report.crashes],
+            "notices": report.notices,
+            "summary": report.summary,
+        }
+    )

@@ -1,0 +1,49 @@
+"""A summary for a pull request or a CI step."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from memlint.engine.report import Report, Result
+from memlint.reporters.phrases import skips_by_reason, totals, what_was_checked
+from memlint.text import printable
+
+# GitHub drops a step summary of over 1 MiB whole. These keep one under it, whatever the text.
+_MOST_ROWS, _LONGEST_CELL = 100, 500
+_MOST_EXISTING = 5
+
+
+def render(report: Report) -> str:
+    return "\n".join(_lines(report)) + "\n"
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield f"## memlint {'failed' if report.exit_code else 'passed'}"
+    yield f"\n{totals(report)} ({what_was_checked(report.session)})."
+    yield from (f"\n> {_inert(notice)}" for notice in report.notices[:_MOST_EXISTING])
+    yield "\n| store | layout | before | after |\n|---|---|--:|--:|"
+    for store in sorted(report.stores, key=lambda s: s.at_base in (None, s.files))[:_MOST_ROWS]:
+        before = "" if store.at_base is None else store.at_base
+        yield f"| {_inert(store.path)} | {_inert(store.layout)} | {before} | {store.files} |"
+    yield from _table("Findings", [f for f in report.new if f.level != "note" or f.is_loss], _MOST_ROWS)
+    yield from _table("Already so at the base", [f for f in report.findings if f.existing], _MOST_EXISTING)
+    yield from (f"\nThe rule {_inert(crash.rule)} crashed; the log has the traceback." for crash in report.crashes)
+    yield from (f"\nSkipped {_inert(f'{rules}: {why}')}" for rules, why in skips_by_reason(report)[:_MOST_EXISTING])
+
+
+def _table(title: str, findings: Sequence[Result], most: int) -> Iterator[str]:
+    if findings:
+        yield f"\n### {title}\n\n| level | rule | where | what |\n|---|---|---|---|"
+    for finding in findings[:most]:
+        yield f"| {finding.level} | {' | '.join(map(_inert, (finding.rule, finding.place, finding.message)))} |"
+    if len(findings) > most:
+        yield f"\nAnd {len(findings) - most:,} more; `memlint check -v` lists them."
+
+
+def _inert(text: str) -> str:
+    """Text that can open no markup, link, mention or table cell."""
+    shown = printable(text)
+    shown = shown if len(shown) <= _LONGEST_CELL else f"{shown[:_LONGEST_CELL]}..."
+    shown = shown.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"[\\`*_\[\]|~$@#!]|:(?=//)|(?<=www)\.", r"\\\g<0>", shown)

@@ -1,0 +1,66 @@
+"""SARIF 2.1.0, for code scanning."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from urllib.parse import quote
+
+from memlint import __version__
+from memlint.engine.report import Report, Result
+from memlint.model import Rule
+from memlint.reporters.json import dump
+
+
+def render(report: Report) -> str:
+    rules = {rule.name: rule for rule in reversed(report.session.plugins.rules)}
+    names = sorted(rules)
+    seen: Counter[tuple[str, str, str]] = Counter()
+    results = []
+    for finding in report.findings:
+        identity = (finding.rule, finding.path, finding.key)
+        seen[identity] += 1
+        # No line number or date goes in, so an alert outlives edits around it and the passing of time.
+        fingerprint = hashlib.sha256(ascii((identity, seen[identity])).encode()).hexdigest()[:32]
+        results.append(_result(finding, names.index(finding.rule), fingerprint, report.base is not None))
+    notes = [f"{skip.rule} was skipped: {skip.reason}" for skip in report.skipped]
+    run = {
+        "tool": {"driver": {"name": "memlint", "version": __version__, "rules": [_rule(rules[n]) for n in names]}},
+        "invocations": [
+            {
+                "executionSuccessful": not report.crashes,
+                "toolExecutionNotifications": [{"level": "note", "message": _message(note)} for note in notes],
+            }
+        ],
+        "results": results,
+    }
+    return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _rule(rule: Rule) -> dict[str, object]:
+    doc = rule.doc or rule.name
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": doc.split("\n")[0]},
+        "help": {"text": doc, "markdown": doc},
+        "defaultConfiguration": {"level": rule.level},
+    }
+
+
+def _result(finding: Result, rule_index: int, fingerprint: str, has_base: bool) -> dict[str, object]:
+    uri = quote(finding.path, errors="surrogateescape")
+    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.level,
+        "message": _message(finding.message),
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"memlint/v1": fingerprint},
+        **({"baselineState": "unchanged" if finding.existing else "new"} if has_base else {}),
+    }
+
+
+def _message(text: str) -> dict[str, str]:
+    """In SARIF's plain text, square brackets make a link."""
+    return {"text": text.replace("[", "\\[").replace("]", "\\]")}

@@ -1,0 +1,136 @@
+"""The terminal's format, after pytest's."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from memlint.engine.report import Report, Result, StoreCount
+from memlint.errors import ExitCode
+from memlint.model import LEVELS
+from memlint.reporters.phrases import excerpt, memory_count, skips_by_reason, totals, usage_cover, what_was_checked
+from memlint.text import plural, printable
+
+NO_MEMORIES = "no memories found; name their folder (`memlint check DIR`), or set `stores` in memlint.toml"
+_MOST_TO_A_RULE = 10
+_MOST_STORES = 20
+_COLOURS = {"error": "31", "warning": "33", "note": "36", "passed": "32", "bold": "1", "faint": "2"}
+_MARKS = {"error": "E", "warning": "w", "passed": "."}
+
+
+def render(report: Report) -> str:
+    return "".join(f"{line}\n" for line in _Writer(report).lines())
+
+
+class _Writer:
+    def __init__(self, report: Report) -> None:
+        self._report, self._style = report, report.style
+        is_verbose = report.style.verbosity > 0
+        self._shown = [
+            f for f in report.findings if is_verbose or (not f.existing and (f.level != "note" or f.is_loss))
+        ]
+
+    def lines(self) -> Iterator[str]:
+        report, verbosity = self._report, self._style.verbosity
+        if report.exit_code == ExitCode.NO_MEMORIES:
+            yield from self._notices()
+            yield self._paint(f"memlint: {NO_MEMORIES}", "warning")
+        elif report.is_about_a_change and not (self._shown or report.crashes or verbosity > 0):
+            yield self._one_line()
+        else:
+            yield from self._header() if verbosity >= 0 else self._notices()
+            yield from self._findings()
+            yield from self._crashes()
+            yield from self._short_summary() if verbosity >= 0 else ()
+            yield self._banner(f"{totals(report)} in {report.seconds:.2f}s", self._outcome())
+
+    def _one_line(self) -> str:
+        report = self._report
+        count = plural(sum(store.files for store in report.stores), "memory", "memories")
+        line = f"memlint: {totals(report)} ({count}; {what_was_checked(report.session)})"
+        return self._paint("; ".join([line, *report.notices]), "passed")
+
+    def _header(self) -> Iterator[str]:
+        report, session = self._report, self._report.session
+        yield self._banner(f"memlint: {what_was_checked(session)}", "bold")
+        if session.is_narrowed:
+            yield "scope: only what this change can affect (-v checks everything)"
+        elif not report.crashes:
+            yield printable(f"usage: {usage_cover(session)}")
+        yield from self._notices()
+        worst = {f.path: f.level for f in sorted(report.new, key=lambda f: LEVELS.index(f.level)) if f.level != "note"}
+        stores = sorted(report.stores, key=lambda s: s.at_base in (None, s.files))
+        most = len(stores) if self._style.verbosity > 0 else _MOST_STORES
+        yield from (self._progress(store, worst) for store in sorted(stores[:most]))
+        if rest := stores[most:]:
+            yield f"and {plural(len(rest), 'more store')} with {plural(sum(s.files for s in rest), 'memory', 'memories')}"
+
+    def _notices(self) -> Iterator[str]:
+        return (self._paint(f"note: {notice}", "warning") for notice in self._report.notices)
+
+    def _progress(self, store: StoreCount, worst: Mapping[str, str]) -> str:
+        """A mark for each memory, or where the line has no room for that, the worst of each few."""
+        session = self._report.session
+        label = printable(f"store: {store.path} ({store.layout}, {memory_count(store)})")
+        files = [] if session.is_narrowed else next((s.files for s in session.stores if s.path == store.path), ())
+        outcomes = [worst.get(path, "passed") for path in files if session.is_selected(path)]
+        step = -(-len(outcomes) // max(self._style.width - len(label) - 1, 20)) or 1
+        marks = (min(outcomes[n : n + step], key=list(_MARKS).index) for n in range(0, len(outcomes), step))
+        runs = (self._paint(_MARKS[mark] * len(list(run)), mark) for mark, run in groupby(marks))
+        return f"{label} {''.join(runs)}".rstrip()
+
+    def _findings(self) -> Iterator[str]:
+        for title, section in groupby(self._shown, key=_section):
+            findings = list(section)
+            yield self._banner(title, "faint" if findings[0].existing else findings[0].level)
+            for number, (_, group) in enumerate(groupby(findings, key=lambda finding: finding.rule)):
+                yield from [""] if number else []
+                yield from self._one_rule(list(group))
+
+    def _one_rule(self, findings: Sequence[Result]) -> Iterator[str]:
+        """Findings with the same remedy are listed together, above it."""
+        listed = findings if self._style.verbosity > 0 else findings[:_MOST_TO_A_RULE]
+        for remedy in dict.fromkeys(finding.remedy for finding in listed):
+            group = [finding for finding in listed if finding.remedy == remedy]
+            for finding in group:
+                rule = self._paint(finding.rule, finding.level)
+                yield f"{self._paint(finding.place, 'bold')}: {rule}: {printable(finding.fact)}"
+                if (source := excerpt(finding)) and self._style.verbosity >= 0:
+                    yield self._paint(f"  {finding.line:>4} | {source}", "faint")
+            if remedy:
+                is_one_file = len({finding.path for finding in group}) == 1
+                yield printable(f"  fix: {group[0].own_remedy if is_one_file else remedy}")
+        if hidden := len(findings) - len(listed):
+            yield f"  and {hidden:,} more; `-v -k {printable(findings[0].rule)}` lists them"
+
+    def _crashes(self) -> Iterator[str]:
+        for crash in self._report.crashes:
+            yield self._banner(f"the rule {crash.rule} crashed on {crash.path}", "error")
+            yield from map(printable, crash.traceback.rstrip().split("\n"))
+
+    def _short_summary(self) -> Iterator[str]:
+        report = self._report
+        lines = []
+        for (level, rule), count in Counter((f.level, f.rule) for f in report.new).items():
+            hint = " (-v lists notes)" if not any(f.rule == rule and f.level == level for f in self._shown) else ""
+            lines.append(self._paint(f"{level.upper()} {rule}: {count:,}{hint}", level))
+        lines += [self._paint(f"SKIPPED {rules}: {reason}", "faint") for rules, reason in skips_by_reason(report)]
+        if lines:
+            yield self._banner("short summary", "bold")
+        yield from lines
+
+    def _outcome(self) -> str:
+        return "error" if self._report.exit_code else "warning" if self._report.summary["warnings"] else "passed"
+
+    def _banner(self, title: str, colour: str) -> str:
+        return self._paint(f"== {title} ==".center(self._style.width, "="), colour)
+
+    def _paint(self, text: str, colour: str) -> str:
+        return f"\x1b[{_COLOURS[colour]}m{printable(text)}\x1b[0m" if self._style.colour else printable(text)
+
+
+def _section(finding: Result) -> str:
+    if finding.existing:
+        return "already so at the base"
+    return f"loss: {finding.level}s" if finding.is_loss else f"{finding.level}s"

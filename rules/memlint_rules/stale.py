@@ -1,0 +1,63 @@
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from memlint import Age, Fact, Finding, Recall, Skip, Standing, rule
+from memlint_rules._wording import VERIFY_OR_ARCHIVE, counted
+
+_FACTS_LISTED = 50
+
+
+@rule("stale", level="warning")
+def stale(
+    age: Age, recall: Recall, standing: Standing, stale_after_days: int | None, now: datetime, *, days: int = 90
+) -> Iterator[Finding]:
+    """The memory has not been changed, verified or recalled for a long time.
+
+    An agent trusts an old memory as much as a new one. Its age comes from git, so renaming or reformatting
+    a file does not make it fresh. With no usage log the rule goes by git alone. Indexes, journals,
+    durable types and inactive, pinned or snoozed memories are never stale.
+
+    Example: a note on the deploy process, last edited 200 days ago and not read since.
+
+    Remedy: `memlint verify` if it still holds; otherwise edit it, or `memlint archive` it.
+
+    Options: `days`, which a memory's own `stale_after_days` key overrides; and `fact_days`, for the facts in
+    a claude_memory database that is named as a usage log.
+    """
+    if standing.exemption:
+        return
+    signs = {"changed": age.modified, "verified": age.verified, "recalled": recall.last}
+    known = [(moment, what) for what, moment in signs.items() if moment]
+    idle = (now.date() - max(known)[0].date()).days if known else None
+    if idle is not None and idle <= (days if stale_after_days is None else stale_after_days):
+        return
+    if age.modified is None or idle is None:
+        raise Skip(age.source)
+    moment, what = max(known)
+    proof = f"last {what} on {moment.date()}" + (f", {age.source}" if what == "changed" else "")
+    if recall.covered:
+        fact = f"not changed, verified or recalled for {counted(idle, 'day')} ({proof})"
+    else:
+        fact = f"not changed or verified for {counted(idle, 'day')} ({proof}; no usage log, so by {age.witness} alone)"
+    yield Finding(fact, data={"days": idle, "commit": age.commit}, remedy=VERIFY_OR_ARCHIVE)
+
+
+@rule("stale", level="warning")
+def stale_facts(facts: Sequence[Fact], now: datetime, *, fact_days: int = 14) -> Iterator[Finding]:
+    def is_old(moment: datetime | None) -> bool:
+        return moment is None or (now - moment).total_seconds() > fact_days * 86_400
+
+    unused = [fact for fact in facts if is_old(fact.created) and is_old(fact.last_recalled)]
+    unused.sort(key=lambda fact: (fact.last_recalled is not None, fact.last_recalled or fact.created, fact.created))
+    for scope in sorted({fact.scope for fact in unused}, reverse=True):
+        found = [fact for fact in unused if fact.scope == scope]
+        listed = [
+            {"id": fact.id, "text": fact.text, "created": fact.created, "last_recalled": fact.last_recalled}
+            for fact in found[:_FACTS_LISTED]
+        ]
+        yield Finding(
+            f"{counted(len(found), f'{scope} fact')} in claude_memory not recalled for {counted(fact_days, 'day')}",
+            key=scope,
+            data={"scope": scope, "count": len(found), "facts": listed},
+            remedy="review them with claude_memory; `--format json` lists them",
+        )
