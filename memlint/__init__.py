@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from memlint.engine.hookspecs import hookimpl as hookimpl
     from memlint.engine.report import Report as Report
     from memlint.evidence.ages import Age as Age
+    from memlint.evidence.drift.verdict import DeadCitation as DeadCitation
     from memlint.evidence.expiry import Expiry as Expiry
     from memlint.evidence.loss.guard import Losses as Losses
     from memlint.evidence.loss.verdict import Loss as Loss
@@ -31,6 +32,7 @@ _HOMES = {
     "engine.hookspecs": ("hookimpl",),
     "engine.report": ("Report",),
     "evidence.ages": ("Age",),
+    "evidence.drift.verdict": ("DeadCitation",),
     "evidence.expiry": ("Expiry",),
     "evidence.loss.guard": ("Losses",),
     "evidence.loss.verdict": ("Loss",),

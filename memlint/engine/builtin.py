@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from memlint.engine.fixtures import core, loss, time, usage
+from memlint.engine.fixtures import core, drift, loss, time, usage
 from memlint.engine.hookspecs import hookimpl
 from memlint.evidence.salience import SalienceModel, builtin_models
 from memlint.memory.layouts import LAYOUTS, Layout
@@ -15,7 +15,7 @@ from memlint.usage.reading import builtin_readers
 
 @hookimpl
 def memlint_fixtures() -> Mapping[str, Callable[..., Any]]:
-    return {fixture.__name__: fixture for module in (core, loss, time, usage) for fixture in module.FIXTURES}
+    return {fixture.__name__: fixture for module in (core, drift, loss, time, usage) for fixture in module.FIXTURES}
 
 
 @hookimpl

@@ -25,4 +25,4 @@ def notices(session: Session) -> Iterator[str]:
         for log in session.fixtures.of()["_logs"]:
             yield from (f"{log.name}: {warning}" for warning in log.warnings)
     if missing := len(session.documents.blobs.missing):
-        yield f"this clone lacks {plural(missing, 'object')} that memlint needed, so some ages, renames and losses may be off"
+        yield f"this clone lacks {plural(missing, 'needed object')}, so some ages, renames and losses may be off"

@@ -64,7 +64,8 @@ class _Writer:
         most = len(stores) if self._style.verbosity > 0 else _MOST_STORES
         yield from (self._progress(store, worst) for store in sorted(stores[:most]))
         if rest := stores[most:]:
-            yield f"and {plural(len(rest), 'more store')} with {plural(sum(s.files for s in rest), 'memory', 'memories')}"
+            count = plural(sum(store.files for store in rest), "memory", "memories")
+            yield f"and {plural(len(rest), 'more store')} with {count}"
 
     def _notices(self) -> Iterator[str]:
         return (self._paint(f"note: {notice}", "warning") for notice in self._report.notices)

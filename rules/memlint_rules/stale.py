@@ -34,11 +34,11 @@ def stale(
     if age.modified is None or idle is None:
         raise Skip(age.source)
     moment, what = max(known)
-    proof = f"last {what} on {moment.date()}" + (f", {age.source}" if what == "changed" else "")
+    proof = f"{age.source if what == 'changed' else what}, {moment.date()}"
     if recall.covered:
         fact = f"not changed, verified or recalled for {counted(idle, 'day')} ({proof})"
     else:
-        fact = f"not changed or verified for {counted(idle, 'day')} ({proof}; no usage log, so by {age.witness} alone)"
+        fact = f"not changed or verified for {counted(idle, 'day')} ({proof}), going by {age.witness} alone"
     yield Finding(fact, data={"days": idle, "commit": age.commit}, remedy=VERIFY_OR_ARCHIVE)
 
 

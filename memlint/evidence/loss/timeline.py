@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from memlint.evidence.loss.samples import Membership, Step, moved_stores
 from memlint.memory.documents import Documents
@@ -106,7 +107,7 @@ class Timeline:
         for store in stores:
             counts = self.counts[store]
             total += counts[0][1]
-            for (_, after), (position, before) in zip(counts, counts[1:], strict=False):
+            for (_, after), (position, before) in pairwise(counts):
                 shifts[position] += before - after
         total += sum(shift for position, shift in shifts.items() if position >= last)
         best = (total, last)

@@ -1,0 +1,1 @@
+"""Citations of code that git shows to be gone."""
