@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memlint.engine.session import Session
-from memlint.model import Memory, Store
+from memlint.evidence.drift.casualties import LostNames, emptied_folders
+from memlint.evidence.drift.sources import words_in
+from memlint.model import Memory, Store, is_markdown
+
+_FEW_NAMES = 20
 
 
 class Focus(NamedTuple):
@@ -21,7 +25,7 @@ def focus_of(session: Session) -> Focus:
         assert session.at_base
         touched = {s.path for side in (session, session.at_base) for p in session.edits if (s := side.store_of.get(p))}
         stores = [store for store in stores if store.path in touched]
-        affected = {*session.edits, *_mentioning(session, set(_removed_names(session)))}
+        affected = {*session.edits, *_citing_what_went(session)}
         paths = [path for path in paths if path in affected]
     if session.target.selected:
         paths = list(filter(session.is_selected, paths))
@@ -29,25 +33,46 @@ def focus_of(session: Session) -> Focus:
     return Focus(stores, session.memories(paths))
 
 
+def _citing_what_went(session: Session) -> set[str]:
+    names, symbols = set(_removed_names(session)), LostNames(session.edits, session.tree)
+    if not (names or symbols):
+        return set()
+    session.documents.preload_paths(session.tree, session.store_of)
+    texts = {path: session.document(path).text for path in session.store_of}
+    return set(_mentioning(texts, names)) | (symbols.cited_in(texts) if symbols else set())
+
+
 def _removed_names(session: Session) -> Iterator[str]:
     """What a memory would have to say for the change to make it wrong."""
     assert session.at_base
+    yield from map(posixpath.basename, emptied_folders(session.edits, session.tree))
     for path, (old, new) in session.edits.items():
         before, after = session.at_base.memory(path), session.memory(path)
         if old and not after and (before or not new):
-            yield posixpath.splitext(posixpath.basename(path))[0]
+            name = posixpath.basename(path)
+            # A link to a memory may leave the extension out.
+            yield posixpath.splitext(name)[0] if is_markdown(path) else name
         for key in ("name", "title") if before else ():
-            name = before and before.meta.get(key)
-            if isinstance(name, str) and name != (after and after.meta.get(key)):
-                yield name
+            title = before and before.meta.get(key)
+            if isinstance(title, str) and title != (after and after.meta.get(key)):
+                yield title
 
 
-def _mentioning(session: Session, names: set[str]) -> Iterator[str]:
+def _mentioning(texts: Mapping[str, str], names: set[str]) -> Iterator[str]:
     wanted = {_loosely(name) for name in names}
-    for memory in session.memories() if wanted else ():
-        text = _loosely(memory.text)
-        if any(name in text for name in wanted):
-            yield memory.path
+    by_word: dict[bytes, list[str]] = {}
+    for name in wanted:
+        by_word.setdefault(max(_words(name), key=len, default=b""), []).append(name)
+    for path, written in texts.items() if wanted else ():
+        text = _loosely(written)
+        # Of many names, only those whose longest word is in the text are looked for.
+        words = by_word if len(wanted) <= _FEW_NAMES else by_word.keys() & [b"", *_words(text)]
+        if any(name in text for word in words for name in by_word[word]):
+            yield path
+
+
+def _words(text: str) -> list[bytes]:
+    return words_in(text.encode(errors="replace"))
 
 
 def _loosely(text: str) -> str:

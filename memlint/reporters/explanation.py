@@ -7,9 +7,10 @@ from datetime import datetime
 
 from memlint.engine.health import Health, health_of
 from memlint.engine.report import Report
+from memlint.evidence.drift.verdict import Verdict
 from memlint.evidence.salience import NO_COVER
 from memlint.memory.secrets import redact
-from memlint.model import Memory, Rule
+from memlint.model import Memory, Rule, Skip
 from memlint.text import plural
 
 
@@ -25,10 +26,24 @@ def memory_explanation(report: Report, memory: Memory) -> Iterator[str]:
     yield memory.path
     for label, text in _facts(report, health_of(report.session, memory)):
         yield redact(f"  {label:<10}{text}")
+    yield from _citations(report, memory)
     findings = [finding for finding in report.findings if finding.path == memory.path]
     yield from ("", "findings" if findings else "no findings")
     for finding in findings:
         yield f"  {finding.level} {finding.rule}{f' on line {finding.line}' if finding.line else ''}: {finding.message}"
+
+
+def _citations(report: Report, memory: Memory) -> Iterator[str]:
+    try:
+        verdicts: Sequence[Verdict] = report.session.fixtures.of(memory)["_citations"]
+    except Skip as skip:
+        yield from ("", f"citations are not checked: {skip}")
+        return
+    yield from ("", "citations" if verdicts else "no citations of files or symbols")
+    for cited, line, reason, dead, _ in verdicts:
+        outcome = "silent" if dead is None else "doubtful" if dead.doubt else "dead"
+        doubt = f", but {dead.doubt}" if dead and dead.doubt else ""
+        yield redact(f"  {f'line {line}':<10}{outcome:<10}{cited}: {reason}{doubt}")
 
 
 def _facts(report: Report, health: Health) -> Iterator[tuple[str, str]]:

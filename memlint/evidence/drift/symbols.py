@@ -1,0 +1,165 @@
+"""Judging the functions, classes and constants that memories cite."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from memlint.evidence.drift.authorship import Authorship
+from memlint.evidence.drift.codebase import Codebase, when
+from memlint.evidence.drift.excavation import Excavation, Lead, Removal
+from memlint.evidence.drift.mentions import Mention, symbol_mentions
+from memlint.evidence.drift.sources import is_source, is_test, may_use_symbols, names_in, stem
+from memlint.evidence.drift.verdict import DeadCitation, Verdict
+from memlint.evidence.drift.wording import Wording
+from memlint.git.history import Commit
+from memlint.model import Memory
+
+_MOST_LEADS = 12
+_LACKING = "this clone lacks old versions of some files, so removed symbols may be missed; fetch it in full"
+
+
+class SymbolCensus:
+    """Which names the code still holds, and which it defined and lost."""
+
+    def __init__(
+        self,
+        code: Codebase,
+        authorship: Authorship,
+        files_cited_by: Callable[[Memory], Sequence[str]],
+        recent: Collection[Commit],
+    ) -> None:
+        self._code, self._authorship, self._files_cited_by = code, authorship, files_cited_by
+        self._excavation = Excavation(code, recent)
+        self._counted: set[bytes] = set()
+        self.homes: dict[bytes, str] = {}
+        self.removals: dict[bytes, Removal] = {}
+        self.unreadable: str | None = None
+
+    @property
+    def is_exhaustive(self) -> bool:
+        return self._excavation.is_exhaustive
+
+    def count(self, cited: Sequence[tuple[Memory, Mention, bytes]]) -> None:
+        names = {name for _, _, name in cited} - self._counted
+        if not names:
+            return
+        self._counted |= names
+        if not self._code.history.commits:
+            # The diff is small and the code is not, so the diff says what is worth looking for.
+            removals = self._excavation.removals(dict.fromkeys(names, ()))
+            absent = self._absent(set(removals))
+            self._keep({name: removals[name] for name in absent})
+            return
+        absent = self._absent(names)
+        leads: dict[bytes, list[Lead]] = {}
+        files: dict[Memory, Sequence[str]] = {}
+        for memory, mention, name in cited:
+            if name in absent:
+                if memory not in files:
+                    files[memory] = [path for path in self._files_cited_by(memory) if is_source(path)][:_MOST_LEADS]
+                leads.setdefault(name, []).append(Lead(self._authorship.first_cited(memory, mention), files[memory]))
+        self._keep(self._excavation.removals(leads) if leads else {})
+
+    def _keep(self, removals: dict[bytes, Removal]) -> None:
+        """A file that git no longer tracks may still be there."""
+        paths = {removal.change.path for removal in removals.values()}
+        hidden = set(filter(self._code.beyond_sight, paths))
+        hidden |= self._code.repository.ignored(path for path in paths - hidden if path not in self._code.tree.ids)
+        for name, removal in removals.items():
+            if removal.change.path in hidden:
+                self.homes[name] = removal.change.path
+            else:
+                self.removals[name] = removal
+
+    def _absent(self, names: set[bytes]) -> set[bytes]:
+        if not names:
+            return names
+        tree, absent = self._code.tree, set(names)
+        paths = [path for path in tree.ids if may_use_symbols(path) and path not in tree.links]
+        changed = {change.path for change in self._code.uncommitted.changes}
+        paths.sort(key=lambda path: path not in changed)
+        for path, data in self._code.read_present(paths):
+            if data is None and is_source(path):
+                self.unreadable = self.unreadable or path
+            # A module or a component is known by its file's name.
+            for name in names_in(path.encode(errors="replace") + b" " + (data or b""), absent):
+                self.homes[name] = path
+                absent.remove(name)
+            if not absent:
+                break
+        return absent
+
+
+class SymbolDrift:
+    def __init__(self, code: Codebase, authorship: Authorship, census: SymbolCensus) -> None:
+        self._code, self._authorship, self.census = code, authorship, census
+        self._suspects: dict[str, bool] = {}
+
+    def prepare(self, memories: Iterable[Memory]) -> None:
+        """Say which memories are about to be judged, so that the code is read once for all of them."""
+        new = [memory for memory in memories if memory.path not in self._suspects]
+        cited = [(m, mention, name.encode()) for m in new for mention, names in symbol_mentions(m) for name in names]
+        self.census.count(cited)
+        self._suspects |= dict.fromkeys((memory.path for memory in new), False)
+        self._suspects |= {memory.path: True for memory, _, name in cited if name not in self.census.homes}
+
+    def verdicts(self, memory: Memory, *, everything: bool = False) -> list[Verdict]:
+        """On the citations of what the code does not hold, or on all."""
+        self.prepare([memory])
+        if not (everything or self._suspects[memory.path]):
+            return []
+        wording = Wording(memory)
+        verdicts = (self._judge(memory, wording, mention, names) for mention, names in symbol_mentions(memory))
+        return list({(verdict.line, verdict.cited): verdict for verdict in verdicts}.values())
+
+    def _judge(self, memory: Memory, wording: Wording, mention: Mention, names: Sequence[str]) -> Verdict:
+        census = self.census
+        name = next((name for name in names if self._removal(name)), names[0])
+        removal = self._removal(name)
+        if removal is None:
+            if home := census.homes.get(name.encode()):
+                return Verdict(mention.text, mention.line, f"exists: {home}")
+            reason = "git shows no definition of it" + ("" if census.is_exhaustive else " in the versions searched")
+            blind_spot = self._code.blind_spot or (_LACKING if self._code.tree.blobs.missing else None)
+            return Verdict(mention.text, mention.line, reason, None, blind_spot)
+        change, renamed_to = removal
+        renamed_to = renamed_to if renamed_to and self._still_holds(change.path, renamed_to) else None
+        event = f"renamed to {renamed_to} in" if renamed_to else "removed from"
+        fate = f"was {event} {change.path} {when(change.commit)}"
+        if wording.says_gone(mention):
+            return Verdict(mention.text, mention.line, f"{fate}, and the line says so")
+        doubt = (
+            self._authorship.hindsight(memory, mention, change.commit)
+            or self._doubt_of_identity(memory, wording, mention, name, removal)
+            or wording.doubt(mention)
+        )
+        dead = DeadCitation(mention.text, mention.line, name, fate, change.commit.id or None, renamed_to, doubt)
+        return Verdict(mention.text, mention.line, fate, dead)
+
+    def _removal(self, name: str) -> Removal | None:
+        """A census may be of a later tree than this one."""
+        removal = self.census.removals.get(name.encode())
+        commit = removal and removal.change.commit
+        return (
+            removal
+            if commit and (commit is self._code.uncommitted or commit.id in self._code.history.commits)
+            else None
+        )
+
+    def _still_holds(self, path: str, name: str) -> bool:
+        contents = self._code.read_present([path] if path in self._code.tree.ids else [])
+        return any(names_in(data or b"", {name.encode()}) for _, data in contents)
+
+    def _doubt_of_identity(
+        self, memory: Memory, wording: Wording, mention: Mention, name: str, removal: Removal
+    ) -> str | None:
+        if self.census.unreadable:
+            return f"it may live on in {self.census.unreadable}, which cannot be read"
+        if removal.renamed_to and removal.renamed_to in memory.text:
+            return "the memory also gives the new name"
+        if wording.is_in_code_block(mention):
+            return "it is in a code block, which may be an example"
+        path = removal.change.path
+        if is_test(path) and "test" not in name.lower() and stem(path) not in memory.text:
+            return "only a test defined it"
+        return None

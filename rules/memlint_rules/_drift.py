@@ -1,0 +1,20 @@
+"""How the two drift rules report a dead citation."""
+
+from memlint import DeadCitation, Finding
+
+
+def finding_for(citation: DeadCitation, remedy: str) -> Finding:
+    cited, target = citation.cited, citation.target
+    is_plain = target.rstrip("/") in (cited.rstrip("/"), cited.removesuffix("()"))
+    subject = cited if is_plain else f"{cited} ({target})"
+    doubt = f", but {citation.doubt}" if citation.doubt else ""
+    renamed = {"renamed_to": citation.renamed_to} if citation.renamed_to else {}
+    return Finding(
+        f"{subject} {citation.fate}{doubt}",
+        line=citation.line,
+        key=target,
+        data={"cited": cited, "commit": citation.commit, **renamed},
+        fix=citation.fix,
+        minor=citation.doubt is not None,
+        remedy=remedy,
+    )
