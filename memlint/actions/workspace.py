@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
@@ -19,40 +20,71 @@ class Workspace:
         self._root, self._tree = target.root, target.tree
         self._index = target.repository if target.kind == "staged changes" else None
         self._staged: dict[str, bytes] = {}
+        self._originals: dict[str, bytes | None] = {}
 
-    def file(self, path: str) -> Path:
-        return inside(self._root, path)
+    @property
+    def is_staging(self) -> bool:
+        return self._index is not None
 
     def read(self, path: str) -> bytes | None:
         """What is on disk, or None if nothing is."""
         try:
-            return self.file(path).read_bytes()
+            return inside(self._root, path).read_bytes()
         except FileNotFoundError:
             return None
         except OSError as error:
             raise MemlintError(f"cannot read {path}: {error.strerror}") from None
 
-    def write(self, path: str, data: bytes) -> None:
-        write_atomically(self.file(path), data)
-        self.stage(path, data)
+    def write(self, path: str, data: bytes, staged: bytes | None = None) -> None:
+        """`staged` is for the index, where that is to differ from the disk."""
+        self._put(path, data)
+        self._stage(path, staged or data)
 
-    def stage(self, path: str, data: bytes) -> None:
+    def remove(self, path: str) -> None:
+        self._put(path, None)
         if self._index:
-            self._index.stage({path: data})
-            self._staged[path] = data
+            self._index.unstage(path)
 
     def edit(self, path: str, change: Callable[[str], str]) -> bool:
         """Change a file's text and keep its encoding. Unstaged work in it stays unstaged."""
-        on_disk = _changed(path, self.read(path), change)
+        on_disk, staged = _changed(path, self.read(path), change), None
         if on_disk is not None:
-            write_atomically(self.file(path), on_disk)
-        staged = None
-        if self._index and (path in self._staged or path in self._tree):
-            path = path if path in self._staged else self._tree.follow(path)
+            self._put(path, on_disk)
+        if self._index and path in self._tree:
+            path = self._tree.follow(path)
             staged = _changed(path, self._staged.get(path) or self._tree.read(path), change)
         if staged is not None:
-            self.stage(path, staged)
+            self._stage(path, staged)
         return on_disk is not None or staged is not None
+
+    def remember(self, path: str) -> None:
+        """Note what a file holds before something changes it."""
+        if path not in self._originals:
+            self._originals[path] = self.read(path)
+
+    def undo(self) -> None:
+        """Put back all that was changed on disk. Files return before any copy of them goes."""
+        for path, data in sorted(self._originals.items(), key=lambda item: item[1] is None):
+            self._put(path, data)
+
+    def _put(self, path: str, data: bytes | None) -> None:
+        self.remember(path)
+        file = inside(self._root, path)
+        if data is not None:
+            write_atomically(file, data)
+            return
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            raise MemlintError(f"cannot remove {path}: {error.strerror}") from None
+        with suppress(OSError):  # the first folder that is not empty ends it
+            while (path := posixpath.dirname(path)).startswith(".memlint"):
+                (self._root / path).rmdir()
+
+    def _stage(self, path: str, data: bytes) -> None:
+        if self._index:
+            self._index.stage(path, data)
+            self._staged[path] = data
 
 
 def _changed(path: str, data: bytes | None, change: Callable[[str], str]) -> bytes | None:

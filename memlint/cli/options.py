@@ -57,3 +57,5 @@ evidence = _together(
     click.option("--usage", metavar="LOG", multiple=True, help="Read one more usage log."),
     settings,
 )
+reason = click.option("--reason", metavar="TEXT", default="", help="Why, for the record.")
+decision = _together(click.argument("paths", nargs=-1, required=True, metavar="PATH..."), reason, claude, plugins, now)

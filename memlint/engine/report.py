@@ -145,7 +145,10 @@ class Report:
 
     @property
     def is_about_a_change(self) -> bool:
-        return self.base is not None or self.session.target.kind == "staged changes"
+        """Whether it is a commit, a push or a pull request that is being judged."""
+        request = self.session.request
+        is_push = request.base == "auto" and self.session.target.kind == "commit" and not request.rev
+        return self.base is not None or request.staged or is_push
 
     def fails(self, finding: Result) -> bool:
         failing = ("error", "warning") if self.session.request.strict else ("error",)

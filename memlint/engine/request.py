@@ -24,5 +24,7 @@ class Request:
     keyword: str | None = None
     overrides: Sequence[str] = ()
     plugins: Sequence[str] = ()
+    may_be_missing: bool = False
+    """Whether a path may name what neither the disk nor git holds, such as an archived memory."""
     may_narrow: bool = False
     """Whether a staged check of a large repository may leave out what the change cannot affect."""

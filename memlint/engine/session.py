@@ -13,6 +13,7 @@ from memlint.engine.plugins import Plugins
 from memlint.engine.request import Request
 from memlint.engine.target import Target
 from memlint.evidence.lineage import Lineage, pair_renames
+from memlint.evidence.links import Links
 from memlint.evidence.loss.samples import Edits, edits_between
 from memlint.git.history import History
 from memlint.git.trees import ObjectTree
@@ -87,6 +88,11 @@ class Session:
         self.documents.preload_paths(self.tree, wanted)
         return list(filter(None, map(self.memory, wanted)))
 
+    def links(self, store: Store) -> Links:
+        if store not in self._links:
+            self._links[store] = Links(store, self.tree, lambda: self.memories(store.files))
+        return self._links[store]
+
     def is_selected(self, path: str) -> bool:
         """Whether the user's PATHs take in this file, or overlap this store."""
         store = self.store_of.get(path)
@@ -110,7 +116,7 @@ class Session:
 
     @cached_property
     def decisions(self) -> Sequence[Decision]:
-        return read_decisions(self.tree, is_lenient=self.after is not None)
+        return read_decisions(self.tree, is_lenient=self.after is not None, is_nested=self.target.repository is None)
 
     @cached_property
     def at_base(self) -> Session | None:
@@ -147,3 +153,4 @@ class Session:
     def __post_init__(self) -> None:
         self._documents: dict[str, Document] = {}
         self._memories: dict[str, Memory] = {}
+        self._links: dict[Store, Links] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +15,7 @@ from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
 from memlint.git.repository import Repository, find_repository
 from memlint.git.trees import ObjectTree, folder_tree
 from memlint.memory.claude_home import memory_folder
+from memlint.memory.layouts import INDEX
 from memlint.model import is_markdown, is_under
 
 Kind = Literal["working tree", "staged changes", "commit", "folder"]
@@ -64,7 +66,7 @@ def locate(request: Request) -> Target:
             raise MemlintError(f"{path} is not in {repository.root}; check one repository at a time")
     selected = [path.relative_to(repository.root).as_posix() for path in paths]
     target = replace(_repository_target(repository, request), selected=[] if "." in selected else selected)
-    for name in target.selected:
+    for name in () if request.may_be_missing else target.selected:
         _require_known(name, target, repository)
     return replace(target, code=code if code and code.root != repository.root else None)
 
@@ -112,14 +114,20 @@ def _keeps_no_history(repository: Repository, paths: Sequence[Path], request: Re
 
 def _folder_target(paths: Sequence[Path], request: Request) -> Target:
     for path in paths:
-        if not os.path.exists(path):
+        if not os.path.exists(path) and not request.may_be_missing:
             raise MemlintError(f"{path} does not exist")
-    root = Path(os.path.commonpath([_nearest_folder(path) for path in paths])) if paths else Path.cwd()
+    root = _store_root(Path(os.path.commonpath(list(map(_nearest_folder, paths))))) if paths else Path.cwd()
     if _asks_for_git(request):
         raise MemlintError(f"{root} is not in a git repository, so --staged, --rev and a base have no meaning")
     notice = "git does not track this folder: ages are file times, and nothing guards against loss until `git init`"
     selected = [path.relative_to(root).as_posix() for path in paths]
     return Target(root, "folder", folder_tree(root), selected=selected, notices=[notice])
+
+
+def _store_root(folder: Path) -> Path:
+    """A memory in a store's subfolder is judged with that store's index and decisions."""
+    nearby = takewhile(lambda f: f != Path.home() and not (f / ".git").exists(), (folder, *folder.parents[:2]))
+    return next((f for f in nearby if (f / INDEX).exists() or (f / ".memlint").is_dir()), folder)
 
 
 def _repository_target(repository: Repository, request: Request) -> Target:

@@ -117,16 +117,22 @@ class Repository:
         output = self.git.run("check-ignore", "--no-index", "-z", "--stdin", stdin=request, ok=(0, 1, 128))
         return {path.removeprefix("./") for path in as_text(output).split("\0")[:-1]}
 
-    def tracks(self, path: str) -> bool:
-        return bool(self.git.run("ls-files", "--", f":(literal){path}"))
+    def stage(self, path: str, data: bytes) -> None:
+        """Put this content in the index, whatever the file on disk holds."""
+        blob = as_text(self.git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)).strip()
+        self.git.run("update-index", "--add", "-z", "--index-info", stdin=as_bytes(f"100644 {blob}\t{path}\0"))
 
-    def stage(self, contents: Mapping[str, bytes]) -> None:
-        """Put these contents in the index, whatever the files on disk hold."""
-        entries = []
-        for path, data in contents.items():
-            blob = as_text(self.git.run("hash-object", "-w", "--stdin", "--no-filters", stdin=data)).strip()
-            entries.append(f"100644 {blob}\t{path}\0")
-        self.git.run("update-index", "--add", "-z", "--index-info", stdin=as_bytes("".join(entries)))
+    def unstage(self, path: str) -> None:
+        self.git.run("update-index", "--force-remove", "--", path)
+
+    def hooks_folder(self) -> Path:
+        """Where git looks for hooks, which `core.hooksPath` can move."""
+        return (self.root / as_text(self.git.run("rev-parse", "--git-path", "hooks")).removesuffix("\n")).resolve()
+
+    def published_at(self) -> str | None:
+        """The address of `origin`, if that is known to hold HEAD."""
+        holders = self.git.run("for-each-ref", "--contains", "HEAD", "refs/remotes/origin", ok=(0, 128, 129))
+        return as_text(self.git.run("remote", "get-url", "origin")).strip() if holders else None
 
 
 def find_repository(folder: Path) -> Repository | None:

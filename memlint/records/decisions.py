@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from memlint.dates import parse_time
 from memlint.git.trees import ObjectTree
@@ -16,6 +16,11 @@ ARCHIVE, _ARCHIVED = ".memlint/archive/", ".archived"
 Kind = Literal["accept", "verify", "pin", "unpin", "snooze", "archive"]
 
 
+class IndexLine(NamedTuple):
+    number: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Decision:
     kind: Kind
@@ -24,7 +29,7 @@ class Decision:
     """Each memory, with a hash of its words that finds it again if a squash hides a rename."""
     reason: str = ""
     until: date | None = None
-    index_lines: Mapping[str, Any] | None = None
+    index_lines: Mapping[str, Sequence[IndexLine]] = field(default_factory=dict)
     """For `archive`: the entries taken out of the index, by memory."""
     file: str = ""
 
@@ -40,9 +45,15 @@ class Decision:
         return encode_record(FOLDER, self.kind, self.time, {key: value for key, value in fields.items() if value})
 
 
-def read_decisions(tree: ObjectTree, *, is_lenient: bool = False) -> list[Decision]:
-    """Oldest first."""
-    return sorted(read_records(tree, FOLDER, _parse, is_lenient=is_lenient), key=lambda decision: decision.time)
+def read_decisions(tree: ObjectTree, *, is_lenient: bool = False, is_nested: bool = False) -> list[Decision]:
+    """Oldest first. Outside git, each subfolder that was checked on its own has decisions of its own."""
+    roots = {path.partition(f"{FOLDER}/")[0] for path in tree.paths if f"{FOLDER}/" in path} if is_nested else {""}
+    decisions = [
+        replace(decision, paths={root + path: digest for path, digest in decision.paths.items()})
+        for root in roots
+        for decision in read_records(tree, root + FOLDER, _parse, is_lenient=is_lenient)
+    ]
+    return sorted(decisions, key=lambda decision: decision.time)
 
 
 def _parse(file: str, fields: dict[str, Any]) -> Decision:
@@ -52,7 +63,10 @@ def _parse(file: str, fields: dict[str, Any]) -> Decision:
         paths={path: str(digest) for path, digest in fields["paths"].items()},
         reason=str(fields.get("reason", "")),
         until=date.fromisoformat(fields["until"]) if fields["kind"] == "snooze" else None,
-        index_lines={path: list(map(str, lines)) for path, lines in fields.get("index_lines", {}).items()},
+        index_lines={
+            path: [IndexLine(int(number), str(text)) for number, text in lines]
+            for path, lines in fields.get("index_lines", {}).items()
+        },
         file=file,
     )
 

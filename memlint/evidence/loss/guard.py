@@ -51,7 +51,7 @@ class Losses:
 
     def wipes(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS, **limits: float) -> list[Loss]:
         timeline = self.timeline(window, window_days)
-        found = wipes(timeline, self._reference(timeline), Thresholds(**limits), self.pinned())  # type: ignore[arg-type]
+        found = wipes(timeline, self._reference(timeline), Thresholds(**limits), self.pinned())
         return self._finished(found)
 
     def overwrites(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS) -> list[Loss]:

@@ -13,7 +13,7 @@ from memlint.evidence.loss.survival import Survival, content, phrases, phrases_h
 from memlint.evidence.loss.timeline import Files, Reference, Timeline
 from memlint.evidence.loss.verdict import Kind, Loss, Thresholds
 from memlint.memory.discovery import path_in_store
-from memlint.memory.documents import words_of
+from memlint.memory.documents import Document, words_of
 from memlint.memory.journals import is_journal
 from memlint.memory.markdown import listed_files
 
@@ -34,6 +34,15 @@ def is_stub_line(line: str) -> bool:
 def is_placeholder(body: str) -> bool:
     prose = (line for line in body.split("\n") if not line.startswith("#"))
     return sum(len(words_of(line)) + len(line) // 40 for line in prose) <= _PLACEHOLDER_WORDS
+
+
+def keeps_most_lines(before: Document, after: Document) -> bool:
+    lines, kept = _written_lines(before), set(after.text.split("\n"))
+    return 2 * sum(line in kept for line in lines) >= len(lines)
+
+
+def _written_lines(document: Document) -> list[str]:
+    return [line for line in document.body.split("\n") if line.strip()]
 
 
 class Overwrites:
@@ -128,10 +137,9 @@ class Overwrites:
         before, after = self._documents.of(old), self._documents.of(new)
         if (after.problem and new in self._documents.blobs.missing) or "limit" in (after.problem or ""):
             return None
-        lines = [line for line in before.body.split("\n") if line.strip()]
-        kept = set(after.text.split("\n"))
-        if 2 * sum(line in kept for line in lines) >= len(lines):
+        if keeps_most_lines(before, after):
             return None
+        lines, kept = _written_lines(before), set(after.text.split("\n"))
         if path in self._indexes:
             lines = [line for line in lines if listed_files(path, line) <= self._timeline.current.keys()]
         store = self._timeline.owner.get(path, ".")
@@ -149,7 +157,7 @@ class Overwrites:
         missing = self._missing_share(path, position, text)
         if missing < least:
             return None
-        left = sum(bool(line.strip()) for line in after.body.split("\n"))
+        left = len(_written_lines(after))
         return Loss(path, kind, kind != "shrunk", len(lines), left, round(100 * missing, 1), [path], {path: old})
 
     def _missing_share(self, path: str, position: int | None, text: str) -> float:

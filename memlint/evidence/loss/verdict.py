@@ -42,9 +42,9 @@ class Loss:
 @dataclass(frozen=True)
 class Thresholds:
     threshold_percent: float = 50
-    min_files: int = 3
+    min_files: float = 3
     warn_percent: float = 20
-    warn_files: int = 5
+    warn_files: float = 5
 
     def severity(self, dropped: int, previous: int) -> int:
         """2 for an error, 1 for a warning, 0 for nothing."""

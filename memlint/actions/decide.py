@@ -1,0 +1,35 @@
+"""Recording what someone decided about memories. The memories' own text is left alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, timedelta
+
+from memlint.actions.workspace import Workspace
+from memlint.engine.session import Session
+from memlint.errors import MemlintError
+from memlint.records.decisions import Decision, IndexLine, Kind
+
+
+def record(
+    session: Session,
+    workspace: Workspace,
+    kind: Kind,
+    paths: Iterable[str],
+    reason: str = "",
+    until: date | None = None,
+    index_lines: Mapping[str, Sequence[IndexLine]] | None = None,
+) -> str:
+    """Write one decision, and return its file."""
+    digests = {path: session.document(path).digest if path in session.store_of else "" for path in paths}
+    time = session.now
+    # Under a fixed clock, a pin and the unpin after it must still be told apart.
+    for earlier in session.decisions:
+        if time <= earlier.time < session.now + timedelta(seconds=1):
+            time = earlier.time + timedelta(microseconds=1)
+    file, data = Decision(kind, time, digests, reason, until, index_lines or {}).encode()
+    repository = session.target.repository
+    if repository and repository.ignored([file]):
+        raise MemlintError(".memlint/ is git-ignored, so no check would see this decision; remove that ignore rule")
+    workspace.write(file, data)
+    return file
