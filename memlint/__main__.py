@@ -4,9 +4,17 @@ import sys
 
 
 def main() -> int:
+    args = sys.argv[1:]
+    # The agent waits for the hook after each tool call, and importing click and git takes longer than most do.
+    if args == ["hook"]:
+        from memlint.agent_hook import serve
+
+        serve()
+        return 0
     from memlint.cli.main import run
 
-    return run(sys.argv[1:])
+    code = run(args)
+    return 0 if args[:1] == ["hook"] else code
 
 
 if __name__ == "__main__":

@@ -1,17 +1,21 @@
-"""Which memory a log means by a path: perhaps an old name, a worktree's or another machine's."""
+"""Which memory a log means by a path: perhaps an old name, a link, a worktree's or another machine's."""
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 
-from memlint.memory.discovery import path_in_store
-from memlint.model import Store, is_markdown
+from memlint.git.trees import ObjectTree
+from memlint.memory.discovery import linked_stores, path_in_store
+from memlint.model import Store, is_markdown, is_under
+from memlint.usage.places import is_absolute
 
-_CLAUDE_HOME_MEMORY = re.compile(r"/projects/[^/]+/memory/(.+)")
+_LONGEST_PATH = 4096
 
 
 def _tidy(path: str) -> str:
@@ -19,63 +23,107 @@ def _tidy(path: str) -> str:
 
 
 class LogPaths:
-    def __init__(self, root: str, stores: Sequence[Store], names: Callable[[str], Iterable[str]]) -> None:
-        self._root = _tidy(root)
-        self._stores = stores
-        self._names = names
-        self.store_of = {path: store.path for store in stores for path in store.files}
-        self._present = {_tidy(path): path for path in self.store_of}
+    def __init__(
+        self,
+        root: Path,
+        tree: ObjectTree,
+        stores: Sequence[Store],
+        *,
+        names: Callable[[str], Iterable[str]],
+        was_committed: Callable[[str], bool],
+    ) -> None:
+        self._root, self._tree, self._stores = root, tree, stores
+        self._names, self._was_committed = names, was_committed
         self._resolved: dict[str, str | None] = {}
 
-    def memory(self, logged: str) -> str | None:
-        """The memory's present path."""
+    @cached_property
+    def store_of(self) -> dict[str, str]:
+        return {path: store.path for store in self._stores for path in store.files}
+
+    def file(self, logged: str) -> str | None:
+        """The present path of the memory that a log names, or the last path of a deleted one."""
         if logged not in self._resolved:
-            self._resolved[logged] = self._resolve(_tidy(logged)) if is_markdown(logged) else None
+            is_plausible = is_markdown(logged) and len(logged) <= _LONGEST_PATH
+            self._resolved[logged] = self._memory(logged) or self._deleted(logged) if is_plausible else None
         return self._resolved[logged]
 
-    def deleted(self, logged: str) -> tuple[str, str] | None:
-        """For a path inside a store that is no memory now: the store, and the path from the root."""
-        path = f"/{_tidy(logged).removeprefix(f'{self._root}/')}"
-        for store in sorted(self._stores, key=lambda store: -len(store.path)) if is_markdown(path) else ():
-            _, found, rest = path.rpartition(f"/{store.path}/")
-            if found:
-                return store.path, f"{store.path}/{rest}"
-        return None
+    def store(self, logged: str) -> str | None:
+        """The store that a logged path lies in, whether or not such a file exists."""
+        if (path := self.file(logged)) in self.store_of:
+            return self.store_of[path]
+        inside = (s.path for s in self._stores for suffix in self._suffixes(logged) if suffix.startswith(f"{s.path}/"))
+        return max(inside, key=len, default=None) if is_markdown(logged) and len(logged) <= _LONGEST_PATH else None
+
+    def renamed(self, path: str) -> str:
+        """The present name for a path from the root, such as the ledger holds."""
+        return path if path in self.store_of else self._by_any_name(_tidy(path)) or path
 
     def store_now(self, logged: str) -> str | None:
         """The present path of a store that a ledger names."""
         if any(store.path == logged for store in self._stores):
             return logged
-        return next((self.store_of[now] for old, now in self._former.items() if old.startswith(f"{logged}/")), None)
+        return next((self.store_of[now] for old, now in self._former.items() if is_under(old, logged)), None)
+
+    def _memory(self, logged: str) -> str | None:
+        # Present names go first, since old ones cost a reading of history.
+        return (
+            next(filter(None, map(self._present.get, self._suffixes(logged))), None)
+            or next(filter(None, map(self._former.get, self._suffixes(logged))), None)
+            or self._through_links(logged)
+            or self._within_a_store(_tidy(logged))
+        )
+
+    def _deleted(self, logged: str) -> str | None:
+        """Only a name that git has held: any other may be private, or another project's."""
+        inside = (path for path in self._suffixes(logged) if any(is_under(path, store.path) for store in self._stores))
+        return next((path for path in inside if path not in self._tree and self._was_committed(path)), None)
+
+    def _by_any_name(self, path: str) -> str | None:
+        return self._present.get(path) or self._former.get(path)
+
+    def _suffixes(self, logged: str) -> Iterator[str]:
+        """What the path may be from the root, longest first."""
+        path = _tidy(logged).removeprefix(f"{_tidy(str(self._root))}/")
+        yield path
+        if is_absolute(path) or "worktrees/" in path or path.startswith("../"):
+            parts = path.split("/")
+            yield from ("/".join(parts[start:]) for start in range(1, len(parts) - 1))
+            # A bare name says too little, unless the folder above it has this project's name or role.
+            if len(parts) > 1 and parts[-2] in (self._root.name, "memory"):
+                yield parts[-1]
+
+    def _through_links(self, logged: str) -> str | None:
+        try:
+            real = Path(os.path.realpath(self._root / os.path.expanduser(logged)))
+        except (OSError, ValueError):
+            return None
+        return self._by_any_name(_tidy(str(real.relative_to(self._root)))) if real.is_relative_to(self._root) else None
+
+    def _within_a_store(self, path: str) -> str | None:
+        """Claude Code's own folder is often a link to a store, and a log's paths may start from one."""
+        if home := re.search(r"/projects/[^/]+/memory/(.+)", path):
+            candidates = self._by_path_in_store.get(home[1], [])
+            candidates = [(s, p) for s, p in candidates if s.layout == "claude" and "agent-memory/" not in s.path]
+        else:
+            candidates = [] if path in self._tree else self._by_path_in_store.get(path, [])
+        return candidates[0][1] if len(candidates) == 1 else None
+
+    @cached_property
+    def _present(self) -> dict[str, str]:
+        present = {_tidy(path): path for path in self.store_of}
+        for link, folder in linked_stores(self._tree).items():
+            inside = (path for path in self.store_of if folder and is_under(path, folder))
+            present |= {_tidy(f"{link}/{path_in_store(path, str(folder))}"): path for path in inside}
+        return present
 
     @cached_property
     def _former(self) -> dict[str, str]:
         return {_tidy(name): path for path in self.store_of for name in self._names(path)}
 
     @cached_property
-    def _within_stores(self) -> dict[str, list[tuple[Store, str]]]:
+    def _by_path_in_store(self) -> dict[str, list[tuple[Store, str]]]:
         within: dict[str, list[tuple[Store, str]]] = {}
         for store in self._stores:
             for path in store.files:
                 within.setdefault(_tidy(path_in_store(path, store.path)), []).append((store, path))
         return within
-
-    def _resolve(self, logged: str) -> str | None:
-        path = logged.removeprefix(f"{self._root}/")
-        if found := self._present.get(path) or self._former.get(path):
-            return found
-        parts = path.split("/")
-        is_absolute = path.startswith(("/", "~")) or path[1:2] == ":"
-        is_elsewhere = is_absolute or "worktrees/" in path or path.startswith("../")
-        for start in range(1, len(parts)) if is_elsewhere else ():
-            suffix = "/".join(parts[start:])
-            found = self._present.get(suffix) or self._former.get(suffix)
-            # A bare name says too little, unless the folder above it has this project's name or role.
-            if found and ("/" in suffix or parts[-2] in (posixpath.basename(self._root), "memory")):
-                return found
-        # Claude Code's own folder is often a link to a store; and a log may be relative to one.
-        home = _CLAUDE_HOME_MEMORY.search(path)
-        candidates = self._within_stores.get(home[1] if home else path, [])
-        if home:
-            candidates = [(s, p) for s, p in candidates if s.layout == "claude" and "agent-memory/" not in s.path]
-        return candidates[0][1] if len(candidates) == 1 else None

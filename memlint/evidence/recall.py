@@ -5,20 +5,18 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
+from memlint.evidence.folding import once_each
 from memlint.evidence.log_paths import LogPaths
-from memlint.evidence.upkeep import without_upkeep
 from memlint.memory.journals import is_dated
 from memlint.model import Memory
-from memlint.records.ledger import Entry, Ledger, Scope, days_from, short_hash
-from memlint.text import plural
-from memlint.usage.log import EVERY_STORE, UsageEvent, UsageLog
+from memlint.records.ledger import EVERY_STORE, Entry, Ledger, Scope
 
-NOISY_SHOWINGS, NOISY_PERCENT = 5, 80
+_NOISY_SHOWINGS, _NOISY_PERCENT = 5, 80
 
 
 @dataclass(frozen=True)
@@ -28,8 +26,9 @@ class Recall:
     entries: Sequence[Entry]
     covered: Sequence[date]
     is_judged: bool
-    """Whether any log tells a showing that was used from one that was not."""
+    """Whether any log of its store tells a showing that was used from one that was not."""
     together: Callable[[], int]
+    """The times it was shown with another memory, and again the times that they were cited together."""
 
     @property
     def count(self) -> int:
@@ -72,53 +71,12 @@ class Recall:
 
     @property
     def suggestion(self) -> str | None:
-        if self.count >= NOISY_SHOWINGS and 100 * (self.ignored or 0) > NOISY_PERCENT * self.count:
+        if self.count >= _NOISY_SHOWINGS and 100 * (self.ignored or 0) > _NOISY_PERCENT * self.count:
             return "snooze"
         return "pin" if self.count >= 3 and self.diversity >= 0.4 and self.spacing >= 0.5 else None
 
     def covered_days(self, after: date, through: date) -> int:
         return max(0, bisect_right(self.covered, through) - bisect_right(self.covered, after))
-
-
-def as_ledger(logs: Sequence[UsageLog], paths: LogPaths) -> Ledger:
-    """The logs' recalls under their memories' present paths, with all that is private hashed or dropped."""
-    ledger = Ledger()
-    agent_events = []
-    for log in logs:
-        events, stores = [], set()
-        for event in log.events:
-            if memory := paths.memory(event.path):
-                stores.add(paths.store_of[memory])
-                events.append(event._replace(path=memory))
-            elif deleted := paths.deleted(event.path):
-                stores.add(deleted[0])
-                events.append(event._replace(path=deleted[1]))
-        if log.agent_days is not None:
-            ledger.add_cover(Scope(EVERY_STORE), log.agent_days)
-            agent_events += events
-            continue
-        if log.events and not events:
-            log.warnings.append(f"none of its {plural(len(log.events), 'record')} names a memory here")
-        times = [*log.times, *(event.time for event in log.events)]
-        for store in stores:
-            ledger.add_cover(Scope(store, log.dated_notes_only), days_from(min(times).date(), max(times).date()))
-        ledger.entries += map(_entry, events)
-    ledger.entries += map(_entry, without_upkeep(agent_events, paths.store_of))
-    return ledger
-
-
-def _entry(event: UsageEvent) -> Entry:
-    return Entry(event.path, event.time, event.event, *map(short_hash, (event.id, event.query, event.turn)))
-
-
-def once_each(entries: Iterable[Entry], paths: LogPaths) -> dict[tuple[str, str], Entry]:
-    """By present path and id. A showing that was judged later replaces its unjudged self."""
-    unique: dict[tuple[str, str], Entry] = {}
-    for entry in entries:
-        key = (paths.memory(entry.path) or entry.path, entry.id)
-        if key not in unique or (unique[key].event == "surfaced" and entry.event != "surfaced"):
-            unique[key] = entry
-    return unique
 
 
 class Usage:
@@ -132,7 +90,8 @@ class Usage:
         for (path, _), entry in once_each(ledger.entries, paths).items():
             if entry.time.date() <= today:
                 self._entries.setdefault(path, []).append(entry)
-        self._is_judged = any(entry.event in ("cited", "ignored") for entry in ledger.entries)
+        judged = (path for path, own in self._entries.items() if any(e.event in ("cited", "ignored") for e in own))
+        self._judged_stores = {paths.store_of.get(path) for path in judged}
         self._covered: dict[Scope, list[date]] = {}
 
     @property
@@ -151,7 +110,8 @@ class Usage:
             self._covered[scope] = sorted(
                 set().union(*(d for s, d in self._cover.items() if self._speaks_for(s, scope)))
             )
-        return Recall(entries, self._covered[scope], self._is_judged, lambda: self._together(entries))
+        is_judged = memory.store.path in self._judged_stores
+        return Recall(entries, self._covered[scope], is_judged, lambda: self._together(entries))
 
     def _speaks_for(self, logged: Scope, memory: Scope) -> bool:
         is_store = logged.store in (EVERY_STORE, memory.store) or self._paths.store_now(logged.store) == memory.store
@@ -163,6 +123,5 @@ class Usage:
         return Counter([*((e.turn, False) for e in entries), *((e.turn, True) for e in entries if e.event == "cited")])
 
     def _together(self, entries: Sequence[Entry]) -> int:
-        """The times it was shown with another memory, and again the times that they were cited together."""
         shown = sum(self._turns[entry.turn, False] > 1 for entry in entries)
         return shown + sum(self._turns[entry.turn, True] > 1 for entry in entries if entry.event == "cited")

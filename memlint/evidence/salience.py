@@ -43,9 +43,11 @@ def decay(memory: Memory, age: Age, recall: Recall, base_half_life: float | None
     since = max([last, *renewals])
     idle = recall.covered_days(since, today)
     use = f"last used on {uses[-1]}" if uses else "never used"
-    reason = f"{use}; idle for {plural(idle, 'logged day')} since {since}, with a half-life of {half_life:.0f}"
+    reason = f"{use}; idle for {plural(idle, 'logged day')} since {since}, with a half-life of {half_life:.0f} days"
     return Salience(2 ** (-idle / half_life), half_life, reason)
 
 
 def builtin_models() -> dict[str, SalienceModel]:
-    return {"decay": decay}
+    from memlint.evidence.clawmem_salience import clawmem
+
+    return {"decay": decay, "clawmem": clawmem}

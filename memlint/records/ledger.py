@@ -14,6 +14,11 @@ from memlint.git.trees import ObjectTree
 from memlint.records.format import encode_record, read_records
 
 FOLDER = ".memlint/usage"
+EVERY_STORE = "*"
+_EVENTS = ("read", "cited", "ignored", "surfaced")
+_COVER_KEYS = {False: "covered", True: "covered_dated_notes"}
+# Even with long names, this keeps a file well under the 5 MB that a tree will read.
+_ENTRIES_A_FILE = 10_000
 
 
 class Entry(NamedTuple):
@@ -48,7 +53,14 @@ class Ledger:
         for scope, days in other.cover.items():
             self.add_cover(scope, days)
 
-    def encode(self, time: datetime) -> tuple[str, bytes]:
+    def encode(self, time: datetime) -> list[tuple[str, bytes]]:
+        """New files' paths and bytes. The cover comes last, so a crash cannot leave days without their recalls."""
+        entries = sorted(self.entries, key=lambda entry: (entry.time, entry))
+        parts = [Ledger(entries[n : n + _ENTRIES_A_FILE]) for n in range(0, len(entries) or 1, _ENTRIES_A_FILE)]
+        parts[-1].cover = self.cover
+        return [part._as_record(time) for part in parts]
+
+    def _as_record(self, time: datetime) -> tuple[str, bytes]:
         recalls: dict[str, dict[str, str]] = {}
         for entry in sorted(self.entries):
             folder, name = posixpath.split(entry.path)
@@ -61,12 +73,11 @@ class Ledger:
         return encode_record(FOLDER, "usage", time, fields)
 
 
-_COVER_KEYS = {False: "covered", True: "covered_dated_notes"}
-
-
 def short_hash(text: str) -> str:
-    digest = hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
-    return base64.urlsafe_b64encode(digest[:6]).decode()[:6] if text else ""
+    """36 bits tell one memory's recalls apart. Part of the format: a change would make old recalls count again."""
+    if not text:
+        return ""
+    return base64.urlsafe_b64encode(hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()).decode()[:6]
 
 
 def days_from(first: date, last: date) -> Iterator[date]:
@@ -84,6 +95,8 @@ def _parse(file: str, fields: dict[str, Any]) -> Ledger:
     ledger = Ledger()
     for heading, names in fields["recalls"].items():
         day, event, folder = heading.split(" ", 2)
+        if event not in _EVENTS:
+            raise ValueError(f"{event[:20]!r} is no kind of recall")
         time = datetime.fromisoformat(day).replace(tzinfo=UTC)
         for name, recalls in names.items():
             path = name if folder == "." else f"{folder}/{name}"

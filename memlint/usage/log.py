@@ -8,10 +8,12 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
+from memlint.dates import parse_time
+from memlint.model import Tree
 from memlint.text import plural
 
 EventKind = Literal["read", "cited", "ignored", "surfaced", "edit"]
-EVERY_STORE = "*"
+_FIRST_YEAR = 2000
 
 
 class UsageEvent(NamedTuple):
@@ -47,24 +49,31 @@ class UsageLog:
     """For any other log: times of records that are no events, which still widen what it covers."""
     dated_notes_only: bool = False
     """The log would not show the use of any other file."""
+    is_summary: bool = False
+    """Its events are worked out from totals, so they give way to another log's for that memory and date."""
     facts: list[Fact] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     name: str = ""
     format: str = ""
 
-    def warn_of_bad_lines(self, bad: BadLines) -> None:
-        if bad.count:
-            self.warnings.append(f"skipped {plural(bad.count, 'bad record')}; the first is at {bad.first}")
-
 
 @dataclass
-class BadLines:
+class BadRecords:
+    unit: str = "line"
     count: int = 0
     first: str = ""
 
-    def add(self, number: int, cause: object, unit: str = "line") -> None:
+    def add(self, number: object, cause: object) -> None:
         self.count += 1
-        self.first = self.first or f"{unit} {number} ({cause})"
+        self.first = self.first or f"{self.unit} {number} ({cause})"
+
+    def reported_in(self, log: UsageLog) -> UsageLog:
+        """A log with nothing but bad records is refused, since it would pass for one with no recalls."""
+        if self.count and not (log.events or log.agent_days or log.times or log.facts):
+            raise ValueError(f"no record can be used; the first is at {self.first}")
+        if self.count:
+            log.warnings.append(f"skipped {plural(self.count, 'bad record')}; the first is at {self.first}")
+        return log
 
 
 @dataclass(frozen=True)
@@ -76,7 +85,9 @@ class LogFile:
     path: Path | None
     """Where it is on disk; None for a log read from a commit or the index."""
     project: Path
-    """The repository whose memories are being checked."""
+    """The root of the repository or folder whose memories are being checked."""
+    tree: Tree
+    """That project's files."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +96,19 @@ class UsageReader:
     recognises: Callable[[LogFile], bool]
     read: Callable[[LogFile], UsageLog]
     """A ValueError refuses the file; its message is the cause."""
+
+
+def logged_time(value: object) -> datetime:
+    if value is None or value == "":
+        raise ValueError("no time")
+    try:
+        time = parse_time(value)
+    except ValueError as error:
+        raise ValueError(f"the time {str(value)[:40]!r} {error}") from None
+    # An unset clock says 1970, and one such record would make the log cover every day since.
+    if time.year < _FIRST_YEAR:
+        raise ValueError(f"the time {time.date()} is before {_FIRST_YEAR}")
+    return time
 
 
 def numbered(events: Iterable[UsageEvent]) -> list[UsageEvent]:

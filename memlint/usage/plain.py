@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from memlint.dates import parse_time
-from memlint.usage.lines import head_text, json_lines, text_lines
-from memlint.usage.log import BadLines, EventKind, LogFile, UsageEvent, UsageLog, UsageReader
+from memlint.usage.lines import as_record, head_text, json_document, json_lines, json_value, text_lines
+from memlint.usage.log import BadRecords, EventKind, LogFile, UsageEvent, UsageLog, UsageReader, logged_time
 
 _SPELLINGS = {
     "path": ("path", "file", "filepath", "filename", "memory", "memorypath"),
@@ -27,15 +28,18 @@ _EVENTS: Mapping[str, EventKind] = {
 }
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
-Row = tuple[int, Mapping[str, Any]]
+Row = tuple[int, object]
 
 
+@lru_cache(256)
 def _plain_name(key: str) -> str:
     return re.sub(r"[\W_]", "", key.lower())
 
 
 def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
     given = {_plain_name(key): value for key, value in record.items() if value is not None}
+    if "date" in given and re.match(r"\s*\d\d?:", str(given.get("time"))):
+        given["time"] = f"{given['date']} {given['time']}"
     return {
         name: given[spelling]
         for name, spellings in _SPELLINGS.items()
@@ -43,56 +47,68 @@ def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _has_path_and_time(record: Mapping[str, Any]) -> bool:
+    return {"path", "time"} <= _fields(record).keys()
+
+
 def _event(record: Mapping[str, Any]) -> UsageEvent:
     fields = _fields(record)
     path = fields.get("path")
     if not isinstance(path, str) or not path.strip():
         raise ValueError("no path")
-    if "time" not in fields:
-        raise ValueError("no time")
-    try:
-        time = parse_time(fields["time"])
-    except ValueError as error:
-        raise ValueError(f"the time {str(fields['time'])[:40]!r} {error}") from None
-    kind, session, query = (str(fields.get(name, "")).strip() for name in ("event", "session", "query"))
-    if kind.lower() not in _EVENTS:
+    time = logged_time(fields.get("time"))
+    word, session, query = (str(fields.get(name, "")).strip() for name in ("event", "session", "query"))
+    kind = _EVENTS.get(word.lower())
+    if kind is None:
         raise ValueError("the event is not read, cited, ignored or surfaced")
-    turn = f"{session} {query} {time.timestamp()}" if _EVENTS[kind.lower()] != "read" else ""
-    return UsageEvent(path.strip(), time, _EVENTS[kind.lower()], session=session, query=query, turn=turn)
+    turn = f"{session} {query} {time.timestamp()}" if kind != "read" else ""
+    return UsageEvent(path.strip(), time, kind, session=session, query=unicodedata.normalize("NFC", query), turn=turn)
 
 
-def _log(rows: Iterable[Row], bad: BadLines) -> UsageLog:
+def _log(rows: Iterable[Row], bad: BadRecords) -> UsageLog:
     log = UsageLog()
     for number, record in rows:
         try:
-            log.events.append(_event(record))
+            log.events.append(_event(as_record(record)))
         except ValueError as error:
             bad.add(number, error)
-    if bad.count and not log.events:
-        raise ValueError(f"no line is a record with a path and a time; see {bad.first}")
-    log.warn_of_bad_lines(bad)
-    return log
+    if not log.events and not bad.count:
+        log.warnings.append("holds no records, so it covers no days")
+    return bad.reported_in(log)
 
 
-def _is_json_lines(file: LogFile) -> bool:
-    return any(line.lstrip().startswith("{") for line in head_text(file).splitlines()[:_TITLE_LINES])
+def _first_lines(file: LogFile) -> list[str]:
+    return re.split(r"\r\n?|\n", head_text(file), maxsplit=_TITLE_LINES)[:_TITLE_LINES]
 
 
-def _read_json_lines(file: LogFile) -> UsageLog:
-    bad = BadLines()
+def starts_with_a_plain_record(file: LogFile) -> bool:
+    try:
+        return _has_path_and_time(as_record(json_value(head_text(file).lstrip().partition("\n")[0])))
+    except ValueError:
+        return False
+
+
+def _is_json(file: LogFile) -> bool:
+    return any(line.lstrip(" \t[").startswith("{") for line in _first_lines(file))
+
+
+def _read_json(file: LogFile) -> UsageLog:
+    if re.match(r"\s*+\[\s*+\{", head_text(file)):
+        return _log(enumerate(json_document(file), 1), BadRecords("item"))
+    bad = BadRecords()
     return _log(json_lines(file, bad), bad)
 
 
 def _find_header(file: LogFile) -> tuple[int, str] | None:
     """The header's line number and the delimiter. A title may stand above it."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", head_text(file))[:_TITLE_LINES], 1):
+    for number, line in enumerate(_first_lines(file), 1):
         for delimiter in _DELIMITERS:
-            if {"path", "time"} <= _fields(dict.fromkeys(line.split(delimiter), "")).keys():
+            if _has_path_and_time(dict.fromkeys(line.split(delimiter), "")):
                 return number, delimiter
     return None
 
 
-def _csv_rows(file: LogFile, bad: BadLines) -> Iterator[Row]:
+def _csv_rows(file: LogFile, bad: BadRecords) -> Iterator[Row]:
     first, delimiter = _find_header(file) or (1, ",")
     rows = csv.reader(islice(text_lines(file), first - 1, None), delimiter=delimiter, skipinitialspace=True)
     header: list[str] = []
@@ -111,9 +127,9 @@ def _csv_rows(file: LogFile, bad: BadLines) -> Iterator[Row]:
 
 
 def _read_csv(file: LogFile) -> UsageLog:
-    bad = BadLines()
+    bad = BadRecords()
     return _log(_csv_rows(file, bad), bad)
 
 
-CSV = UsageReader("csv", lambda file: _find_header(file) is not None and not _is_json_lines(file), _read_csv)
-JSON_LINES = UsageReader("jsonl", _is_json_lines, _read_json_lines)
+CSV = UsageReader("csv", lambda file: _find_header(file) is not None and not _is_json(file), _read_csv)
+JSON_LINES = UsageReader("jsonl", _is_json, _read_json)

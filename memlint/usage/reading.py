@@ -7,43 +7,49 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memlint.errors import MemlintError
-from memlint.usage.lines import head_text
+from memlint.model import Tree
 from memlint.usage.log import LogFile, UsageLog, UsageReader, numbered
 
 _HEAD_BYTES = 65_536
+_BUFFER_BYTES = 1 << 18
 
 
 def builtin_readers() -> Sequence[UsageReader]:
-    """Most particular first: the plain readers accept almost anything."""
-    from memlint.usage import plain
+    """Most particular first: the plain readers accept almost anything. A check with no log loads none."""
+    from memlint.usage import claude_code, claude_memory, clawmem, openclaw, openclaw_store, plain
 
-    return (plain.CSV, plain.JSON_LINES)
+    databases = (clawmem.READER, claude_memory.READER, openclaw.DATABASE)
+    return (*databases, openclaw.EVENTS, openclaw_store.READER, claude_code.READER, plain.CSV, plain.JSON_LINES)
 
 
-def log_on_disk(path: Path, name: str, project: Path) -> LogFile:
+def log_on_disk(path: Path, name: str, project: Path, tree: Tree) -> LogFile:
     try:
         with path.open("rb") as stream:
-            return LogFile(name, stream.read(_HEAD_BYTES), lambda: path.open("rb"), path, project)
-    except OSError as error:
-        raise MemlintError(f"cannot read the usage log {name}: {error.strerror}") from None
+            if not stream.seekable():  # a pipe can be read only once
+                return log_in_memory(stream.read(), name, project, tree)
+            return LogFile(name, stream.read(_HEAD_BYTES), lambda: open(path, "rb", _BUFFER_BYTES), path, project, tree)
+    except (OSError, ValueError) as error:
+        raise MemlintError(f"cannot read the usage log {name}: {getattr(error, 'strerror', error)}") from None
 
 
-def log_in_memory(data: bytes, name: str, project: Path) -> LogFile:
-    return LogFile(name, data[:_HEAD_BYTES], lambda: io.BytesIO(data), None, project)
+def log_in_memory(data: bytes, name: str, project: Path, tree: Tree) -> LogFile:
+    return LogFile(name, data[:_HEAD_BYTES], lambda: io.BytesIO(data), None, project, tree)
 
 
 def read_log(file: LogFile, readers: Sequence[UsageReader]) -> UsageLog:
-    if not head_text(file).strip():
+    if len(file.head) < _HEAD_BYTES and not file.head.strip(b" \t\r\n\xef\xbb\xbf\xff\xfe"):
         return UsageLog(name=file.name, format="empty", warnings=["is empty, so it covers no days"])
-    reader = next((reader for reader in readers if reader.recognises(file)), None)
-    if reader is None:
-        formats = ", ".join(reader.name for reader in readers)
+    reader = None
+    try:
+        reader = next((reader for reader in readers if reader.recognises(file)), None)
+        log = reader.read(file) if reader else None
+    except (OSError, ValueError) as error:
+        taken_for = f" (as {reader.name})" if reader else ""
+        raise MemlintError(f"cannot read the usage log {file.name}{taken_for}: {error}") from None
+    if reader is None or log is None:
+        formats = ", ".join(dict.fromkeys(reader.name for reader in readers))
         raise MemlintError(
             f"{file.name} is no usage log in a known format ({formats}); a plain one needs a path and a time"
         )
-    try:
-        log = reader.read(file)
-    except (OSError, ValueError) as error:
-        raise MemlintError(f"cannot read the usage log {file.name} (as {reader.name}): {error}") from None
     log.name, log.format, log.events = file.name, reader.name, numbered(log.events)
     return log

@@ -1,0 +1,108 @@
+"""The usage logs that a check reads. None is found by searching the home folder."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from memlint.engine.session import Session
+from memlint.errors import MemlintError
+from memlint.git.large_blobs import whole_blob
+from memlint.git.trees import DiskTree
+from memlint.records.spool import Spool
+from memlint.usage.log import LogFile, UsageLog
+from memlint.usage.reading import log_in_memory, log_on_disk, read_log
+
+_OPENCLAW_LOGS = (
+    ("events.jsonl", "events.jsonl.migrated"),
+    ("short-term-recall.json", "short-term-recall.json.migrated"),
+)
+
+
+def logs_to_check(session: Session) -> list[UsageLog]:
+    named = [read_from_disk(session, Path(name), name) for name in dict.fromkeys(session.request.usage)]
+    # A change is judged on what everyone can see, so that the hook and CI agree.
+    is_local = session.target.base is None and isinstance(session.tree, DiskTree)
+    spooled = [log for _, log in spools(session)] if is_local else []
+    return [*project_logs(session), *named, *spooled]
+
+
+def read_from_disk(session: Session, path: Path, name: str) -> UsageLog:
+    return read_log(log_on_disk(path, name, session.target.root, session.tree), session.plugins.usage_readers)
+
+
+def project_logs(session: Session, *, with_ignored: bool = False) -> Iterator[UsageLog]:
+    """Those that the config names, and OpenClaw's in their usual place."""
+    configured = dict.fromkeys(posixpath.normpath(name.replace("\\", "/")) for name in session.config.usage)
+    for name in configured:
+        if _is_another_machines(session, name):
+            yield UsageLog(name=name, warnings=["is not on this machine; `memlint usage import` carries a log to CI"])
+        else:
+            yield _read(session, name)
+    for name in _openclaw_logs(session, with_ignored):
+        try:
+            yield from [] if name in configured else [_read(session, name)]
+        except MemlintError as error:  # nobody asked for this log, so it must not stop the check
+            yield UsageLog(name=name, warnings=[f"left out: {error}"])
+
+
+def spools(session: Session) -> Iterator[tuple[Spool, UsageLog]]:
+    """The hook's spools that speak for these memories, each with what it holds."""
+    target = session.target
+    projects = [target.root, *([target.code.root] if target.code else [Path.cwd()] if session.request.claude else [])]
+    # Outside git nothing marks a project's root, so the agent may have started in any folder above.
+    above = () if target.repository else target.root.parents
+    for spool, is_own in _distinct([*((folder, True) for folder in projects), *((folder, False) for folder in above)]):
+        if spool.files():
+            from memlint.usage.spooled import read_spool
+
+            log = read_spool(spool, target.root)
+            if is_own or log.events:
+                yield spool, log
+
+
+def _distinct(folders: Iterable[tuple[Path, bool]]) -> Iterable[tuple[Spool, bool]]:
+    found: dict[str, tuple[Spool, bool]] = {}
+    for folder, is_own in folders:
+        spool = Spool(str(folder))
+        found.setdefault(spool.folder, (spool, is_own))
+    return found.values()
+
+
+def _read(session: Session, name: str) -> UsageLog:
+    if name not in session.tree:
+        return read_from_disk(session, session.target.root / os.path.expanduser(name), name)
+    return read_log(_file_in_tree(session, name), session.plugins.usage_readers)
+
+
+def _file_in_tree(session: Session, name: str) -> LogFile:
+    root, tree, repository = session.target.root, session.tree, session.target.repository
+    try:
+        path = tree.follow(name)
+    except OSError as error:
+        raise MemlintError(f"the usage log {name} {error}") from None
+    if repository is None or (isinstance(tree, DiskTree) and path not in tree.sparse):
+        return log_on_disk(root / path, name, root, tree)
+    return log_in_memory(whole_blob(repository, tree.blob(path)), name, root, tree)
+
+
+def _is_another_machines(session: Session, name: str) -> bool:
+    """Whether a log is absent only because git does not carry it. Any other absent log is a mistake."""
+    root, repository = session.target.root, session.target.repository
+    if name in session.tree or os.path.exists(root / os.path.expanduser(name)):
+        return False
+    return name.startswith(("~", "../")) or os.path.isabs(name) or bool(repository and repository.ignored([name]))
+
+
+def _openclaw_logs(session: Session, with_ignored: bool) -> Iterator[str]:
+    """A workspace's events, or, if it has none, its totals."""
+    root = session.target.root
+    for store in session.found_stores:
+        for names in _OPENCLAW_LOGS:
+            paths = (posixpath.normpath(f"{store.path}/.dreams/{name}") for name in names)
+            found = [path for path in paths if path in session.tree or (with_ignored and (root / path).is_file())]
+            yield from found
+            if found:
+                break
