@@ -40,10 +40,10 @@ def _citations(report: Report, memory: Memory) -> Iterator[str]:
         yield from ("", f"citations are not checked: {skip}")
         return
     yield from ("", "citations" if verdicts else "no citations of files or symbols")
-    for cited, line, reason, dead, _ in verdicts:
-        outcome = "silent" if dead is None else "doubtful" if dead.doubt else "dead"
+    for cited, line, reason, dead, blind_spot in verdicts:
+        outcome = "unknown" if blind_spot else "ok" if dead is None else "doubtful" if dead.doubt else "dead"
         doubt = f", but {dead.doubt}" if dead and dead.doubt else ""
-        yield redact(f"  {f'line {line}':<10}{outcome:<10}{cited}: {reason}{doubt}")
+        yield redact(f"  {f'line {line}':<10}{outcome:<10}{cited} {reason}{doubt}")
 
 
 def _facts(report: Report, health: Health) -> Iterator[tuple[str, str]]:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memlint.evidence.drift.mentions import Mention
 from memlint.git.history import Commit
 from memlint.model import Memory
-
-WRITTEN_AFTER = "the line was written after that"
-WRITTEN_WITH = "the same change wrote the line"
 
 
 class Version(NamedTuple):
@@ -20,30 +18,39 @@ class Version(NamedTuple):
 
 
 class Authorship:
-    def __init__(self, versions_of: Callable[[Memory], Sequence[Version]]) -> None:
+    """The past of one memory's lines."""
+
+    def __init__(self, memory: Memory, versions: Sequence[Version]) -> None:
         """Versions come oldest first, and end with the checked text."""
-        self._versions_of = versions_of
-        self._last: tuple[Memory | None, Sequence[Version]] = None, ()
+        self._memory, self._versions = memory, versions
+        self._counts: dict[str, list[int]] = {}
 
-    def _versions(self, memory: Memory) -> Sequence[Version]:
-        if self._last[0] is not memory:
-            self._last = memory, self._versions_of(memory)
-        return self._last[1]
+    def first_cited(self, mention: Mention) -> Commit | None:
+        return next(version.commit for version, count in self._occurrences(mention) if count)
 
-    def first_cited(self, memory: Memory, mention: Mention) -> Commit | None:
-        return next(version.commit for version in self._versions(memory) if mention.text in version.text)
+    def line_written(self, mention: Mention) -> Commit | None:
+        return self._line_commits[self._memory.lines[mention.line - 1].strip()]
 
-    def line_written(self, memory: Memory, mention: Mention) -> Commit | None:
-        line = memory.lines[mention.line - 1].strip()
-        return next(version.commit for version in self._versions(memory) if line in version.text)
-
-    def hindsight(self, memory: Memory, mention: Mention, removal: Commit) -> str | None:
-        """Why the author must have known that the target was gone."""
-        written = self.line_written(memory, mention)
+    def hindsight(self, mention: Mention, removal: Commit) -> str | None:
+        """Why the author may have known that the target was gone. Rewording an older line does not show that."""
+        written = self.line_written(mention)
         if written is None or written.order > removal.order:
             return None
-        earlier = [v.text for v in self._versions(memory) if v.commit is None or v.commit.order > removal.order]
-        is_reworded = bool(earlier) and earlier[-1].count(mention.text) >= memory.text.count(mention.text)
+        counts = self._occurrences(mention)
+        earlier = [count for version, count in counts if version.commit is None or version.commit.order > removal.order]
+        is_reworded = bool(earlier) and earlier[-1] >= counts[-1][1]
         if written is removal:
-            return None if is_reworded and not removal.id else WRITTEN_WITH
-        return None if is_reworded else WRITTEN_AFTER
+            return None if is_reworded and not removal.id else "the same change wrote the line"
+        return None if is_reworded else "the line was written after that"
+
+    def _occurrences(self, mention: Mention) -> list[tuple[Version, int]]:
+        if mention.text not in self._counts:
+            self._counts[mention.text] = [version.text.count(mention.text) for version in self._versions]
+        return list(zip(self._versions, self._counts[mention.text], strict=True))
+
+    @cached_property
+    def _line_commits(self) -> dict[str, Commit | None]:
+        return {line.strip(): version.commit for version in self._versions[::-1] for line in version.text.split("\n")}
+
+
+AuthorshipOf = Callable[[Memory], Authorship]

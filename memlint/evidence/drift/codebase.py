@@ -91,9 +91,9 @@ class Codebase:
         """Why the tree cannot tell whether `path` is there."""
         while path:
             if path in self.tree.submodules:
-                return f"in the submodule {path}, which is not searched"
+                return f"is in the submodule {path}, which is not searched"
             if path in self.tree.links:
-                return f"behind the link {path}, which is not followed"
+                return f"is behind the link {path}, which is not followed"
             path = path.rpartition("/")[0]
         return None
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, islice
@@ -14,7 +15,7 @@ from memlint.evidence.drift.sources import is_source, is_test, names_in, stem
 from memlint.git.history import Change, Commit
 
 # What one run may read of the past. Small histories fit whole; in large ones the likeliest versions go first.
-_MOST_VERSIONS, _MOST_BYTES = 3000, 24_000_000
+_MOST_VERSIONS, _MOST_BYTES = 2000, 12_000_000
 _BATCH = 60
 _FOCUSED_COMMIT = 40
 
@@ -88,15 +89,17 @@ class Excavation:
     def _by_reach(self, moments: Sequence[Commit | None]) -> Iterator[Change]:
         """Every old version: first those that the most citations could have meant, and the last of deleted files."""
         orders = sorted(commit.order for commit in moments if commit)
-        ranked = []
+        newer = {commit: bisect_right(orders, commit.order) for commit in self._code.history.commits.values()}
+        by_score: defaultdict[int, list[Change]] = defaultdict(list)
         for path, changes in self._code.history.changes.items():
             if changes[0].old and self._is_source(path):
                 weight = (1 if is_test(path) else 4) * (1 if path in self._code.tree.ids else 4)
-                reached = [bisect_left(orders, change.commit.order + 1) for change in changes]
-                for change, newer, older in zip(changes, reached, [*reached[1:], len(orders)], strict=True):
-                    ranked.append((-weight * (older - newer + (change.new is None)), change.commit.order, change))
-        ranked.sort(key=lambda entry: entry[:2])
-        return (change for _, _, change in ranked)
+                until = len(orders)
+                for change in reversed(changes):
+                    since = newer[change.commit]
+                    by_score[weight * (until - since + (change.new is None))].append(change)
+                    until = since
+        return chain.from_iterable(by_score[score] for score in sorted(by_score, reverse=True))
 
     def _follow(self, name: bytes, change: Change) -> Removal | None:
         """From a change that replaced a definition to the one that left none, through any moves."""

@@ -10,13 +10,18 @@ from memlint.evidence.drift.sources import has_file_extension
 from memlint.model import Memory
 
 _LONGEST = 300
-_HINT_OF_A_PATH = re.compile(r"[./\\][^\s.*]|/|`")
-# Web frameworks name folders `(group)` and `[slug]`.
+_LONGEST_LINE = 20_000  # a longer one is pasted data
+_HINT_OF_A_PATH = re.compile(r"[./\\][^\s.*]|/|file`")
 _PATH = (
-    r"(?:[A-Za-z]:(?=[/\\]))?"
+    # The start of a word that has a slash or an inner dot,
+    r"(?<![\w@+~$%-])(?=[\w@+~$%-]*+(?::?[/\\]|\.\S))(?:[A-Za-z]:(?=[/\\]))?"
+    # with folders named `(group)` and `[slug]`, as in web frameworks,
     r"(?:[\w./\\@+~$%-]++|(?<=/)\([\w.-]{1,40}+\)(?=/)|(?<=/)\[{1,2}[\w.]{1,40}+\]{1,2}+(?=[/.]))++"
+    # or `Makefile` and its kin.
+    r"|(?<=`)[A-Z][a-z]++(?<=file)(?=`)"
 )
 _ANY_PATH, _ASCII_PATH = re.compile(_PATH), re.compile(_PATH, re.ASCII)
+_PATH_CHARACTERS = re.compile(r"[\w./\\-]*+")
 _SPAN = re.compile(r"`([^`\n]++)`")
 _NAME = r"[A-Za-z_]\w*+"
 _SYMBOL = re.compile(
@@ -43,22 +48,14 @@ class Mention(NamedTuple):
 def path_mentions(memory: Memory, is_known: Callable[[str], bool]) -> Iterator[Mention]:
     """`is_known` settles where a path ends in a language that puts no spaces around it."""
     for number, line in enumerate(memory.lines, 1):
-        if not _HINT_OF_A_PATH.search(line):
+        if not _HINT_OF_A_PATH.search(line) or len(line) > _LONGEST_LINE:
             continue
         for match in _ANY_PATH.finditer(line):
-            word = match[0]
-            if "/" in word or "." in word or "\\" in word:
-                is_whole = word.isascii() or is_known(word.rstrip("."))
-                for part in (match,) if is_whole else _ASCII_PATH.finditer(line, *match.span()):
-                    text = part[0].rstrip(".\\")
-                    if _is_path_like(text) and not _ends_a_pattern(line, part.start()):
-                        yield Mention(text, number, part.start())
-            elif word.endswith("file") and word[0].isupper():
-                yield Mention(word, number, match.start())
-
-
-def _is_path_like(text: str) -> bool:
-    return 2 < len(text) < _LONGEST and ("/" in text or "." in text or "\\" in text)
+            is_whole = match[0].isascii() or is_known(match[0].rstrip("."))
+            for part in (match,) if is_whole else _ASCII_PATH.finditer(line, *match.span()):
+                text, start = part[0].rstrip(".\\"), part.start()
+                if 2 < len(text) < _LONGEST and not _ends_a_pattern(line, start):
+                    yield Mention(text, number, start)
 
 
 def _ends_a_pattern(line: str, start: int) -> bool:
@@ -71,7 +68,7 @@ def widened(mention: Mention, line: str, name: str) -> Mention | None:
     start = mention.column - name.rindex(" ") - 1
     if start < 0 or not line.startswith(name, start):
         return None
-    before = _ANY_PATH.match(line[max(0, start - _LONGEST) : start][::-1])
+    before = _PATH_CHARACTERS.match(line[max(0, start - _LONGEST) : start][::-1])
     start -= before.end() if before else 0
     return Mention(line[start : mention.end], mention.line, start)
 
@@ -79,6 +76,8 @@ def widened(mention: Mention, line: str, name: str) -> Mention | None:
 def symbol_mentions(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
     """Each with the names in it that could be nothing but code, the last one first."""
     for number, line in enumerate(memory.lines, 1):
+        if len(line) > _LONGEST_LINE:
+            continue
         if "`" in line:
             for span in _SPAN.finditer(line):
                 if (match := _SYMBOL.match(span[1])) and (names := _names(match["names"], "(" in match[0])):

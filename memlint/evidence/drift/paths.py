@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from memlint.evidence.drift.authorship import Authorship
+from memlint.evidence.drift.authorship import AuthorshipOf
 from memlint.evidence.drift.codebase import Codebase, when
 from memlint.evidence.drift.mentions import Mention, path_mentions, widened
 from memlint.evidence.drift.places import Places, Resolution
@@ -22,6 +22,7 @@ from memlint.git.history import Change, Commit
 from memlint.memory.markdown import beside, is_entry
 from memlint.model import Fix, Memory, is_markdown, is_under
 
+_LINES_ABOVE = 30
 _LINK = re.compile(r"\[\[[^\[\]\n]*+\]\]|mem:[^\s`]++|\[[^\[\]\n]*+\](?:\(<?|: ++<?)([^()<>#\n]*+)")
 
 
@@ -41,8 +42,8 @@ class _Removal(NamedTuple):
 
 
 class PathDrift:
-    def __init__(self, code: Codebase, authorship: Authorship, holds_memories: bool) -> None:
-        self._code, self._authorship, self._holds_memories = code, authorship, holds_memories
+    def __init__(self, code: Codebase, authorship_of: AuthorshipOf, holds_memories: bool) -> None:
+        self._code, self._authorship_of, self._holds_memories = code, authorship_of, holds_memories
         self._places, self._renames = Places(code), Renames(code)
         self._suspects: dict[str, list[Citation]] = {}
         self._removals: dict[str, _Removal | None] = {}
@@ -58,12 +59,20 @@ class PathDrift:
                 asked.update(p for _, found in self._suspects[memory.path] for p in (found.path, *found.gone))
         self._ignored |= self._code.repository.ignored(p for p in sorted(asked) if not self._code.beyond_sight(p))
 
+    @property
+    def suspected(self) -> list[str]:
+        """The memories so far that cite something which is gone."""
+        return [path for path, citations in self._suspects.items() if citations]
+
     def verdicts(self, memory: Memory, *, everything: bool = False) -> list[Verdict]:
         """On the citations of what is gone, or on all."""
-        self.prepare([memory])
+        if memory.path not in self._suspects:
+            self.prepare([memory])
         cited = self.citations(memory) if everything or self._code.blind_spot else self._suspects[memory.path]
+        if not cited:
+            return []
         wording = Wording(memory)
-        return _one_a_link(memory, [self._judge(memory, wording, citation) for citation in cited])
+        return _without_repeats(memory, [self._judge(memory, wording, citation) for citation in cited])
 
     def citations(self, memory: Memory, *, only_gone: bool = False) -> Iterator[Citation]:
         folder = posixpath.dirname(memory.path) if self._holds_memories else None
@@ -95,26 +104,31 @@ class PathDrift:
             return Verdict(mention.text, mention.line, reason, None, blind_spot)
 
         if found.present and not found.gone:
-            return silent("exists" if found.present[0].rstrip("/") == mention.text else f"exists: {found.present[0]}")
+            return silent(
+                "exists" if found.present[0].rstrip("/") == found.path.rstrip("/") else f"is {found.present[0]}"
+            )
         if hidden := next(filter(None, map(self._code.beyond_sight, (found.path, *found.gone))), None):
             return silent(hidden)
         removals = sorted(filter(None, map(self._removal, found.gone)), key=lambda removal: removal.commit.order)
         if not removals:
-            return silent("git never held it", self._code.blind_spot)
+            return silent(
+                "is not in this clone" if self._code.blind_spot else "was never in git", self._code.blind_spot
+            )
         if not self._ignored.isdisjoint((found.path, *found.gone)):
-            return silent("git ignores it now")
-        written = self._authorship.line_written(memory, mention)
+            return silent("is now ignored by git")
+        written = self._authorship_of(memory).line_written(mention)
         held = [removal for removal in removals if self._was_there(removal, written)]
-        removal = (held or removals)[0]
+        if not held:
+            written = self._authorship_of(memory).first_cited(mention)
+            held = [removal for removal in removals if self._was_there(removal, written)]
+        removal = _meant(held, memory, mention) if len(held) > 1 else (held or removals)[0]
         renamed_to, fate = self._fate(removal)
-        if wording.says_gone(mention):
+        hindsight = self._authorship_of(memory).hindsight(mention, removal.commit)
+        if wording.says_gone(mention, in_hindsight=hindsight is not None):
             return silent(f"{fate}, and the line says so")
-        doubt = (
-            self._authorship.hindsight(memory, mention, removal.commit)
-            or _doubt_of_identity(memory, found, renamed_to)
-            or wording.doubt(mention)
-        )
-        fix = _repointed(memory, citation, removal.path, renamed_to) if renamed_to and not doubt else None
+        doubt = hindsight or _doubt_of_identity(wording, citation, renamed_to, bool(held)) or wording.doubt(mention)
+        is_certain = not doubt and (len({self._fate(other)[0] for other in held}) <= 1)
+        fix = _repointed(memory, citation, removal.path, renamed_to) if renamed_to and is_certain else None
         dead = DeadCitation(
             mention.text, mention.line, removal.path, fate, removal.commit.id or None, renamed_to, doubt, fix
         )
@@ -122,24 +136,24 @@ class PathDrift:
 
     def _removal(self, path: str) -> _Removal | None:
         if path not in self._removals:
-            files = [path]
-            if path.endswith("/"):
-                # "0" is the character after "/".
-                files = self._gone[bisect_left(self._gone, path) : bisect_left(self._gone, f"{path[:-1]}0")]
-            deletions = list(filter(None, map(self._code.deletion, files)))
+            deletions = list(filter(None, map(self._code.deletion, self._files(path))))
             last = min((deletion.commit.order for deletion in deletions), default=None)
             final = [deletion for deletion in deletions if deletion.commit.order == last]
             self._removals[path] = _Removal(path, final) if final else None
         return self._removals[path]
+
+    def _files(self, path: str) -> Sequence[str]:
+        if not path.endswith("/"):
+            return [path]
+        # "0" is the character after "/".
+        return self._gone[bisect_left(self._gone, path) : bisect_left(self._gone, f"{path[:-1]}0")]
 
     @cached_property
     def _gone(self) -> list[str]:
         return sorted(self._code.gone)
 
     def _was_there(self, removal: _Removal, commit: Commit | None) -> bool:
-        if commit is None or removal.path.endswith("/"):
-            return commit is None or commit.order > removal.commit.order
-        return self._code.blob_at(removal.path, commit) is not None
+        return commit is None or any(self._code.blob_at(file, commit) for file in self._files(removal.path))
 
     def _fate(self, removal: _Removal) -> tuple[str | None, str]:
         """Its present name, and the story in words."""
@@ -155,12 +169,24 @@ class PathDrift:
         return name, f"was renamed {when(removal.commit)}, and {ending}"
 
 
-def _doubt_of_identity(memory: Memory, found: Resolution, renamed_to: str | None) -> str | None:
+def _meant(removals: Sequence[_Removal], memory: Memory, mention: Mention) -> _Removal:
+    """Of several files with that ending, the one whose folder the memory named last."""
+    above = "\n".join(memory.lines[max(0, mention.line - _LINES_ABOVE) : mention.line])
+    folders = {
+        r.path: posixpath.basename(r.path.rstrip("/").removesuffix(mention.text.rstrip("/"))[:-1]) for r in removals
+    }
+    return max(removals, key=lambda removal: above.rfind(f"{folders[removal.path]}/"))
+
+
+def _doubt_of_identity(wording: Wording, citation: Citation, renamed_to: str | None, was_there: bool) -> str | None:
     """Why the words may not mean the file that is gone."""
+    mention, found = citation
     if found.present and renamed_to not in found.present:
         return f"it may mean {found.present[0]}"
-    if renamed_to and renamed_to in memory.text:
+    if renamed_to and wording.names_nearby(mention, renamed_to):
         return "the memory also gives the new name"
+    if found.anchor == "suffix" and not was_there:
+        return "it was not there when the line was written"
     is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
@@ -206,17 +232,20 @@ def _repointed(memory: Memory, citation: Citation, old: str, new: str) -> Fix | 
     return Fix(mention.line, written, f"{head}{new}{ending}", mention.column) if new.isprintable() else None
 
 
-def _one_a_link(memory: Memory, verdicts: Sequence[Verdict]) -> list[Verdict]:
+def _without_repeats(memory: Memory, verdicts: Sequence[Verdict]) -> list[Verdict]:
     """`[a.py](src/a.py)` names one file twice, and is one finding with one fix."""
     kept: list[Verdict] = []
     for verdict in verdicts:
         first, second = kept[-1].dead if kept else None, verdict.dead
-        if not (
-            first and second and (first.line, first.target, first.doubt) == (second.line, second.target, second.doubt)
-        ):
+        if not (first and second and _is_repeat(first, second, memory.lines[verdict.line - 1])):
             kept.append(verdict)
         elif (one := first.fix) and (other := second.fix):
             between = memory.lines[first.line - 1][(one.column or 0) + len(one.old) : other.column]
             both = replace(one, old=f"{one.old}{between}{other.old}", new=f"{one.new}{between}{other.new}")
             kept[-1] = kept[-1]._replace(dead=replace(first, fix=both))
     return kept
+
+
+def _is_repeat(first: DeadCitation, second: DeadCitation, line: str) -> bool:
+    is_alike = (first.line, first.target, first.doubt) == (second.line, second.target, second.doubt)
+    return is_alike and (first.cited == second.cited or f"]({second.cited}" in line)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from memlint.memory.journals import is_journal
+
 
 def _listed(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -44,8 +46,11 @@ def has_file_extension(name: str) -> bool:
 
 
 def may_use_symbols(path: str) -> bool:
-    """Code and settings. A name that only prose still holds is not alive."""
-    return extension(path) not in _NOT_CODE and not path.startswith(".memlint/")
+    """Code and settings. A name that only prose or a log still holds is not alive."""
+    ending = extension(path)
+    if ending in _SETTINGS:
+        return not (path.startswith(".memlint/") or is_journal(path))
+    return ending not in _NOT_CODE and not path.startswith(".memlint/")
 
 
 def is_source(path: str) -> bool:

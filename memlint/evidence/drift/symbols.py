@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from memlint.evidence.drift.authorship import Authorship
+from memlint.evidence.drift.authorship import AuthorshipOf
 from memlint.evidence.drift.codebase import Codebase, when
 from memlint.evidence.drift.excavation import Excavation, Lead, Removal
 from memlint.evidence.drift.mentions import Mention, symbol_mentions
@@ -24,11 +24,11 @@ class SymbolCensus:
     def __init__(
         self,
         code: Codebase,
-        authorship: Authorship,
+        authorship_of: AuthorshipOf,
         files_cited_by: Callable[[Memory], Sequence[str]],
         recent: Collection[Commit],
     ) -> None:
-        self._code, self._authorship, self._files_cited_by = code, authorship, files_cited_by
+        self._code, self._authorship_of, self._files_cited_by = code, authorship_of, files_cited_by
         self._excavation = Excavation(code, recent)
         self._counted: set[bytes] = set()
         self.homes: dict[bytes, str] = {}
@@ -57,7 +57,7 @@ class SymbolCensus:
             if name in absent:
                 if memory not in files:
                     files[memory] = [path for path in self._files_cited_by(memory) if is_source(path)][:_MOST_LEADS]
-                leads.setdefault(name, []).append(Lead(self._authorship.first_cited(memory, mention), files[memory]))
+                leads.setdefault(name, []).append(Lead(self._authorship_of(memory).first_cited(mention), files[memory]))
         self._keep(self._excavation.removals(leads) if leads else {})
 
     def _keep(self, removals: dict[bytes, Removal]) -> None:
@@ -91,21 +91,27 @@ class SymbolCensus:
 
 
 class SymbolDrift:
-    def __init__(self, code: Codebase, authorship: Authorship, census: SymbolCensus) -> None:
-        self._code, self._authorship, self.census = code, authorship, census
+    def __init__(
+        self, code: Codebase, authorship_of: AuthorshipOf, census: SymbolCensus, *, is_closed: bool = False
+    ) -> None:
+        """A closed census is read, but not added to."""
+        self._is_closed = is_closed
+        self._code, self._authorship_of, self.census = code, authorship_of, census
         self._suspects: dict[str, bool] = {}
 
     def prepare(self, memories: Iterable[Memory]) -> None:
         """Say which memories are about to be judged, so that the code is read once for all of them."""
         new = [memory for memory in memories if memory.path not in self._suspects]
         cited = [(m, mention, name.encode()) for m in new for mention, names in symbol_mentions(m) for name in names]
-        self.census.count(cited)
+        if not self._is_closed:
+            self.census.count(cited)
         self._suspects |= dict.fromkeys((memory.path for memory in new), False)
         self._suspects |= {memory.path: True for memory, _, name in cited if name not in self.census.homes}
 
     def verdicts(self, memory: Memory, *, everything: bool = False) -> list[Verdict]:
         """On the citations of what the code does not hold, or on all."""
-        self.prepare([memory])
+        if memory.path not in self._suspects:
+            self.prepare([memory])
         if not (everything or self._suspects[memory.path]):
             return []
         wording = Wording(memory)
@@ -118,21 +124,20 @@ class SymbolDrift:
         removal = self._removal(name)
         if removal is None:
             if home := census.homes.get(name.encode()):
-                return Verdict(mention.text, mention.line, f"exists: {home}")
-            reason = "git shows no definition of it" + ("" if census.is_exhaustive else " in the versions searched")
+                return Verdict(mention.text, mention.line, f"is in {home}")
+            reason = f"has no definition in {'git' if census.is_exhaustive else 'the old versions that were searched'}"
             blind_spot = self._code.blind_spot or (_LACKING if self._code.tree.blobs.missing else None)
             return Verdict(mention.text, mention.line, reason, None, blind_spot)
         change, renamed_to = removal
+        if f"/{change.path}".endswith(f"/{mention.text}"):
+            return Verdict(mention.text, mention.line, "names a file")
         renamed_to = renamed_to if renamed_to and self._still_holds(change.path, renamed_to) else None
         event = f"renamed to {renamed_to} in" if renamed_to else "removed from"
         fate = f"was {event} {change.path} {when(change.commit)}"
-        if wording.says_gone(mention):
+        hindsight = self._authorship_of(memory).hindsight(mention, change.commit)
+        if wording.says_gone(mention, in_hindsight=hindsight is not None):
             return Verdict(mention.text, mention.line, f"{fate}, and the line says so")
-        doubt = (
-            self._authorship.hindsight(memory, mention, change.commit)
-            or self._doubt_of_identity(memory, wording, mention, name, removal)
-            or wording.doubt(mention)
-        )
+        doubt = hindsight or self._doubt_of_identity(memory, wording, mention, name, removal) or wording.doubt(mention)
         dead = DeadCitation(mention.text, mention.line, name, fate, change.commit.id or None, renamed_to, doubt)
         return Verdict(mention.text, mention.line, fate, dead)
 
@@ -155,7 +160,7 @@ class SymbolDrift:
     ) -> str | None:
         if self.census.unreadable:
             return f"it may live on in {self.census.unreadable}, which cannot be read"
-        if removal.renamed_to and removal.renamed_to in memory.text:
+        if removal.renamed_to and wording.names_nearby(mention, removal.renamed_to):
             return "the memory also gives the new name"
         if wording.is_in_code_block(mention):
             return "it is in a code block, which may be an example"

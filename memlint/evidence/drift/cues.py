@@ -1,0 +1,57 @@
+"""The turns of phrase that mark a line as being about the past, or about work to come.
+
+They are matched against prose in which each piece of code has become `_`. They can only hold a finding back.
+"""
+
+import re
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_GONE = (
+    r"(?:\b(?:removed|deleted|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|deprecated|obsolete|gone|former"
+    r"|formerly|previously|no longer|not? exists?|there (?:is|are) no|bring (?:it )?back|reintroduce|recreate"
+    r"|(?:merged|folded|split) into|migrated|eliminated)\b|n't exist"
+    r"|削除済|廃止|已删|已移除|废弃|退役|삭제됨|제거됨|удал[её]н|supprimé|eliminad[oa]|removid[oa]|entfernt|gelöscht)"
+)
+_JOINT = r"(?:,? (?:and|or) |, ?| ?[/+&] ?)"
+GONE = _cue(_GONE)
+# In "renamed to X" and "X, moved from Y", X is what took the other's place.
+GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
+GONE_AFTER = _cue(rf"(?:{_JOINT}_){{0,8}}+[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
+SET_ASIDE = _cue(r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) )\**$")
+POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
+
+# Participles that describe how things are: "Used by X", "X, defined in Y".
+_STATE = (
+    r"(?:used|shared|based|located|defined|stored|related|required|embed|need|seed|speed|feed|applied|configured"
+    r"|called|advanced|detailed|centralized|unified|automated|generated|protected|enforced|handled|managed"
+    r"|documented|preferred|recommended|expected|supported|allowed|implemented in)\b"
+)
+_DID = rf"(?!{_STATE})(?:[a-z]{{2,20}}ed|wrote|built|made|ran|found|kept|rewrote|broke|took|gave)\b"
+PAST = _cue(r"\b(?:was|were|had|did|didn't|wasn't|became|originally)\b")
+OPENS_IN_THE_PAST = _cue(rf"[\W\d]*+(?:[^:_]{{1,24}}:\W++)?{_DID}(?!\**:)")
+ACTED = _cue(rf"\** {_DID}(?! (?:by|in|via|at|for|with|as|on|through)\b)")
+ORDER = _cue(r"[\W\d]*+(?:(?:create|delete|remove|rename|move|replace|migrate|split|extract)\b|add _)")
+TICK = _cue(r"\[[ x]\]|[✅✔☑]")
+EVENT = _cue(r"\b(?:PR|commit) ?#?\d|\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b")
+TESTIMONY = _cue(
+    r"\W*+20\d\d-\d\d-\d\d|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
+)
+
+_WORK = (
+    r"completed?|completion|done|finished|resolved|fix(?:e[ds])?|session|phase\d*+|sprint|plan|proposal|progress"
+    r"|refactor(?:ing)?|restructur(?:e|ing)|audit|incident|findings|deprecat(?:ed|ions?)|historical"
+)
+_WORK_ELSEWHERE = r"完了|完成|修正|修复|変更|実施|記録|记录|완료|수정"
+RECORD_HEADING = _cue(
+    rf"\b(?:{_WORK}|changes|changed|modified|created|added|removed|deleted|reviewed|history|changelog|recent|previous"
+    r"|evidence|root cause|results?|planned|proposed|todo|next steps|before|accomplishments|achievements|deliverables"
+    rf"|legacy|what (?:was|we|happened))\b|{_WORK_ELSEWHERE}"
+)
+RECORD_TITLE = _cue(
+    rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
+    rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log)\W*$|{_WORK_ELSEWHERE}"
+)

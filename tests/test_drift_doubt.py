@@ -1,0 +1,112 @@
+"""Strong evidence warns. A line that may rightly describe the past is a note, or nothing."""
+
+import pytest
+
+from support import STORE, prose
+
+MEMORY = f"{STORE}/auth.md"
+CODE = {"src/main.js": prose("main"), "src/auth.js": prose("auth")}
+
+
+def levels_once_deleted(repo, text, memory=MEMORY):
+    repo.commit(CODE, days_ago=30)
+    repo.commit({memory: f"{text}\n"}, days_ago=20)
+    repo.commit({"src/auth.js": None}, days_ago=10)
+    return repo.check("dead-path").levels
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The checks moved to `src/auth.js`.",
+        "Tokens of deleted accounts expire, see `src/auth.js`.",
+        "The cache was slow. Tokens are checked in `src/auth.js`.",
+        "## Recent changes\n\n- none\n\n## Layout\n\n- `src/auth.js` checks tokens",
+        "## Layout (updated 2026-05-01)\n\n- `src/auth.js` checks tokens",
+        "```\nsrc/\n└── auth.js   # checks tokens\n```",
+    ],
+)
+def test_a_claim_about_the_present_warns(repo, text):
+    assert levels_once_deleted(repo, text) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The leak was in `src/auth.js`.",
+        "- Added retries to `src/auth.js`",
+        "- [x] tidy `src/auth.js`",
+        "1. Split `src/auth.js` in two",
+        "Use the gateway, not `src/auth.js`.",
+        "## Files modified\n\n### Server\n\n- `src/auth.js`",
+        "## 2026-05-01\n\n- `src/auth.js`",
+        "**Next steps:**\n- `src/auth.js`",
+        "# Login refactor plan\n\nStart with `src/auth.js`.",
+    ],
+)
+def test_a_record_or_a_plan_is_a_note(repo, text):
+    assert levels_once_deleted(repo, text) == ["note"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`src/auth.js`, `src/a.js` and\n`src/b.js` are deleted.",
+        "The gateway replaces `src/auth.js`.",
+        "~~See `src/auth.js`.~~",
+    ],
+)
+def test_a_line_that_says_so_is_silent(repo, text):
+    assert levels_once_deleted(repo, text) == []
+
+
+def test_a_line_written_after_the_removal_is_a_note_in_any_language(repo):
+    repo.commit(CODE, days_ago=30)
+    repo.commit({"src/auth.js": None}, days_ago=20)
+    repo.commit({MEMORY: "Tiedostoa `src/auth.js` ei enää ole.\n"}, days_ago=10)
+    (finding,) = repo.check("dead-path").findings
+    assert finding["level"] == "note"
+    assert "the line was written after that" in finding["message"]
+
+
+def test_a_line_written_by_the_commit_that_removed_the_file_is_a_note(repo):
+    repo.commit(CODE, days_ago=30)
+    repo.commit({"src/auth.js": None, MEMORY: "Tiedostoa `src/auth.js` ei enää ole.\n"})
+    assert repo.check("dead-path").levels == ["note"]
+
+
+def test_rewording_or_moving_the_memory_does_not_quiet_a_warning(repo):
+    assert levels_once_deleted(repo, f"See `src/auth.js`.\n{prose('rest')}") == ["warning"]
+    repo.commit({MEMORY: repo.read(MEMORY).replace("See", "Look in")}, days_ago=5)
+    repo.move(MEMORY, f"{STORE}/login.md")
+    assert repo.check("dead-path").levels == ["warning"]
+
+
+def test_a_note_is_never_fixed(repo):
+    repo.commit({**CODE, MEMORY: "The leak was in `src/auth.js`.\n"}, days_ago=20)
+    repo.move("src/auth.js", "src/login.js")
+    repo.run("check", "--fix")
+    assert repo.git("status", "--short") == ""
+
+
+def test_a_name_that_two_files_had_is_not_fixed(repo):
+    repo.commit({**CODE, "lib/auth.js": prose("other"), MEMORY: "In lib/, see `auth.js`.\n"}, days_ago=20)
+    repo.move("lib/auth.js", "lib/tokens.js")
+    repo.move("src/auth.js", "src/login.js")
+    assert repo.check("dead-path").findings[0]["data"]["renamed_to"] == "lib/tokens.js"
+    repo.run("check", "--fix")
+    assert repo.git("status", "--short") == ""
+
+
+def test_explain_gives_each_citation_its_reason(repo):
+    text = "See `src/main.js`.\n\nSee `src/auth.js`.\n\nThe leak was in `auth.js`.\n\nTry `lib/x.js` or `useQuery()`."
+    levels_once_deleted(repo, text)
+    lines = [" ".join(line.split()) for line in repo.run("explain", MEMORY).out.splitlines()]
+    removal = f"in {repo.git('rev-parse', '--short=7', 'HEAD')} (2026-05-22)"
+    assert lines[lines.index("citations") + 1 :][:5] == [
+        "line 1 ok src/main.js exists",
+        f"line 3 dead src/auth.js was deleted {removal}",
+        f"line 5 doubtful auth.js was deleted {removal}, but the line tells of the past",
+        "line 7 ok lib/x.js was never in git",
+        "line 7 ok useQuery() has no definition in git",
+    ]
