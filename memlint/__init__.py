@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from memlint.evidence.ages import Age as Age
     from memlint.evidence.drift.verdict import DeadCitation as DeadCitation
     from memlint.evidence.expiry import Expiry as Expiry
+    from memlint.evidence.header_faults import HeaderFault as HeaderFault
+    from memlint.evidence.link_health import Link as Link
     from memlint.evidence.loss.guard import Losses as Losses
     from memlint.evidence.loss.verdict import Loss as Loss
     from memlint.evidence.marks import Standing as Standing
@@ -34,6 +36,8 @@ _HOMES = {
     "evidence.ages": ("Age",),
     "evidence.drift.verdict": ("DeadCitation",),
     "evidence.expiry": ("Expiry",),
+    "evidence.header_faults": ("HeaderFault",),
+    "evidence.link_health": ("Link",),
     "evidence.loss.guard": ("Losses",),
     "evidence.loss.verdict": ("Loss",),
     "evidence.marks": ("Standing",),

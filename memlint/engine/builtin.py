@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from memlint.engine.fixtures import core, drift, loss, time, usage
+from memlint.engine.fixtures import core, drift, integrity, links, loss, time, usage
 from memlint.engine.hookspecs import hookimpl
 from memlint.evidence.salience import SalienceModel, builtin_models
 from memlint.memory.layouts import LAYOUTS, Layout
@@ -15,7 +15,8 @@ from memlint.usage.reading import builtin_readers
 
 @hookimpl
 def memlint_fixtures() -> Mapping[str, Callable[..., Any]]:
-    return {fixture.__name__: fixture for module in (core, drift, loss, time, usage) for fixture in module.FIXTURES}
+    modules = (core, drift, integrity, links, loss, time, usage)
+    return {fixture.__name__: fixture for module in modules for fixture in module.FIXTURES}
 
 
 @hookimpl

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memlint.memory import markdown
 from memlint.memory.discovery import path_in_store
-from memlint.model import Memory, Store, Tree, is_markdown, is_under
+from memlint.model import Memory, Store, Tree
 
 _NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
 _SERENA_NAME = re.compile(r"(?<![\w/-])mem:([\w][\w./-]{0,200}+)")
@@ -89,9 +89,6 @@ class Links:
     def _anywhere(self) -> Mapping[str, str]:
         """Obsidian finds a name anywhere in its vault."""
         return {loosely(posixpath.basename(path)): path for path in self._tree.paths}
-
-    def is_memory_path(self, path: str) -> bool:
-        return is_markdown(path) and is_under(path, self._store.path)
 
 
 def _names(memory: Memory) -> Iterator[str]:

@@ -19,8 +19,19 @@ _FORMATS = (
     ("Slack token", ("xox",), r"xox[abeprs]-\d{8,}+-[A-Za-z0-9-]{16,}+"),
     ("Google API key", ("AIza",), r"AIza[\w-]{35}(?![\w-])"),
     ("Stripe key", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{24,}+"),
+    ("OpenRouter API key", ("sk-or-v1-",), r"sk-or-v1-[0-9a-f]{64}\b"),
+    ("Google OAuth secret", ("GOCSPX-",), r"GOCSPX-[\w-]{28}(?![\w-])"),
+    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/\w{24}\b"),
+    ("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36}\b"),
+    ("PyPI token", ("pypi-AgE",), r"pypi-AgE[\w-]{50,}+"),
+    ("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{34}\b"),
+    ("SendGrid key", ("SG.",), r"SG\.[\w-]{22}\.[\w-]{43}(?![\w-])"),
+    ("Notion token", ("ntn_",), r"ntn_\d{11}[A-Za-z0-9]{35}\b"),
+    ("Supabase token", ("sbp_",), r"sbp_[0-9a-f]{40}\b"),
+    ("Telegram bot token", (":AA",), r"\d{8,10}:AA[\w-]{33}(?![\w-])"),
     ("private key", ("PRIVATE KEY",), _KEY_BLOCK),
 )
+_SIGNS = [sign for _, signs, _ in _FORMATS for sign in signs]
 
 
 class Secret(NamedTuple):
@@ -30,10 +41,21 @@ class Secret(NamedTuple):
 
 
 def secrets_in(text: str) -> Iterator[Secret]:
-    for kind, signs, pattern in _FORMATS:
-        if any(sign in text for sign in signs):
+    signs_found = {sign for sign in _SIGNS if sign in text}
+    for kind, signs, pattern in _FORMATS if signs_found else ():
+        if not signs_found.isdisjoint(signs):
             for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII):
                 yield Secret(kind, *match.span())
+
+
+def real_secrets(text: str) -> Iterator[Secret]:
+    """Leaving out placeholders, and the heading of a key with no key below it."""
+    for secret in secrets_in(text):
+        written = text[secret.start : secret.end]
+        if secret.kind == "private key":
+            yield from [secret] if re.search(r"[A-Za-z0-9+/]{40}", written) else []
+        elif not re.search(r"(?i)example|x{8}|0{12}|your[-_]|placeholder|redacted", written):
+            yield secret
 
 
 def redact(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+APPLY_THE_FIX = "run `memlint check --fix`"
 VERIFY_OR_ARCHIVE = "if it still holds, run `memlint verify PATH`; if not, edit it or run `memlint archive PATH`"
 
 

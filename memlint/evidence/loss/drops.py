@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from memlint.evidence.loss.survival import Survival
-from memlint.evidence.loss.timeline import Files, Reference, Timeline
+from memlint.evidence.loss.survival import Files, Survival
+from memlint.evidence.loss.timeline import Reference, Timeline
 from memlint.evidence.loss.verdict import Kind, Loss, Thresholds
 
 
@@ -54,6 +54,8 @@ class Drops:
         position, base = self._reference.position, self._reference.base
         now = {path for store in stores for path in self._counted_now[store]}
         then = {path for store in stores for path in self._counted_then[store]}
+        if base is not None and then <= now and not self._reference.wants_existing:
+            return None
         whole = self._from_peak(name, stores, (0, self._end), self._timeline.files, now)
         if base is None:
             change = whole and self._from_peak(name, stores, (position, self._end), self._timeline.files, now)
@@ -76,7 +78,8 @@ class Drops:
         if not self._limits.severity(count - len(left), count):
             return None
         before = self._timeline.sample(position)
-        held = {path for path in self._timeline.counted(before) if self._timeline.owner[path] in stores}
+        owner = self._timeline.owner
+        held = set(self._timeline.counted({path: blob for path, blob in before.items() if owner.get(path) in stores}))
         return self._compare(name, before, held, after, left, net=True)
 
     def _compare(

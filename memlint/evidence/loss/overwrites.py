@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from memlint.evidence.loss.samples import Edits, Step, edits_between
-from memlint.evidence.loss.survival import Survival, content, phrases, phrases_held
-from memlint.evidence.loss.timeline import Files, Reference, Timeline
+from memlint.evidence.loss.survival import Files, Survival, content, phrases, phrases_held
+from memlint.evidence.loss.timeline import Reference, Timeline
 from memlint.evidence.loss.verdict import Kind, Loss, Thresholds
 from memlint.memory.discovery import path_in_store
 from memlint.memory.documents import Document, words_of
@@ -108,7 +108,7 @@ class Overwrites:
     def _store_loss(self, store: str, position: int | None, edits: Edits) -> tuple[Loss | None, set[str]]:
         """The loss of most of a store's bytes; and the files that `wipe` reports instead."""
         timeline = self._timeline
-        before = {p: b for p, b in timeline.counted(self._before(position)).items() if timeline.owner[p] == store}
+        before = timeline.counted({p: b for p, b in self._before(position).items() if timeline.owner.get(p) == store})
         emptied = {path for path, (old, new) in edits.items() if self._size(old) and not self._size(new)}
         added = sum(not old for old, _ in edits.values()) if position is not None else 0
         severity = Thresholds().severity(len(emptied) - added, len(before))

@@ -68,7 +68,7 @@ class Replay:
         since = (commit.timestamp if commit else self._losses.now.timestamp()) - self._window_seconds
         recent = steps[window_start(steps, self._membership, self._window, since) :]
         timeline = Timeline(recent, files, self._membership, self._losses.decisions, self._documents)
-        reference = Reference(max(0, len(recent) - own_steps), timeline.excusing(base))
+        reference = Reference(max(0, len(recent) - own_steps), timeline.excusing(base), wants_existing=False)
         found = [("wipe", loss) for loss in wipes(timeline, reference, self._limits, self._losses.pinned())]
         for rule, loss in [*found, *(("overwrite", loss) for loss in Overwrites(timeline, reference))]:
             if not loss.existing:
@@ -78,13 +78,13 @@ class Replay:
         now = self._losses.files
         # A file of the same name is no proof: it may hold other text.
         missing = [path for path in loss.lost if now.get(path) != loss.blobs[path]]
-        changed_since = {path: blob for path, blob in now.items() if then.get(path) != blob}
+        changed_since = {
+            path: blob for path, blob in now.items() if then.get(path) != blob and path in self._membership
+        }
         lost, moved = Survival(loss.blobs, changed_since, self._whole.owner, self._documents).sort(missing)
         gone = [*lost, *moved]
-        if (
-            2 * len(gone) <= len(loss.lost)
-            or (not self._limits.severity(len(gone), loss.previous)
-            and loss.kind == "drop")
+        if 2 * len(gone) <= len(loss.lost) or (
+            not self._limits.severity(len(gone), loss.previous) and loss.kind == "drop"
         ):
             return "restored"
         accepted = [d.paths for d in self._losses.decisions if d.kind == "accept"]

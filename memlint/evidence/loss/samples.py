@@ -12,7 +12,7 @@ from memlint.git.history import Commit, History
 from memlint.git.trees import ObjectTree
 from memlint.memory.discovery import Discovery
 from memlint.memory.documents import Documents
-from memlint.model import Store, is_markdown
+from memlint.model import Store, is_markdown, is_under
 from memlint.records import decisions
 
 DAY = 86_400
@@ -115,7 +115,14 @@ class Sampler:
                 found = [*self._discovery.stores(overlay), *found]
         stores = {store.path: store for store in found}
         by_depth = sorted(found, key=lambda store: (store.path != ".", store.path.count("/")))
-        return Membership(stores, {path: store.path for store in by_depth for path in store.files})
+        owner = {path: store.path for store in by_depth for path in store.files}
+        # Laid over each other, two stores can look like one in their common folder.
+        nested = [s.path for s in by_depth if any(s.path.startswith(f"{outer}/") for outer in stores)]
+        for folder in nested:
+            owner |= {
+                path: folder for path, outer in owner.items() if len(outer) < len(folder) and is_under(path, folder)
+            }
+        return Membership(stores, owner)
 
     def recent(
         self, tree: ObjectTree, known: Sequence[Store], steps: Sequence[Step], window: int, since: float

@@ -4,34 +4,45 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from memlint.evidence.loss.timeline import Files
 from memlint.memory.documents import Document, Documents, words_of
 from memlint.model import is_markdown
 
 _RUN = 4
+# Many pairs of samples differ in the same files.
+_REMEMBERED_FILES = 4096
+Files = Mapping[str, str]
+"""Path to blob."""
 
 
-def phrases(text: str) -> set[int]:
+@lru_cache(_REMEMBERED_FILES)
+def phrases(text: str) -> frozenset[int]:
     """Hashes of each run of words within a line, and of each shorter line."""
     found: set[int] = set()
-    for line in text.lower().split("\n"):
-        words = words_of(line)
+    for words in map(words_of, text.lower().split("\n")):
         if len(words) >= _RUN:
             found.update(_runs(words))
         elif words:
             found.add(hash(tuple(words)))
-    return found
+    return frozenset(found)
 
 
 def phrases_held(text: str) -> set[int]:
     """All that `phrases` could ask for, however the text was wrapped then."""
-    return phrases(text).union(_runs(words_of(text.lower())))
+    lines = list(map(words_of, text.lower().split("\n")))
+    short = {hash(tuple(words)) for words in lines if 0 < len(words) < _RUN}
+    return short.union(_runs([word for words in lines for word in words]))
 
 
 def _runs(words: list[str]) -> Iterable[int]:
-    return map(hash, zip(*(words[start:] for start in range(_RUN)), strict=False))
+    return map(hash, zip(words, words[1:], words[2:], words[3:], strict=False))
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _phrases_gained(old: str, new: str) -> set[int]:
+    had = set(old.split("\n"))
+    return phrases_held("\n".join(line for line in new.split("\n") if line not in had))
 
 
 def content(document: Document) -> str:
@@ -48,52 +59,55 @@ class Survival:
         self._before, self._after, self._memories, self._documents = before, after, memories, documents
 
     @cached_property
-    def _changed(self) -> Mapping[str, str]:
+    def _changed(self) -> Files:
         return {p: blob for p, blob in self._after.items() if self._before.get(p) != blob and is_markdown(p)}
 
-    def _gained(self, in_memories: bool) -> set[int]:
-        changed = {p: blob for p, blob in self._changed.items() if (p in self._memories) == in_memories}
-        self._documents.preload([*changed.values(), *filter(None, map(self._before.get, changed))])
-        gained: set[int] = set()
-        for path, blob in changed.items():
-            text = self._documents.of(blob).text
-            if path in self._before:
-                had = set(self._documents.of(self._before[path]).text.split("\n"))
-                text = "\n".join(line for line in text.split("\n") if line not in had)
-            gained |= phrases_held(text)
-        return gained
+    def _gains(self, in_memories: bool) -> list[set[int]]:
+        edits = [(self._before.get(p), new) for p, new in self._changed.items() if (p in self._memories) == in_memories]
+        self._documents.preload(blob for edit in edits for blob in edit if blob)
+        of = self._documents.of
+        return [_phrases_gained(of(old).text if old else "", of(new).text) for old, new in edits]
 
     @cached_property
-    def _in_memories(self) -> set[int]:
-        return self._gained(in_memories=True)
+    def _in_memories(self) -> list[set[int]]:
+        return self._gains(in_memories=True)
 
     @cached_property
-    def _elsewhere(self) -> set[int]:
-        return self._gained(in_memories=False)
+    def _elsewhere(self) -> list[set[int]]:
+        return self._gains(in_memories=False)
 
-    def share(self, wanted: set[int]) -> float:
+    @cached_property
+    def _kept(self) -> set[str]:
+        return {blob for path, blob in self._after.items() if path in self._memories}
+
+    @cached_property
+    def _kept_bodies(self) -> set[str]:
+        self._documents.preload(self._kept)
+        return {self._documents.of(blob).body.strip() for blob in self._kept} - {""}
+
+    def share(self, wanted: frozenset[int]) -> float:
         """How much of some text turned up again, in a memory or not."""
-        missing = wanted - self._in_memories
-        return 1 - len(missing and missing - self._elsewhere) / max(len(wanted), 1)
+        missing = _missing(wanted, self._in_memories)
+        return 1 - len(missing and _missing(missing, self._elsewhere)) / max(len(wanted), 1)
 
     def sort(self, missing: Collection[str]) -> tuple[list[str], list[str]]:
         """Of files that are gone: those lost, and those moved out of every store. The rest live on."""
-        kept = {blob for path, blob in self._after.items() if path in self._memories}
-        pending = {path: self._before[path] for path in sorted(missing) if self._before[path] not in kept}
-        if not pending:
+        pending = {path: self._before[path] for path in sorted(missing) if self._before[path] not in self._kept}
+        self._documents.preload(pending.values())
+        documents = {path: self._documents.of(blob) for path, blob in pending.items()}
+        texts = {p: phrases(content(d)) for p, d in documents.items() if d.body.strip() not in self._kept_bodies}
+        if not texts:
             return [], []
-        self._documents.preload([*pending.values(), *kept])
-        bodies = {self._documents.of(blob).body.strip() for blob in kept} - {""}
-        documents = {p: d for p, b in pending.items() if (d := self._documents.of(b)).body.strip() not in bodies}
-        texts = {path: phrases(content(document)) for path, document in documents.items()}
         holders = Counter(phrase for found in texts.values() for phrase in found)
+        shared = {phrase for phrase, count in holders.items() if count > 1}
+        own = {path: found - shared or found for path, found in texts.items()}
+        in_no_memory = _missing(frozenset(holders), self._in_memories)
+        left = [path for path in own if not own[path] or 2 * len(own[path] & in_no_memory) > len(own[path])]
+        nowhere = _missing(in_no_memory, self._elsewhere) if left else in_no_memory
         outside = set(self._changed.values())
-        lost: list[str] = []
-        moved: list[str] = []
-        for path, found in texts.items():
-            own = {phrase for phrase in found if holders[phrase] == 1} or found
-            if own and 2 * len(own & self._in_memories) >= len(own):
-                continue
-            is_moved = pending[path] in outside or (own and self.share(own) >= 0.5)
-            (moved if is_moved else lost).append(path)
-        return lost, moved
+        moved = [p for p in left if pending[p] in outside or (own[p] and 2 * len(own[p] & nowhere) <= len(own[p]))]
+        return sorted(set(left).difference(moved)), moved
+
+
+def _missing(wanted: frozenset[int], gains: Iterable[set[int]]) -> frozenset[int]:
+    return wanted.difference(*(wanted & gain for gain in gains))

@@ -9,11 +9,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from memlint.evidence.loss.samples import Membership, Step, moved_stores
+from memlint.evidence.loss.survival import Files
 from memlint.memory.documents import Documents
 from memlint.records.decisions import Decision, archived_paths
-
-Files = Mapping[str, str]
-"""Path to blob."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,8 @@ class Reference:
 
     position: int
     base: Files | None
+    wants_existing: bool = True
+    """Whether to look for losses that the base had already."""
 
 
 class Timeline:
@@ -39,6 +39,7 @@ class Timeline:
         self._accepted = {d.file: d.paths for d in decisions if d.kind == "accept" and d.file in files}
         self._archived = archived_paths(files) - files.keys()
         self.steps = self._without_accepted(steps)
+        self._last_sample = len(self.steps), files
 
     def _without_accepted(self, steps: Sequence[Step]) -> Sequence[Step]:
         if not self._accepted and not self._archived:
@@ -61,10 +62,12 @@ class Timeline:
         return {path: blob for path, blob in sample.items() if path not in excused} if excused else sample
 
     def sample(self, position: int) -> Files:
-        state = dict(self.files)
-        for step in reversed(self.steps[position:]):
-            _undo(state, step)
-        return state
+        if self._last_sample[0] != position:
+            state = dict(self.files)
+            for step in reversed(self.steps[position:]):
+                _undo(state, step)
+            self._last_sample = position, state
+        return self._last_sample[1]
 
     @cached_property
     def owner(self) -> Mapping[str, str]:

@@ -1,0 +1,95 @@
+"""Front matter that does not parse, or that parses and loses part of what was written."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from memlint.evidence.expiry import unreadable_values
+from memlint.memory import front_matter
+from memlint.memory.front_matter import Entry, FrontMatter
+from memlint.model import Fix, Memory
+
+_TEXT_KEYS = frozenset({"name", "description", "title", "summary"})
+_MOST_QUOTED = 50
+
+
+@dataclass(frozen=True)
+class HeaderFault:
+    line: int | None
+    key: str
+    """The front-matter key; empty for the header as a whole."""
+    cause: str
+    is_fatal: bool = False
+    """The header does not parse."""
+    fix: Fix | None = None
+
+
+def header_faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
+    if not header.is_plain:
+        lines = memory.lines[: memory.body_line - 1]
+        entries = list(front_matter.entries(lines, 1))
+        yield from _syntax(header, lines, entries)
+        if not header.error or "limit" not in header.error.cause:
+            yield from _losses(lines, entries)
+    for key, cause in unreadable_values(memory):
+        yield HeaderFault(memory.key_lines.get(key), key, f"`{key}` {cause}")
+
+
+def _syntax(header: FrontMatter, lines: Sequence[str], entries: Sequence[Entry]) -> list[HeaderFault]:
+    if header.error is None:
+        return []
+    suspects = [e for e in entries if e.value and not front_matter.is_plain_value(e.value) and _is_whole(e, lines)]
+    culprits = [e for e in suspects[:_MOST_QUOTED] if front_matter.parse(f"---\nkey: {e.value}\n---\n").error]
+    fixes = {entry.line: _quoting(entry, lines) for entry in culprits}
+    quoted = (f"{line[: fixes[n].column]}{fixes[n].new}" if n in fixes else line for n, line in enumerate(lines, 1))
+    if not culprits or front_matter.parse("\n".join(quoted) + "\n").error:
+        return [HeaderFault(header.error.line, "", header.error.cause, is_fatal=True)]
+    return [HeaderFault(e.line, e.key, f"`{e.key}` {_why_quoted(e.value)}", True, fixes[e.line]) for e in culprits]
+
+
+def _why_quoted(value: str) -> str:
+    return "holds a colon, and is not in quotes" if re.search(r":(?:\s|$)", value) else "needs quotes around all of it"
+
+
+def _losses(lines: Sequence[str], entries: Sequence[Entry]) -> Iterator[HeaderFault]:
+    seen: set[tuple[str, str]] = set()
+    parent = ""
+    for entry in entries:
+        parent = parent if entry.indent else entry.key
+        place = (parent if entry.indent else "", entry.key)
+        if place in seen:
+            yield HeaderFault(entry.line, entry.key, f"`{entry.key}` is given twice, and only the last one counts")
+        seen.add(place)
+        if cause := _cut(entry):
+            fault = HeaderFault(entry.line, entry.key, f"`{entry.key}` {cause}")
+            yield replace(fault, fix=_quoting(entry, lines)) if _is_whole(entry, lines) else fault
+
+
+def _cut(entry: Entry) -> str | None:
+    value, is_text = entry.value, entry.key.lower() in _TEXT_KEYS
+    if re.match(r"#[^\s#]", value) or (is_text and value.startswith("#")):
+        return "is read as empty, because `#` starts a comment"
+    if is_text and re.match(r"[!&]\w++ [^\"'|>]", value):
+        return f"loses its first word, because `{value[0]}` starts a YAML {'tag' if value[0] == '!' else 'anchor'}"
+    # A comment that is meant as one has a space after its `#`, or stands well apart from the value.
+    comment = re.search(r"\s#", value)
+    if comment and front_matter.is_plain_value(value[: comment.start() + 1].rstrip()):
+        after, is_apart = value[comment.end() :][:1], value[: comment.start()].endswith(" ")
+        if after.isdigit() or (is_text and (after.strip() or not is_apart)):
+            return "is cut off at ` #`, which starts a comment"
+    return None
+
+
+def _is_whole(entry: Entry, lines: Sequence[str]) -> bool:
+    """Whether the value ends on its own line."""
+    line = lines[entry.line - 1]
+    following = next((later for later in lines[entry.line : entry.line + 20] if later.strip()), "")
+    return len(following) - len(following.lstrip()) <= len(line) - len(line.lstrip())
+
+
+def _quoting(entry: Entry, lines: Sequence[str]) -> Fix:
+    column = len(lines[entry.line - 1].rstrip()) - len(entry.value)
+    return Fix(entry.line, entry.value, json.dumps(entry.value, ensure_ascii=False), column)

@@ -1,0 +1,47 @@
+from collections.abc import Iterator, Sequence
+
+from memlint import Finding, Link, Memory, rule
+from memlint_rules._wording import APPLY_THE_FIX, some_of
+
+_MANY = 10
+
+
+@rule("broken-link", level="error")
+def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
+    """An index entry, or a link to another memory, leads nowhere.
+
+    An agent finds its memories through the index, so a dead entry is an error. Any other dead link is a
+    warning, or a note in a journal or an inactive memory. Markdown links, `[[wikilinks]]` (to a file's name or
+    its `name` key) and Serena's `mem:` names are followed. Links in code, to git-ignored files and to archived
+    memories are left alone. When most of a long index is dead, that is one finding.
+
+    Example: `- [Deploys](deploys.md)` in `MEMORY.md`, after `deploys.md` was renamed.
+
+    Remedy: `memlint check --fix` follows a rename that git proves. Otherwise `memlint restore` the target, or
+    correct or remove the link.
+    """
+    broken = [link for link in links if link.is_broken]
+    dead, entries = [link for link in broken if link.is_entry and not link.fix], sum(link.is_entry for link in links)
+    if len(dead) > _MANY and 2 * len(dead) > entries:
+        broken = [link for link in broken if link.fix or not link.is_entry]
+        yield Finding(
+            f"{len(dead):,} of its {entries:,} entries lead nowhere: {some_of([link.target for link in dead])}",
+            line=dead[0].line,
+            key="",
+            data={"targets": [link.target for link in dead]},
+            existing=all(link.was_broken for link in dead),
+            remedy="commit the missing memories, bring them back with `memlint restore`, or remove their entries",
+        )
+    for link in broken:
+        fate = f"leads nowhere: that memory is now {link.renamed_to}" if link.renamed_to else "leads nowhere"
+        yield Finding(
+            f"the {'entry' if link.is_entry else 'link'} {link.target} {fate}",
+            line=link.line,
+            key=link.target,
+            data={"target": link.target, "renamed_to": link.renamed_to},
+            fix=link.fix,
+            minor=not link.is_entry,
+            at_most="note" if memory.is_journal or memory.is_inactive else "error",
+            existing=link.was_broken,
+            remedy=APPLY_THE_FIX if link.fix else "correct or remove the link, or `memlint restore` its target",
+        )

@@ -1,0 +1,26 @@
+from collections.abc import Iterator, Sequence
+
+from memlint import Finding, rule
+
+
+@rule("secret", level="error")
+def secret(secrets: Sequence[tuple[int, str, str]]) -> Iterator[Finding]:
+    """The memory holds a token of a known format, or a private key.
+
+    Agents write down what they see, credentials too. memlint never prints the secret, under this rule or any
+    other. It knows only fixed formats (GitHub, GitLab, AWS, Anthropic, OpenAI, OpenRouter, Google, Slack,
+    Stripe, npm, PyPI, Hugging Face, SendGrid, Telegram and a few more), and passes over placeholders. For
+    passwords and the rest of the repository, run a full scanner such as gitleaks or TruffleHog.
+
+    Example: a GitHub token pasted into a note on how to release.
+
+    Remedy: remove it. If it was ever committed, revoke it too, since git keeps it.
+    """
+    for line, kind, digest in secrets:
+        yield Finding(
+            f"holds {'an' if kind[0] in 'AEIOUn' else 'a'} {kind}",
+            line=line,
+            key=digest,
+            data={"kind": kind},
+            remedy="remove it; if it was ever committed, revoke it too",
+        )
