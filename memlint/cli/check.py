@@ -46,7 +46,8 @@ def check(
     **flags: Any,
 ) -> int:
     """Run the rules. PATH is a repository, a store or a memory."""
-    request = Request(**flags, may_narrow=not (verbose or fix or diff))
+    wants_html = any(name.partition(":")[0] == "html" for name in (format_name, *reports))
+    request = Request(**flags, may_narrow=not (verbose or fix or diff or wants_html))
     with terminal.working("Checking memories"):
         session = open_session(request)
         reporter = _reporter(session, format_name)

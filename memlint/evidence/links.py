@@ -15,6 +15,8 @@ from memlint.model import Memory, Store, Tree
 
 _NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
 _SERENA_NAME = re.compile(r"(?<![\w/-])mem:([\w][\w./-]{0,200}+)")
+_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-")
+_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example|such as|like)\W", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[<>{}*$]|\.\.\.|…")
 
 
@@ -79,7 +81,9 @@ class Links:
     def _by_stem(self) -> Mapping[str, str]:
         files = self._store.files
         stems = {loosely(posixpath.basename(path)): path for path in files}
-        return stems | {loosely(path_in_store(path, self._store.path)): path for path in files}
+        # Claude Code puts the type before a file's name, and often leaves it out of a link.
+        untyped = {_TYPE_PREFIX.sub("", stem): path for stem, path in stems.items()}
+        return untyped | stems | {loosely(path_in_store(path, self._store.path)): path for path in files}
 
     @cached_property
     def _by_key(self) -> Mapping[str, str]:
@@ -101,5 +105,6 @@ def _serena_links(text: str, first_line: int) -> Iterator[markdown.Link]:
     code = markdown.code_block_lines(text, first_line)
     for number, line in enumerate(text.split("\n"), first_line):
         for match in _SERENA_NAME.finditer(line) if number not in code else ():
-            if not match[1].endswith("/") and not line.startswith(("<", "*", "{"), match.end()):
+            is_pattern = match[1].endswith("/") or line.startswith(("<", "*", "{"), match.end())
+            if not is_pattern and not _EXAMPLE.search(line, max(0, match.start() - 30), match.start()):
                 yield markdown.Link(number, match[1].rstrip("."), is_wiki=True)

@@ -32,6 +32,7 @@ def render(report: Report) -> str:
             "schema": SCHEMA,
             "now": iso(report.now),
             "base": report.base,
+            "scope": "change" if report.session.is_narrowed else "all",
             "stores": [{"path": s.path, "layout": s.layout, "count": s.files} for s in report.stores],
             "findings": list(map(finding_fields, report.findings)),
             "skipped": [{"rule": skip.rule, "reason": skip.reason} for skip in report.skipped],

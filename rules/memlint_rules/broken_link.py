@@ -11,9 +11,9 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     """An index entry, or a link to another memory, leads nowhere.
 
     An agent finds its memories through the index, so a dead entry is an error. Any other dead link is a
-    warning, or a note in a journal or an inactive memory. Markdown links, `[[wikilinks]]` (to a file's name or
-    its `name` key) and Serena's `mem:` names are followed. Links in code, to git-ignored files and to archived
-    memories are left alone. When most of a long index is dead, that is one finding.
+    warning, or a note in a journal, an inactive memory or a basic-memory note. Markdown links,
+    `[[wikilinks]]` (to a file's name or its `name` key) and Serena's `mem:` names are followed. Links in code, to
+    git-ignored files and to archived memories are left alone. When most of a long index is dead, that is one finding.
 
     Example: `- [Deploys](deploys.md)` in `MEMORY.md`, after `deploys.md` was renamed.
 
@@ -32,6 +32,8 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
             existing=all(link.was_broken for link in dead),
             remedy="commit the missing memories, bring them back with `memlint restore`, or remove their entries",
         )
+    # In basic-memory, whose notes have a permalink, linking to a note that is yet to be written is a feature.
+    is_harmless = not memory.is_index and (memory.is_journal or memory.is_inactive or "permalink" in memory.meta)
     for link in broken:
         fate = f"leads nowhere: that memory is now {link.renamed_to}" if link.renamed_to else "leads nowhere"
         yield Finding(
@@ -41,7 +43,7 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
             data={"target": link.target, "renamed_to": link.renamed_to},
             fix=link.fix,
             minor=not link.is_entry,
-            at_most="note" if memory.is_journal or memory.is_inactive else "error",
+            at_most="note" if is_harmless else "error",
             existing=link.was_broken,
             remedy=APPLY_THE_FIX if link.fix else "correct or remove the link, or `memlint restore` its target",
         )

@@ -1,0 +1,34 @@
+# Without always_run, a commit that only deletes files would skip the hook.
+# Without verbose, the warnings of a run that passes would be hidden.
+- id: memlint
+  name: memlint
+  description: Check what a commit does to agent memories.
+  entry: memlint check --staged
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: memlint-guard
+  name: memlint (loss and secrets)
+  description: Block only the loss of memories, and secrets in them. For repositories that a script commits to.
+  entry: memlint check --staged -k "wipe or overwrite or secret"
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: memlint-push
+  name: memlint (push)
+  description: Check what a push does to agent memories, rebases and force pushes included.
+  entry: memlint check --base auto
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-push]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,0 +1,1 @@
+"""Adding memlint to a repository: the git hook and the workflow."""
