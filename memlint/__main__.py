@@ -7,10 +7,9 @@ def main() -> int:
     args = sys.argv[1:]
     # The agent waits for the hook after each tool call, and importing click and git takes longer than most do.
     if args == ["hook"]:
-        from memlint.agent_hook import serve
+        from memlint.agent_hook import serve_and_exit
 
-        serve()
-        return 0
+        serve_and_exit()
     from memlint.cli.main import run
 
     code = run(args)

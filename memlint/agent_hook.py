@@ -3,6 +3,7 @@
 Most calls touch no memory. Those end here, having imported little more than `json`.
 """
 
+import gc
 import json
 import os
 import sys
@@ -12,6 +13,16 @@ from memlint.records.spool import Spool
 from memlint.usage.tool_calls import touched_files
 
 _FOLDERS_TRUSTED_SECONDS = 3600
+
+
+def serve_and_exit() -> None:
+    """The agent is waiting, and a process this short has no need to tidy its memory."""
+    gc.disable()
+    try:
+        serve()
+        sys.stdout.flush()
+    finally:
+        os._exit(0)
 
 
 def serve(now: float | None = None) -> None:
@@ -94,6 +105,8 @@ def _may_be_memory(file: str, owner: Spool, now: float) -> bool:
     path = owner.relative(file)
     if "memor" in os.path.dirname(path).lower() or os.path.exists(os.path.join(os.path.dirname(file), "MEMORY.md")):
         return True
+    if os.path.isabs(path) or not owner.is_a_project:
+        return False
     listed, folders = owner.remembered("folders")
     configs = (os.path.join(owner.root, name) for name in ("memlint.toml", "pyproject.toml"))
     is_outdated = abs(now - listed) > _FOLDERS_TRUSTED_SECONDS or any(

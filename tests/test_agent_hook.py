@@ -46,6 +46,16 @@ def test_even_a_fresh_memory_is_noted_when_it_has_expired(repo):
     assert "line 2: expired: expired after 2026-05-01" in agent_reads(repo.root, DEPLOY)
 
 
+def test_the_note_names_dead_citations(repo):
+    repo.commit({"src/util.py": "def quick_sort(items):\n    return sorted(items)\n"}, days_ago=30)
+    repo.commit({DEPLOY: "Login lives in `src/auth.js`.\n\nSort with `quick_sort()`.\n"}, days_ago=20)
+    repo.move("src/auth.js", "src/auth.ts", days_ago=9)
+    repo.commit({"src/util.py": "LIMIT = 3\n"}, days_ago=5)
+    text = agent_reads(repo.root, DEPLOY)
+    assert "line 1: dead-path" in text and "src/auth.ts" in text and "line 3: dead-symbol" in text
+    assert "dead-" not in agent_reads(repo.root, STYLE)
+
+
 def test_the_read_that_revives_a_faded_memory_is_told_that_it_had_faded(repo):
     repo.commit(
         {"memlint.toml": 'usage = ["log"]\n[types.project]\nhalf_life_days = 5', "log": plain_log(covering=(47, 0))}
@@ -208,7 +218,8 @@ def test_fifty_hooks_at_once_lose_no_record(repo):
 def test_a_file_that_is_no_memory_loads_nothing_heavy(repo, path):
     def modules_loaded_by(call):
         script = (
-            "import sys; old = {*sys.modules}; import memlint.__main__ as m; m.main(); print(*{*sys.modules} - old)"
+            "import os, sys; from memlint.__main__ import main\n"
+            "sys.addaudithook(lambda event, args: event == 'import' and print(args[0])); main()"
         )
         command = [sys.executable, "-c", script, "hook"]
         return set(subprocess.run(command, input=json.dumps(call), capture_output=True, text=True).stdout.split())

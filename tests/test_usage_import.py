@@ -157,10 +157,15 @@ def test_an_import_killed_as_it_writes_leaves_the_ledger_whole(repo, tmp_path, m
 def test_a_named_log_must_be_readable_and_a_found_one_need_not_be(repo, home):
     good = Transcript(repo.root).read(DEPLOY).save_in(home)
     good.with_name("junk.jsonl").write_text("junk\n")
+    good.with_name("empty.jsonl").touch()
     assert repo.run("usage", "import", good, good.with_name("junk.jsonl")).code == 2
     assert ledger_text(repo.root) == ""
     outcome = repo.run("usage", "import", good.parent)
-    assert (outcome.code, counts(repo)) == (0, {DEPLOY: 1}) and "junk.jsonl" in outcome.err
+    assert (
+        (outcome.code, counts(repo)) == (0, {DEPLOY: 1})
+        and "junk.jsonl" in outcome.err
+        and "empty.j" not in outcome.err
+    )
 
 
 def test_with_no_log_to_be_found_it_says_how_to_get_one(repo):

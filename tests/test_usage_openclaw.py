@@ -22,6 +22,7 @@ PASSAGES = {
         "queryHashes": ["3fa9c1d20b7e", "77aa01c3e9f2"],
         "recallDays": [ago(9)[:10], ago(5)[:10]],
     },
+    "april, further down": {"path": APRIL, "recallCount": 1, "lastRecalledAt": ago(9), "queryHashes": ["3fa9c1d20b7e"]},
     "dreamt": {"path": MAY, "recallCount": 0, "lastRecalledAt": ago(7), "recallDays": [ago(7)[:10]]},
 }
 STORED = json.dumps({"version": 1, "entries": PASSAGES}, indent=2)

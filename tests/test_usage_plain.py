@@ -72,10 +72,16 @@ def test_a_log_may_name_a_deleted_memory_an_old_name_or_another_machines_path(re
     ],
 )
 def test_bad_lines_are_counted_and_the_rest_still_count(repo, line, cause):
-    repo.write({"log": plain_log((DEPLOY, 7)) + f"{line}\n{line}\n"})
+    repo.write({"log": plain_log((DEPLOY, 7)) + f"{line}\n{{cut off\n"})
     out = repo.run("check", "--usage", "log").out
     assert "log: skipped 2 bad records; the first is at line 2" in out and cause in out
     assert counts(repo, "--usage", "log") == {DEPLOY: 1}
+
+
+@pytest.mark.parametrize("dates", [("02.05.2026", "13.05.2026"), ("5/2/2026 9:30", "5/13/2026 9:30")])
+def test_one_date_that_is_not_ambiguous_settles_the_others(repo, dates):
+    repo.write({"log": "path;time\n" + "".join(f"{DEPLOY};{date}\n" for date in dates)})
+    assert (counts(repo, "--usage", "log"), covered_days(repo, "--usage", "log")) == ({DEPLOY: 2}, 12)
 
 
 @pytest.mark.parametrize("content", ["Dear diary\n", b"\x89PNG\r\n\0\0", '{"name": "app"}\n', "a,b\n1,2\n"])

@@ -8,6 +8,8 @@ from datetime import timedelta
 
 from memlint.actions.hook_sessions import project_sessions, sessions_on
 from memlint.engine import run
+from memlint.engine.execution import Execution
+from memlint.engine.focus import Focus
 from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.evidence.ages import Age
@@ -29,8 +31,10 @@ def _freshness(session: Session, call_id: str) -> Iterator[str]:
     # This read is in the spool already, and would hide that the memory had faded.
     for log in session.fixtures.of()["_logs"]:
         log.events = [event for event in log.events if event.id != call_id]
-    findings = [finding for finding in run.check(session, only=_DOUBTS).findings if finding.level != "note"]
-    for memory in session.memories(session.target.selected):
+    memories = session.memories(session.target.selected)
+    rules = [setting for setting in run.active_settings(session) if setting.rule.name in _DOUBTS]
+    findings = [found for found in Execution(session, rules).run(Focus([], memories)).results if found.level != "note"]
+    for memory in memories:
         age = _age_in_words(session.fixtures.of(memory)["age"], session)
         own = [finding for finding in findings if finding.path == memory.path]
         if age or own:

@@ -13,17 +13,15 @@ from memlint.engine.opening import open_session
 from memlint.engine.request import Request
 from memlint.engine.session import Session
 from memlint.memory.claude_home import memory_folder
-from memlint.records.spool import Spool
+from memlint.records.spool import Spool, has_root_mark
 
 _STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
-_ROOT_MARKS = ("memlint.toml", ".memlint")
 
 
 def project_sessions(project: Spool, now: float) -> Iterator[Session]:
     """The project's own memories, and those in Claude Code's folder for it."""
     root = Path(project.root)
-    # Outside git the agent may have started anywhere, and walking a home folder would take minutes.
-    if project.is_in_git or any((root / mark).exists() for mark in _ROOT_MARKS):
+    if project.is_a_project:
         session = _open(root, project, now)
         yield session
         root = session.target.repository.main_root if session.target.repository else root
@@ -44,6 +42,7 @@ def sessions_on(files: list[str], project: Spool, now: float) -> Iterator[Sessio
             if found := [file for file, name in names.items() if name in members]:
                 # Selected only now, since a file that is named from the start counts as a memory.
                 session.target = replace(session.target, selected=[names[file] for file in found])
+                session.stores = session.found_stores  # leaving out blank files would take reading every one
                 yield session
             if first in found or names.get(first) in session.tree:
                 break
@@ -56,7 +55,7 @@ def _folders_to_try(file: Path) -> Iterator[Path]:
     if owner.is_in_git:
         yield Path(owner.root)
     parents = [folder for folder in file.parents if not owner.is_in_git or Path(owner.root) in folder.parents]
-    marked = [folder for folder in parents if any((folder / mark).exists() for mark in _ROOT_MARKS)]
+    marked = [folder for folder in parents if has_root_mark(str(folder))]
     yield from (marked or [folder for folder in parents if _looks_like_a_store(folder)])[:1]
 
 

@@ -13,16 +13,13 @@ from memlint.memory.claude_home import transcripts
 
 
 def find_logs(session: Session) -> list[Path]:
+    """Some of these may not exist."""
     target = session.target
     repositories = filter(None, (target.repository, target.code))
     checkouts = [target.root, *(checkout for repository in repositories for checkout in _checkouts(repository))]
-    if target.repository is None and target.code is None and _belongs_to_cwd(session):
+    if target.repository is None and (session.request.claude or target.root.is_relative_to(Path.cwd())):
         checkouts.append(Path.cwd())
-    return [*transcripts(checkouts, target.root), *filter(os.path.isfile, _databases(session))]
-
-
-def _belongs_to_cwd(session: Session) -> bool:
-    return session.request.claude or session.target.root.is_relative_to(Path.cwd())
+    return [*transcripts(checkouts, target.root), *_databases(session)]
 
 
 def _checkouts(repository: Repository) -> Iterator[Path]:

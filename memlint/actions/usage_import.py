@@ -14,7 +14,7 @@ from memlint.engine.usage_logs import project_logs, read_from_disk, spools
 from memlint.errors import MemlintError
 from memlint.evidence.folding import as_ledger, beyond, once_each
 from memlint.evidence.log_paths import LogPaths
-from memlint.records.ledger import FOLDER, Ledger, read_ledger
+from memlint.records.ledger import FOLDER, Ledger, Recorded
 from memlint.records.spool import Spool
 from memlint.usage.log import UsageLog
 from memlint.usage.spooled import trim_spool
@@ -50,8 +50,8 @@ class Import:
 def plan_import(session: Session, named: Sequence[str], progress: Progress) -> Import:
     _require_a_ledger_that_git_keeps(session)
     paths: LogPaths = session.fixtures.of()["_log_paths"]
-    recorded = read_ledger(session.tree)
-    sources = list(_named_sources(named)) if named else [Source(file, False) for file in find_logs(session)]
+    recorded = Recorded(session.tree)
+    sources = list(_named_sources(named)) if named else list(_found(find_logs(session)))
     spooled = list(spools(session))
     logs = [
         *(_read(session, source, paths) for source in progress(sources)),
@@ -76,9 +76,14 @@ def _named_sources(names: Sequence[str]) -> Iterator[Source]:
         if not path.is_dir():
             yield Source(path, True)
         elif files := sorted(path.rglob("*.jsonl")):
-            yield from (Source(file, False) for file in files)
+            yield from _found(files)
         else:
             raise MemlintError(f"{path} is a folder with no .jsonl file in it; name the log itself")
+
+
+def _found(files: Iterable[Path]) -> Iterator[Source]:
+    # Claude Code leaves an empty file for each conversation in which nothing was said.
+    return (Source(file, False) for file in files if file.is_file() and file.stat().st_size)
 
 
 def _read(session: Session, source: Source, paths: LogPaths) -> UsageLog:

@@ -7,7 +7,7 @@ from datetime import date
 
 from memlint.evidence.log_paths import LogPaths
 from memlint.evidence.upkeep import without_upkeep
-from memlint.records.ledger import EVERY_STORE, Entry, Ledger, Scope, days_from, short_hash
+from memlint.records.ledger import EVERY_STORE, Entry, Ledger, Recorded, Scope, days_from, short_hash
 from memlint.text import plural
 from memlint.usage.log import UsageEvent, UsageLog
 
@@ -15,7 +15,7 @@ from memlint.usage.log import UsageEvent, UsageLog
 _CERTAINTY = {"surfaced": 0, "ignored": 1, "read": 2, "cited": 2}
 
 
-def as_ledger(logs: Sequence[UsageLog], paths: LogPaths, recorded: Ledger, today: date) -> Ledger:
+def as_ledger(logs: Sequence[UsageLog], paths: LogPaths, recorded: Recorded, today: date) -> Ledger:
     """What the logs say up to today. A log that names no memory gains a warning."""
     ledger = Ledger()
     by_agents: list[UsageEvent] = []
@@ -36,7 +36,7 @@ def as_ledger(logs: Sequence[UsageLog], paths: LogPaths, recorded: Ledger, today
             ledger.add_cover(Scope(store, log.dated_notes_only), days)
         (estimates if log.is_summary else ledger.entries).extend(_entry(e) for e in events if e.event != "edit")
     if estimates:
-        known = (*recorded.entries, *ledger.entries)
+        known = (*recorded.entries(), *ledger.entries)
         shown = {(paths.renamed(entry.path), entry.time.date()) for entry in known if entry.turn}
         ledger.entries += (entry for entry in estimates if (entry.path, entry.time.date()) not in shown)
     ledger.entries += map(_entry, without_upkeep(by_agents, paths.store_of))
@@ -57,10 +57,10 @@ def once_each(entries: Iterable[Entry], paths: LogPaths) -> dict[tuple[str, str]
     return unique
 
 
-def beyond(found: Ledger, recorded: Ledger, paths: LogPaths) -> Ledger:
+def beyond(found: Ledger, recorded: Recorded, paths: LogPaths) -> Ledger:
     """What `found` adds to `recorded`."""
-    known = once_each(recorded.entries, paths)
-    merged = once_each((*recorded.entries, *found.entries), paths)
+    known = once_each(recorded.entries(), paths)
+    merged = once_each((*known.values(), *found.entries), paths)
     new = Ledger([entry for key, entry in merged.items() if entry is not known.get(key)])
     for scope, days in found.cover.items():
         new.add_cover(scope, days - recorded.cover.get(scope, set()))

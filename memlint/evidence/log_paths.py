@@ -15,11 +15,15 @@ from memlint.memory.discovery import linked_stores, path_in_store
 from memlint.model import Store, is_markdown, is_under
 from memlint.usage.places import is_absolute
 
-_LONGEST_PATH = 4096
+_LONGEST_PATH, _DEEPEST_FOLDER = 4096, 40
 
 
 def _tidy(path: str) -> str:
     return posixpath.normpath(unicodedata.normalize("NFC", path).replace("\\", "/"))
+
+
+def _is_plausible(logged: str) -> bool:
+    return is_markdown(logged) and len(logged) <= _LONGEST_PATH
 
 
 class LogPaths:
@@ -43,16 +47,15 @@ class LogPaths:
     def file(self, logged: str) -> str | None:
         """The present path of the memory that a log names, or the last path of a deleted one."""
         if logged not in self._resolved:
-            is_plausible = is_markdown(logged) and len(logged) <= _LONGEST_PATH
-            self._resolved[logged] = self._memory(logged) or self._deleted(logged) if is_plausible else None
+            self._resolved[logged] = (self._memory(logged) or self._deleted(logged)) if _is_plausible(logged) else None
         return self._resolved[logged]
 
     def store(self, logged: str) -> str | None:
         """The store that a logged path lies in, whether or not such a file exists."""
         if (path := self.file(logged)) in self.store_of:
             return self.store_of[path]
-        inside = (s.path for s in self._stores for suffix in self._suffixes(logged) if suffix.startswith(f"{s.path}/"))
-        return max(inside, key=len, default=None) if is_markdown(logged) and len(logged) <= _LONGEST_PATH else None
+        inside = (s.path for suffix in self._suffixes(logged) for s in self._stores if suffix.startswith(f"{s.path}/"))
+        return max(inside, key=len, default=None) if _is_plausible(logged) else None
 
     def renamed(self, path: str) -> str:
         """The present name for a path from the root, such as the ledger holds."""
@@ -68,7 +71,7 @@ class LogPaths:
         # Present names go first, since old ones cost a reading of history.
         return (
             next(filter(None, map(self._present.get, self._suffixes(logged))), None)
-            or next(filter(None, map(self._former.get, self._suffixes(logged))), None)
+            or next(filter(None, map(self._by_old_name, self._suffixes(logged))), None)
             or self._through_links(logged)
             or self._within_a_store(_tidy(logged))
         )
@@ -79,7 +82,12 @@ class LogPaths:
         return next((path for path in inside if path not in self._tree and self._was_committed(path)), None)
 
     def _by_any_name(self, path: str) -> str | None:
-        return self._present.get(path) or self._former.get(path)
+        return self._present.get(path) or self._by_old_name(path)
+
+    def _by_old_name(self, path: str) -> str | None:
+        spellings = {path, unicodedata.normalize("NFD", path)}
+        was_moved = path not in self._tree and any(map(self._was_committed, spellings))
+        return self._former.get(path) if was_moved else None
 
     def _suffixes(self, logged: str) -> Iterator[str]:
         """What the path may be from the root, longest first."""
@@ -87,7 +95,9 @@ class LogPaths:
         yield path
         if is_absolute(path) or "worktrees/" in path or path.startswith("../"):
             parts = path.split("/")
-            yield from ("/".join(parts[start:]) for start in range(1, len(parts) - 1))
+            yield from (
+                "/".join(parts[start:]) for start in range(max(1, len(parts) - _DEEPEST_FOLDER), len(parts) - 1)
+            )
             # A bare name says too little, unless the folder above it has this project's name or role.
             if len(parts) > 1 and parts[-2] in (self._root.name, "memory"):
                 yield parts[-1]

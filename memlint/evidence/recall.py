@@ -9,14 +9,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 from memlint.evidence.folding import once_each
 from memlint.evidence.log_paths import LogPaths
 from memlint.memory.journals import is_dated
 from memlint.model import Memory
-from memlint.records.ledger import EVERY_STORE, Entry, Ledger, Scope
+from memlint.records.ledger import EVERY_STORE, Entry, Ledger, Recorded, Scope
 
 _NOISY_SHOWINGS, _NOISY_PERCENT = 5, 80
+_VERDICTS = ("cited", "ignored")
 
 
 @dataclass(frozen=True)
@@ -79,47 +82,62 @@ class Recall:
         return max(0, bisect_right(self.covered, through) - bisect_right(self.covered, after))
 
 
-class Usage:
-    """All the usage evidence up to now."""
+_NO_EVIDENCE = Recall((), (), False, lambda: 0)
 
-    def __init__(self, ledger: Ledger, paths: LogPaths, now: datetime) -> None:
-        self._paths = paths
-        today = now.date()
-        self._cover = {scope: {day for day in days if day <= today} for scope, days in ledger.cover.items()}
-        self._entries: dict[str, list[Entry]] = {}
-        for (path, _), entry in once_each(ledger.entries, paths).items():
-            if entry.time.date() <= today:
-                self._entries.setdefault(path, []).append(entry)
-        judged = (path for path, own in self._entries.items() if any(e.event in ("cited", "ignored") for e in own))
-        self._judged_stores = {paths.store_of.get(path) for path in judged}
+
+class Usage:
+    """All the usage evidence up to today: the ledger's, and that of logs not folded into it."""
+
+    def __init__(self, recorded: Recorded, logged: Ledger, paths: LogPaths, today: date) -> None:
+        self._recorded, self._paths, self._today = recorded, paths, today
+        covers = (*recorded.cover.items(), *logged.cover.items())
+        self._cover = [(scope, {day for day in days if day <= today}) for scope, days in covers]
         self._covered: dict[Scope, list[date]] = {}
+        self._logged: dict[str, list[Entry]] = {}
+        for entry in logged.entries:
+            self._logged.setdefault(entry.path, []).append(entry)
+        self._recorded_names: dict[str, list[str]] = {}
+        for name in recorded.batches:
+            self._recorded_names.setdefault(paths.renamed(name), []).append(name)
 
     @property
     def covered(self) -> list[date]:
         """The dates that any log covers."""
-        return sorted(set().union(*self._cover.values()))
+        return sorted({day for _, days in self._cover for day in days})
 
     def count(self, path: str) -> int:
         """How often a memory was used, even one that is gone."""
-        return sum(entry.event != "ignored" for entry in self._entries.get(path, ()))
+        return sum(entry.event != "ignored" for entry in self._entries(path))
 
     def of(self, memory: Memory) -> Recall:
-        entries = sorted(self._entries.get(memory.path, ()), key=lambda entry: entry.time)
-        scope = Scope(memory.store.path, bool(self._cover) and is_dated(memory.path))
+        if not (self._cover or self._recorded_names or self._logged):
+            return _NO_EVIDENCE
+        entries = self._entries(memory.path)
+        scope = Scope(memory.store.path, is_dated(memory.path))
         if scope not in self._covered:
-            self._covered[scope] = sorted(
-                set().union(*(d for s, d in self._cover.items() if self._speaks_for(s, scope)))
-            )
+            speaking = (days for logged, days in self._cover if self._speaks_for(logged, scope))
+            self._covered[scope] = sorted(set().union(*speaking))
         is_judged = memory.store.path in self._judged_stores
         return Recall(entries, self._covered[scope], is_judged, lambda: self._together(entries))
+
+    def _entries(self, path: str) -> list[Entry]:
+        entries = chain(self._recorded.entries(self._recorded_names.get(path, ())), self._logged.get(path, ()))
+        past = (entry for entry in once_each(entries, self._paths).values() if entry.time.date() <= self._today)
+        return sorted(past, key=attrgetter("time"))
 
     def _speaks_for(self, logged: Scope, memory: Scope) -> bool:
         is_store = logged.store in (EVERY_STORE, memory.store) or self._paths.store_now(logged.store) == memory.store
         return is_store and logged.dated_notes_only <= memory.dated_notes_only
 
     @cached_property
+    def _judged_stores(self) -> set[str | None]:
+        judged = {path for path, entries in self._logged.items() for entry in entries if entry.event in _VERDICTS}
+        judged |= {path for path, own in self._recorded.batches.items() for _, event, _ in own if event in _VERDICTS}
+        return {self._paths.store_of.get(self._paths.renamed(path)) for path in judged}
+
+    @cached_property
     def _turns(self) -> Counter[tuple[str, bool]]:
-        entries = [entry for entries in self._entries.values() for entry in entries if entry.turn]
+        entries = [e for path in {*self._recorded_names, *self._logged} for e in self._entries(path) if e.turn]
         return Counter([*((e.turn, False) for e in entries), *((e.turn, True) for e in entries if e.event == "cited")])
 
     def _together(self, entries: Sequence[Entry]) -> int:

@@ -39,19 +39,21 @@ class Scope(NamedTuple):
     dated_notes_only: bool = False
 
 
+Cover = dict[Scope, set[date]]
+Batch = tuple[datetime, str, str]
+"""One memory's recalls of one kind on one date, with their hashes as written."""
+
+
 @dataclass
 class Ledger:
+    """Recalls and cover that are, or could be, about to be written."""
+
     entries: list[Entry] = field(default_factory=list)
-    cover: dict[Scope, set[date]] = field(default_factory=dict)
+    cover: Cover = field(default_factory=dict)
 
     def add_cover(self, scope: Scope, days: Iterable[date]) -> None:
         if new := set(days):
             self.cover.setdefault(scope, set()).update(new)
-
-    def extend(self, other: Ledger) -> None:
-        self.entries += other.entries
-        for scope, days in other.cover.items():
-            self.add_cover(scope, days)
 
     def encode(self, time: datetime) -> list[tuple[str, bytes]]:
         """New files' paths and bytes. The cover comes last, so a crash cannot leave days without their recalls."""
@@ -84,29 +86,32 @@ def days_from(first: date, last: date) -> Iterator[date]:
     return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
 
 
-def read_ledger(tree: ObjectTree) -> Ledger:
-    ledger = Ledger()
-    for part in read_records(tree, FOLDER, _parse):
-        ledger.extend(part)
-    return ledger
+class Recorded:
+    """The ledger on disk. A year of it is 100,000 recalls, so a memory's are unpacked only when asked for."""
 
+    def __init__(self, tree: ObjectTree) -> None:
+        self.batches: dict[str, list[Batch]] = {}
+        self.cover: Cover = {}
+        read_records(tree, FOLDER, self._add)
 
-def _parse(file: str, fields: dict[str, Any]) -> Ledger:
-    ledger = Ledger()
-    for heading, names in fields["recalls"].items():
-        day, event, folder = heading.split(" ", 2)
-        if event not in _EVENTS:
-            raise ValueError(f"{event[:20]!r} is no kind of recall")
-        time = datetime.fromisoformat(day).replace(tzinfo=UTC)
-        for name, recalls in names.items():
-            path = name if folder == "." else f"{folder}/{name}"
-            ledger.entries += [Entry(path, time, event, *hashes.split(".")) for hashes in recalls.split()]
-    for dated_notes_only, key in _COVER_KEYS.items():
-        for store, ranges in fields.get(key, {}).items():
-            for text in ranges:
-                days = days_from(date.fromisoformat(text[:10]), date.fromisoformat(text[-10:]))
-                ledger.add_cover(Scope(store, dated_notes_only), days)
-    return ledger
+    def entries(self, paths: Iterable[str] | None = None) -> Iterator[Entry]:
+        for path in self.batches if paths is None else paths:
+            for time, event, recalls in self.batches[path]:
+                yield from (Entry(path, time, event, *hashes.split(".", 2)) for hashes in recalls.split())
+
+    def _add(self, file: str, fields: dict[str, Any]) -> None:
+        for heading, names in fields["recalls"].items():
+            day, event, folder = heading.split(" ", 2)
+            if event not in _EVENTS:
+                raise ValueError(f"{event[:20]!r} is no kind of recall")
+            time, prefix = datetime.fromisoformat(day).replace(tzinfo=UTC), "" if folder == "." else f"{folder}/"
+            for name, recalls in names.items():
+                self.batches.setdefault(prefix + name, []).append((time, event, str(recalls)))
+        for dated_notes_only, key in _COVER_KEYS.items():
+            for store, ranges in fields.get(key, {}).items():
+                for text in ranges:
+                    days = days_from(date.fromisoformat(text[:10]), date.fromisoformat(text[-10:]))
+                    self.cover.setdefault(Scope(store, dated_notes_only), set()).update(days)
 
 
 def _ranges(days: set[date]) -> Iterator[str]:

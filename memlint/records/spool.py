@@ -27,6 +27,11 @@ class Spool:
             name = f"{os.path.basename(self.root)[:100]}-{crc32(os.fsencode(self.root)):08x}"
             self.folder = os.path.join(state, "memlint", name)
 
+    @property
+    def is_a_project(self) -> bool:
+        """Outside git the agent may have started anywhere, and searching a home folder would take minutes."""
+        return self.is_in_git or has_root_mark(self.root)
+
     def relative(self, file: str) -> str:
         """A file in the project gets the same name from every worktree."""
         prefix = os.path.join(self.root, "")
@@ -61,6 +66,10 @@ class Spool:
         os.makedirs(self.folder, exist_ok=True)
         with open(os.path.join(self.folder, f"{topic}.json"), "w", encoding="ascii") as stream:
             stream.write(json.dumps([now, items]))
+
+
+def has_root_mark(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, mark)) for mark in ("memlint.toml", ".memlint"))
 
 
 def _checkout(folder: str) -> tuple[str, str] | None:

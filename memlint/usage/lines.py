@@ -38,7 +38,7 @@ def text_lines(file: LogFile) -> Iterator[str]:
 
 def byte_lines(file: LogFile) -> Iterator[bytes]:
     """Lines in UTF-8, for a log so large that most of it should not be decoded."""
-    if _wide_encoding(file.head) or not file.head.startswith(b"{"):
+    if _wide_encoding(file.head) or not file.head.startswith(b"{") or b"\r" in file.head:
         yield from (line.encode() for line in text_lines(file))
         return
     with file.open() as stream:

@@ -62,10 +62,14 @@ class BadRecords:
     unit: str = "line"
     count: int = 0
     first: str = ""
+    _first_place: object = None
 
-    def add(self, number: object, cause: object) -> None:
+    def add(self, place: object, cause: object) -> None:
         self.count += 1
-        self.first = self.first or f"{self.unit} {number} ({cause})"
+        # A reader may go over its lines twice.
+        is_earlier = isinstance(place, int) and isinstance(self._first_place, int) and place < self._first_place
+        if is_earlier or not self.first:
+            self._first_place, self.first = place, f"{self.unit} {place} ({cause})"
 
     def reported_in(self, log: UsageLog) -> UsageLog:
         """A log with nothing but bad records is refused, since it would pass for one with no recalls."""

@@ -43,7 +43,9 @@ def _recalls(key: str, entry: Record, workspace: str) -> Iterator[UsageEvent]:
     queries = _texts(entry, "queryHashes") or [""]
     path = from_folder(workspace, str(entry.get("path")))
     for number, time in enumerate([*times, *[last] * (count - len(times))]):
-        yield UsageEvent(path, time, "surfaced", f"{key} {number}", query=queries[number % len(queries)])
+        # One search may hit several passages of a file. Their shared query makes that one showing.
+        repeat, query = number // len(queries), queries[number % len(queries)]
+        yield UsageEvent(path, time, "surfaced", f"{query or key} {repeat}", query=query)
 
 
 def _texts(entry: Record, key: str) -> list[str]:

@@ -28,6 +28,7 @@ _EVENTS: Mapping[str, EventKind] = {
 }
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
+_NUMERIC_DATE = re.compile(r"\A\s*+(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 Row = tuple[int, object]
 
 
@@ -51,12 +52,19 @@ def _has_path_and_time(record: Mapping[str, Any]) -> bool:
     return {"path", "time"} <= _fields(record).keys()
 
 
-def _event(record: Mapping[str, Any]) -> UsageEvent:
-    fields = _fields(record)
+def _date_template(times: Iterable[object]) -> str | None:
+    """How to rewrite a date such as 03/04/2026, if the log's other dates show whether the day comes first."""
+    pairs = [(int(match[1]), int(match[2])) for time in times if (match := _NUMERIC_DATE.match(str(time)))]
+    has_day_first, has_month_first = (any(pair[place] > 12 for pair in pairs) for place in (0, 1))
+    return None if has_day_first == has_month_first else r"\3-\2-\1" if has_day_first else r"\3-\1-\2"
+
+
+def _event(fields: Mapping[str, Any], date_template: str | None) -> UsageEvent:
     path = fields.get("path")
     if not isinstance(path, str) or not path.strip():
         raise ValueError("no path")
-    time = logged_time(fields.get("time"))
+    when = fields.get("time")
+    time = logged_time(_NUMERIC_DATE.sub(date_template, when) if date_template and isinstance(when, str) else when)
     word, session, query = (str(fields.get(name, "")).strip() for name in ("event", "session", "query"))
     kind = _EVENTS.get(word.lower())
     if kind is None:
@@ -67,9 +75,11 @@ def _event(record: Mapping[str, Any]) -> UsageEvent:
 
 def _log(rows: Iterable[Row], bad: BadRecords) -> UsageLog:
     log = UsageLog()
-    for number, record in rows:
+    records = [(number, _fields(row) if isinstance(row, dict) else {}) for number, row in rows]
+    date_template = _date_template(fields.get("time") for _, fields in records)
+    for number, fields in records:
         try:
-            log.events.append(_event(as_record(record)))
+            log.events.append(_event(fields, date_template))
         except ValueError as error:
             bad.add(number, error)
     if not log.events and not bad.count:
