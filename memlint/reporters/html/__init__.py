@@ -1,0 +1,64 @@
+"""One self-contained page about the health of the stores."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from memlint.engine.health import Health, survey
+from memlint.engine.report import Report, Result
+from memlint.memory.secrets import redact
+from memlint.reporters.html.plots import count_plots, salience_plots
+from memlint.reporters.phrases import skips_by_reason, usage_cover, what_was_checked
+from memlint.reporters.status import age_spread
+from memlint.text import plural, printable
+
+_MOST_PLOTS = 12
+
+
+def render(report: Report) -> str:
+    session = report.session
+    memories = survey(session)
+    stores = count_plots(session)
+    templates = Environment(
+        loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    templates.filters.update(plural=plural, printable=printable)
+    readable = {health.memory.path for health in memories}
+    shown = [finding for finding in report.findings if finding.level != "note" or finding.is_loss]
+    return templates.get_template("report.html").render(
+        report=report,
+        name=session.target.root.name,
+        checked=what_was_checked(session),
+        usage=usage_cover(session),
+        skips=skips_by_reason(report),
+        total=sum(store.files for store in report.stores),
+        healthy=len(readable - {finding.path for finding in shown}),
+        alarms=[finding for finding in shown if finding.is_loss or finding.path not in readable],
+        stores=stores,
+        most_plots=_MOST_PLOTS,
+        ages=age_spread(memories),
+        rules=Counter(finding.rule for finding in shown if finding.path in readable).most_common(),
+        curves=salience_plots(session, memories, _MOST_PLOTS),
+        rows=_rows(memories, report.findings),
+    )
+
+
+def _rows(memories: Sequence[Health], findings: Sequence[Result]) -> list[dict[str, object]]:
+    by_path: dict[str, list[dict[str, object]]] = {}
+    for finding in findings:
+        fields = {"rule": finding.rule, "level": finding.level, "line": finding.line, "existing": finding.existing}
+        by_path.setdefault(finding.path, []).append(fields | {"message": printable(finding.message)})
+    return [
+        {
+            "path": printable(health.memory.path),
+            "type": printable(redact(health.memory.type or "")),
+            "age": health.age_days,
+            "uses": len(health.recall.uses) if health.recall.covered else None,
+            "salience": round(health.salience.value, 2) if health.salience else None,
+            "findings": by_path.get(health.memory.path, []),
+        }
+        for health in memories
+    ]
