@@ -241,6 +241,7 @@ def test_adding_the_hook_keeps_the_users_settings_and_happens_once(repo):
     tools = ("Read", "Edit", "Bash", "mcp__serena__read_memory", "TodoWrite")
     assert [bool(re.search(ours["matcher"], tool)) for tool in tools] == [True, True, True, True, False]
     assert add_agent_hook(repo.root, "/opt/venv/bin/memlint hook") is None
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_the_teams_hook_is_not_added_again_for_one_person(repo):

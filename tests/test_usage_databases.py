@@ -100,7 +100,7 @@ def test_a_locked_database_is_refused(repo, tmp_path):
     [
         ("CREATE TABLE documents (id, collection, path)", "upgrade ClawMem"),
         ("CREATE TABLE facts (id, predicate, status, created_at)", "upgrade claude_memory"),
-        ("CREATE TABLE invoices (id)", "no usage log in a known format"),
+        ("CREATE TABLE invoices (id)", "no known format"),
     ],
 )
 def test_an_older_or_unknown_database_is_refused(repo, tmp_path, schema, cause):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memlint.errors import MemlintError
 from memlint.files import write_atomically
+from memlint.git.repository import find_repository
 from memlint.memory.claude_home import read_settings
 from memlint.usage.tool_calls import TOOL_PATTERN
 
@@ -33,7 +34,18 @@ def add_agent_hook(root: Path, command: str, *, shared: bool = False) -> Path | 
         hooks[event].append({**_MATCHERS[event], "hooks": [entry]})
     text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
     write_atomically(file.resolve(), text.encode("utf-8", "backslashreplace"))
+    if not shared:
+        _keep_out_of_git(root, file.relative_to(root).as_posix())
     return file
+
+
+def _keep_out_of_git(root: Path, path: str) -> None:
+    """It is one person's, and may hold a path of their machine. Claude Code ignores it only if it made it."""
+    repository = find_repository(root)
+    if repository and not repository.ignored([path]):
+        rules = repository.common_dir / "info" / "exclude"
+        before = rules.read_bytes().rstrip(b"\n") + b"\n" if rules.is_file() else b""
+        write_atomically(rules, before + f"/{path}\n".encode())
 
 
 def _hooked_events(settings: dict[str, object], command: str) -> set[str]:

@@ -17,6 +17,7 @@ from memlint.evidence.log_paths import LogPaths
 from memlint.records.ledger import FOLDER, Ledger, Recorded
 from memlint.records.spool import Spool
 from memlint.usage.log import UsageLog
+from memlint.usage.reading import UnreadableLog
 from memlint.usage.spooled import trim_spool
 
 
@@ -89,10 +90,10 @@ def _found(files: Iterable[Path]) -> Iterator[Source]:
 def _read(session: Session, source: Source, paths: LogPaths) -> UsageLog:
     try:
         log = read_from_disk(session, source.file, str(source.file))
-    except MemlintError as error:
+    except UnreadableLog as error:
         if source.is_named:
             raise
-        return UsageLog(name=str(source.file), warnings=[f"left out: {error}"])
+        return error.as_warning()
     if log.agent_days is not None:
         log.events = [event for event in log.events if paths.file(event.path)]  # most are not, and there are many
     if log.facts:

@@ -16,7 +16,6 @@ from memlint.engine.request import Request
 from memlint.errors import ExitCode
 from memlint.memory.secrets import redact
 from memlint.reporters import usage_import
-from memlint.reporters.text import NO_MEMORIES
 
 
 @click.group()
@@ -32,16 +31,19 @@ def usage() -> None:
 @click.option("--code", metavar="DIR", help="The repository that the agent works in, if it is another.")
 @options.plugins
 @options.now
-def import_logs(logs: Sequence[str] | None, dry_run: bool, store: str | None, **flags: Any) -> int:
+def import_logs(
+    logs: Sequence[str] | None, dry_run: bool, store: str | None, plugins: Sequence[str] | None, **flags: Any
+) -> int:
     """Fold agents' logs into the ledger, .memlint/usage/.
 
     LOG is a log in any supported format, or a folder of them. With none, this project's are looked for where
     Claude Code, ClawMem and OpenClaw keep them. The ledger gets paths, dates and hashes, and never any text.
     """
-    flags["plugins"] = flags["plugins"] or ()
-    session = open_session(Request(paths=[store] if store else [], **flags))
+    session = open_session(Request(paths=[store] if store else [], plugins=plugins or (), **flags))
     if not session.stores:
-        terminal.say(f"memlint: {NO_MEMORIES}")
+        terminal.say(
+            "memlint: no memories found here; add --claude for Claude Code's own folder, or name one with --store"
+        )
         return ExitCode.NO_MEMORIES
     plan = plan_import(session, logs or (), _with_progress)
     for line in usage_import.warnings(plan):

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from memlint.engine.session import Session
-from memlint.errors import MemlintError
 from memlint.git.large_blobs import whole_blob
+from memlint.git.runner import GitError
 from memlint.git.trees import DiskTree
 from memlint.records.spool import Spool
 from memlint.usage.log import LogFile, UsageLog
-from memlint.usage.reading import log_in_memory, log_on_disk, read_log
+from memlint.usage.reading import UnreadableLog, log_in_memory, log_on_disk, read_log
 
 _OPENCLAW_LOGS = (
     ("events.jsonl", "events.jsonl.migrated"),
@@ -44,8 +44,8 @@ def project_logs(session: Session, *, with_ignored: bool = False) -> Iterator[Us
     for name in _openclaw_logs(session, with_ignored):
         try:
             yield from [] if name in configured else [_read(session, name)]
-        except MemlintError as error:  # nobody asked for this log, so it must not stop the check
-            yield UsageLog(name=name, warnings=[f"left out: {error}"])
+        except UnreadableLog as error:
+            yield error.as_warning()
 
 
 def spools(session: Session) -> Iterator[tuple[Spool, UsageLog]]:
@@ -82,10 +82,13 @@ def _file_in_tree(session: Session, name: str) -> LogFile:
     try:
         path = tree.follow(name)
     except OSError as error:
-        raise MemlintError(f"the usage log {name} {error}") from None
+        raise UnreadableLog(name, f"it {error}") from None
     if repository is None or (isinstance(tree, DiskTree) and path not in tree.sparse):
         return log_on_disk(root / path, name, root, tree)
-    return log_in_memory(whole_blob(repository, tree.blob(path)), name, root, tree)
+    try:
+        return log_in_memory(whole_blob(repository, tree.blob(path)), name, root, tree)
+    except GitError:
+        raise UnreadableLog(name, "this partial clone lacks its content") from None
 
 
 def _is_another_machines(session: Session, name: str) -> bool:

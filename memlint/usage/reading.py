@@ -14,6 +14,16 @@ _HEAD_BYTES = 65_536
 _BUFFER_BYTES = 1 << 18
 
 
+class UnreadableLog(MemlintError):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"cannot read the usage log {name}: {cause}")
+        self._name, self._cause = name, cause
+
+    def as_warning(self) -> UsageLog:
+        """For a log that nobody asked for, which must not stop the run."""
+        return UsageLog(name=self._name, warnings=[f"left out, since it cannot be read: {self._cause}"])
+
+
 def builtin_readers() -> Sequence[UsageReader]:
     """Most particular first: the plain readers accept almost anything. A check with no log loads none."""
     from memlint.usage import claude_code, claude_memory, clawmem, openclaw, openclaw_store, plain
@@ -29,7 +39,7 @@ def log_on_disk(path: Path, name: str, project: Path, tree: Tree) -> LogFile:
                 return log_in_memory(stream.read(), name, project, tree)
             return LogFile(name, stream.read(_HEAD_BYTES), lambda: open(path, "rb", _BUFFER_BYTES), path, project, tree)
     except (OSError, ValueError) as error:
-        raise MemlintError(f"cannot read the usage log {name}: {getattr(error, 'strerror', error)}") from None
+        raise UnreadableLog(name, str(getattr(error, "strerror", error))) from None
 
 
 def log_in_memory(data: bytes, name: str, project: Path, tree: Tree) -> LogFile:
@@ -44,12 +54,9 @@ def read_log(file: LogFile, readers: Sequence[UsageReader]) -> UsageLog:
         reader = next((reader for reader in readers if reader.recognises(file)), None)
         log = reader.read(file) if reader else None
     except (OSError, ValueError) as error:
-        taken_for = f" (as {reader.name})" if reader else ""
-        raise MemlintError(f"cannot read the usage log {file.name}{taken_for}: {error}") from None
+        raise UnreadableLog(file.name, f"as {reader.name}, {error}" if reader else str(error)) from None
     if reader is None or log is None:
         formats = ", ".join(dict.fromkeys(reader.name for reader in readers))
-        raise MemlintError(
-            f"{file.name} is no usage log in a known format ({formats}); a plain one needs a path and a time"
-        )
+        raise UnreadableLog(file.name, f"it is in no known format ({formats}); a plain log needs a path and a time")
     log.name, log.format, log.events = file.name, reader.name, numbered(log.events)
     return log
