@@ -5,9 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from memlint.engine.session import Session
-from memlint.evidence.drift.casualties import LostNames, emptied_folders
+from memlint.evidence.drift.casualties import LostNames, lost_endings
 from memlint.evidence.drift.sources import words_in
 from memlint.model import Memory, Store, is_markdown
 
@@ -19,7 +20,16 @@ class Focus(NamedTuple):
     memories: Sequence[Memory]
 
 
+_known: WeakKeyDictionary[Session, Focus] = WeakKeyDictionary()
+
+
 def focus_of(session: Session) -> Focus:
+    if session not in _known:
+        _known[session] = _choose(session)
+    return _known[session]
+
+
+def _choose(session: Session) -> Focus:
     stores, paths = session.stores, list(session.store_of)
     if session.is_narrowed:
         assert session.at_base
@@ -45,13 +55,11 @@ def _citing_what_went(session: Session) -> set[str]:
 def _removed_names(session: Session) -> Iterator[str]:
     """What a memory would have to say for the change to make it wrong."""
     assert session.at_base
-    yield from map(posixpath.basename, emptied_folders(session.edits, session.tree))
+    yield from lost_endings(session.edits, session.tree)
     for path, (old, new) in session.edits.items():
         before, after = session.at_base.memory(path), session.memory(path)
-        if old and not after and (before or not new):
-            name = posixpath.basename(path)
-            # A link to a memory may leave the extension out.
-            yield posixpath.splitext(name)[0] if is_markdown(path) else name
+        if old and not after and (before or not new) and is_markdown(path):
+            yield posixpath.splitext(posixpath.basename(path))[0]  # a link may leave the extension out
         for key in ("name", "title") if before else ():
             title = before and before.meta.get(key)
             if isinstance(title, str) and title != (after and after.meta.get(key)):
@@ -77,4 +85,4 @@ def _words(text: str) -> list[bytes]:
 
 def _loosely(text: str) -> str:
     """Links vary in case and in what stands between words."""
-    return text.lower().replace("%20", "-").replace("_", "-").replace(" ", "-")
+    return text.lower().replace("%20", "-").replace("_", "-").replace(" ", "-").replace("\\", "/")

@@ -6,15 +6,21 @@ import posixpath
 from collections.abc import Collection, Iterator, Mapping
 
 from memlint.evidence.drift.definitions import definition
-from memlint.evidence.drift.mentions import SHORTEST_SYMBOL
-from memlint.evidence.drift.sources import is_source, names_in, words_in
+from memlint.evidence.drift.mentions import SHORTEST_SYMBOL, symbol_mentions
+from memlint.evidence.drift.sources import is_source, words_in
 from memlint.evidence.loss.samples import Edits
 from memlint.git.trees import ObjectTree
 
 
-def emptied_folders(edits: Edits, tree: ObjectTree) -> set[str]:
-    touched = set(_folders([path for path, (_, new) in edits.items() if new is None]))
-    return touched.difference(_folders(tree.paths)) if touched else touched
+def lost_endings(edits: Edits, tree: ObjectTree) -> set[str]:
+    """How any citation of a deleted file or an emptied folder ends: its name, with its folder if the name lives on."""
+    deleted = [path for path, (_, new) in edits.items() if new is None]
+    if not deleted:
+        return set()
+    folders = set(_folders(tree.paths))
+    living = {path.rpartition("/")[2] for paths in (tree.paths, folders) for path in paths}
+    lost = (path.split("/") for path in {*deleted, *_folders(deleted)} - folders)
+    return {"/".join(parts[-2:]) if parts[-1] in living else parts[-1] for parts in lost}
 
 
 def _folders(files: Collection[str]) -> Iterator[str]:
@@ -41,9 +47,12 @@ class LostNames:
         return bool(self._holders)
 
     def cited_in(self, texts: Mapping[str, str]) -> set[str]:
-        """The paths of the texts that hold a name whose definition went."""
-        lost = set(self._holders)
-        held = {path: names_in(text.encode(), lost) for path, text in texts.items()}
+        """The paths of the texts that cite a name whose definition went."""
+        held = {path: self._holders.keys() & _symbols(text) for path, text in texts.items()}
         mentioned = {name for names in held.values() for name in names}
         defined = {name for name in mentioned if any(definition(data, name) for data in self._holders[name])}
         return {path for path, names in held.items() if not defined.isdisjoint(names)}
+
+
+def _symbols(text: str) -> list[bytes]:
+    return [name.encode() for _, names in symbol_mentions(text.split("\n")) for name in names]

@@ -22,6 +22,7 @@ GONE = _cue(_GONE)
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
 GONE_AFTER = _cue(rf"(?:{_JOINT}_){{0,8}}+[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) )\**$")
+LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
 # Participles that describe how things are: "Used by X", "X, defined in Y".

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memlint.evidence.drift.sources import has_file_extension
-from memlint.model import Memory
 
 _LONGEST = 300
 _LONGEST_LINE = 20_000  # a longer one is pasted data
@@ -45,9 +44,9 @@ class Mention(NamedTuple):
         return self.column + len(self.text)
 
 
-def path_mentions(memory: Memory, is_known: Callable[[str], bool]) -> Iterator[Mention]:
+def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[Mention]:
     """`is_known` settles where a path ends in a language that puts no spaces around it."""
-    for number, line in enumerate(memory.lines, 1):
+    for number, line in enumerate(lines, 1):
         if not _HINT_OF_A_PATH.search(line) or len(line) > _LONGEST_LINE:
             continue
         for match in _ANY_PATH.finditer(line):
@@ -73,9 +72,9 @@ def widened(mention: Mention, line: str, name: str) -> Mention | None:
     return Mention(line[start : mention.end], mention.line, start)
 
 
-def symbol_mentions(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
+def symbol_mentions(lines: Sequence[str]) -> Iterator[tuple[Mention, list[str]]]:
     """Each with the names in it that could be nothing but code, the last one first."""
-    for number, line in enumerate(memory.lines, 1):
+    for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE:
             continue
         if "`" in line:

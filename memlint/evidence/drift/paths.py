@@ -77,7 +77,7 @@ class PathDrift:
     def citations(self, memory: Memory, *, only_gone: bool = False) -> Iterator[Citation]:
         folder = posixpath.dirname(memory.path) if self._holds_memories else None
         owned: dict[int, set[int]] = {}
-        for mention in path_mentions(memory, self._places.is_known):
+        for mention in path_mentions(memory.lines, self._places.is_known):
             line = memory.lines[mention.line - 1]
             mention = self._with_spaces(mention, line)
             if only_gone and not self._places.may_be_gone(mention.text):

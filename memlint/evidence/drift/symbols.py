@@ -102,7 +102,9 @@ class SymbolDrift:
     def prepare(self, memories: Iterable[Memory]) -> None:
         """Say which memories are about to be judged, so that the code is read once for all of them."""
         new = [memory for memory in memories if memory.path not in self._suspects]
-        cited = [(m, mention, name.encode()) for m in new for mention, names in symbol_mentions(m) for name in names]
+        cited = [
+            (m, mention, name.encode()) for m in new for mention, names in symbol_mentions(m.lines) for name in names
+        ]
         if not self._is_closed:
             self.census.count(cited)
         self._suspects |= dict.fromkeys((memory.path for memory in new), False)
@@ -115,7 +117,7 @@ class SymbolDrift:
         if not (everything or self._suspects[memory.path]):
             return []
         wording = Wording(memory)
-        verdicts = (self._judge(memory, wording, mention, names) for mention, names in symbol_mentions(memory))
+        verdicts = (self._judge(memory, wording, mention, names) for mention, names in symbol_mentions(memory.lines))
         return list({(verdict.line, verdict.cited): verdict for verdict in verdicts}.values())
 
     def _judge(self, memory: Memory, wording: Wording, mention: Mention, names: Sequence[str]) -> Verdict:

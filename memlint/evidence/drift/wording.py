@@ -38,6 +38,8 @@ class Wording:
         opening = self._memory.lines[mention.line - 1].lstrip()[:_REACH]
         if cues.SET_ASIDE.search(before[-40:]) or cues.POINTS_ON.match(after):
             return "the line sets it aside"
+        if cues.LEGACY.search(sentence):
+            return "the line speaks of legacy code"
         if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence):
             return "the line is a task"
         is_narrated = cues.PAST.search(sentence) or cues.OPENS_IN_THE_PAST.match(sentence) or cues.ACTED.match(after)
