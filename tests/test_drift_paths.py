@@ -51,6 +51,8 @@ def test_a_bare_file_name_is_found_in_its_folder(repo):
         ("src/größe.py", "src/size.py", "Siehe `src/größe.py`", "Siehe `src/size.py`"),
         ("src/auth.js", "lib/auth.js", "認証はsrc/auth.jsを参照", "認証はlib/auth.jsを参照"),
         ("app/(shop)/[id]/page.tsx", "app/item.tsx", "See `app/(shop)/[id]/page.tsx`", "See `app/item.tsx`"),
+        ("src/auth.tsx", "src/auth.ts", "See `src/auth.tsx`", "See `src/auth.ts`"),
+        ("lib/auth.js", "lib/main.js", "See `auth.js`", "See `lib/main.js`"),
         ("Justfile", "tasks.just", "Tasks are in the `Justfile`", "Tasks are in the `tasks.just`"),
         ("src/old/auth.js", "src/new/auth.js", "Handlers go in `src/old/`", "Handlers go in `src/new/`"),
     ],

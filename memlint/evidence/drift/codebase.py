@@ -10,7 +10,9 @@ from memlint.git.history import Change, Commit, History
 from memlint.git.repository import SHALLOW_REMEDY, Repository
 from memlint.git.trees import DiskTree, ObjectTree
 
-SHALLOW = f"this clone is shallow, so earlier removals of code are unknown; {SHALLOW_REMEDY}"
+# Past this many, the clone is taken to have no old contents. Each miss costs a git process.
+_MOST_MISSING = 8
+_SHALLOW = f"this clone is shallow, so earlier removals of code are unknown; {SHALLOW_REMEDY}"
 
 
 class Codebase:
@@ -68,7 +70,14 @@ class Codebase:
 
     def read(self, blobs: Iterable[str | None]) -> Iterator[tuple[str, bytes]]:
         """Those that are in this clone, and not too large."""
-        return self.tree.blobs.stream(filter(None, blobs))
+        wanted = filter(None, blobs)
+        if len(self.tree.blobs.missing) > _MOST_MISSING:
+            wanted = filter(self._checked_out.__contains__, wanted)
+        return self.tree.blobs.stream(wanted)
+
+    @cached_property
+    def _checked_out(self) -> set[str]:
+        return {*self._head.ids.values(), *self.tree.ids.values()}
 
     def content(self, blob: str | None) -> bytes:
         return next((data for _, data in self.read([blob])), b"")
@@ -84,8 +93,12 @@ class Codebase:
                     yield path, None
         else:
             unread = {tree.ids[path]: path for path in paths}
-            yield from ((unread.pop(blob), data) for blob, data in self.read(list(unread)))
+            yield from ((unread.pop(blob), data) for blob, data in tree.blobs.stream(list(unread)))
             yield from ((path, None) for path in unread.values())
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        # git gives up on the whole list at a path in a submodule or behind a link.
+        return self.repository.ignored(path for path in sorted(paths) if not self.beyond_sight(path))
 
     def beyond_sight(self, path: str) -> str | None:
         """Why the tree cannot tell whether `path` is there."""
@@ -99,7 +112,7 @@ class Codebase:
 
     @property
     def blind_spot(self) -> str | None:
-        return SHALLOW if self.history.is_shallow else None
+        return _SHALLOW if self.history.is_shallow else None
 
 
 def when(commit: Commit) -> str:

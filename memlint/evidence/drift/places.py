@@ -51,9 +51,9 @@ class _Names:
 
 
 class Places:
-    def __init__(self, code: Codebase) -> None:
-        self._code = code
-        self._resolutions: dict[tuple[str, str | None], Resolution] = {}
+    def __init__(self, code: Codebase, holds_memories: bool) -> None:
+        self._code, self._holds_memories = code, holds_memories
+        self._resolutions: dict[tuple[str, str], Resolution] = {}
 
     @cached_property
     def _present(self) -> _Names:
@@ -79,8 +79,8 @@ class Places:
     def may_be_gone(self, written: str) -> bool:
         return _last_part(self._spelled(written)) in self._gone.by_name
 
-    def resolve(self, written: str, folder: str | None) -> Resolution:
-        """`folder` is the memory's own, if the memory is in the code's repository."""
+    def resolve(self, written: str, folder: str) -> Resolution:
+        """`folder` is the memory's own."""
         if (written, folder) not in self._resolutions:
             self._resolutions[written, folder] = self._resolve(self._spelled(written), folder)
         return self._resolutions[written, folder]
@@ -92,12 +92,12 @@ class Places:
             return path
         return unicodedata.normalize("NFC", path)
 
-    def _resolve(self, path: str, folder: str | None) -> Resolution:
+    def _resolve(self, path: str, folder: str) -> Resolution:
         if path.startswith(("/", "~", "$")) or path[1:2] == ":":
             inside = self._inside(path)
             return Resolution(self._present.at(inside), self._gone.at(inside), "root", inside)
         plain = path.removeprefix("./").removeprefix("@").removeprefix("/")
-        beside = _joined(folder, path) if folder else ""
+        beside = _joined(folder, path) if self._holds_memories else ""
         for present in (self._present.at(plain), self._present.at(beside)):
             if present:
                 return Resolution(present, path=plain)

@@ -50,7 +50,8 @@ class Wording:
         return "the memory is a report or a plan" if self._is_report else None
 
     def names_nearby(self, mention: Mention, name: str) -> bool:
-        return any(name in line for line in self._memory.lines[max(0, mention.line - 3) : mention.line + 2])
+        whole = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?:(?<=/)|\b)")
+        return any(map(whole.search, self._memory.lines[max(0, mention.line - 3) : mention.line + 2]))
 
     def is_in_code_block(self, mention: Mention) -> bool:
         return mention.line in self._code_lines
