@@ -23,7 +23,9 @@ def outdate(repo, memories=None):
 def brain(tmp_path, home):
     """A repository that holds nothing but memories."""
     brain = Repo.create(tmp_path / "brain")
-    brain.commit({"README.md": "Notes.\n", f"{STORE}/first.md": prose("first")}, days_ago=40)
+    brain.commit(
+        {"README.md": "Notes.\n", ".claude/settings.json": "{}", f"{STORE}/first.md": prose("first")}, days_ago=40
+    )
     return brain
 
 
@@ -103,6 +105,11 @@ def test_a_source_file_too_large_to_read_makes_a_symbol_doubtful(repo):
     (finding,) = repo.check("dead-symbol").findings
     assert finding["level"] == "note"
     assert "src/tables.py, which cannot be read" in finding["message"]
+
+
+def test_a_large_asset_casts_no_doubt(repo):
+    outdate(repo, {f"{STORE}/auth.md": CLAIMS, "art/ship.glb": bytes(6_000_000)})
+    assert repo.check(DRIFT).verdicts == BOTH
 
 
 def test_a_binary_file_defines_nothing(repo):

@@ -29,8 +29,11 @@ def memory_explanation(report: Report, memory: Memory) -> Iterator[str]:
     yield from _citations(report, memory)
     findings = [finding for finding in report.findings if finding.path == memory.path]
     yield from ("", "findings" if findings else "no findings")
+    advised: set[str | None] = set()
     for finding in findings:
-        yield f"  {finding.level} {finding.rule}{f' on line {finding.line}' if finding.line else ''}: {finding.message}"
+        text = finding.fact if finding.remedy in advised else finding.message
+        advised.add(finding.remedy)
+        yield f"  {finding.level} {finding.rule}{f' on line {finding.line}' if finding.line else ''}: {text}"
 
 
 def _citations(report: Report, memory: Memory) -> Iterator[str]:

@@ -8,7 +8,7 @@ from memlint.evidence.drift.authorship import AuthorshipOf
 from memlint.evidence.drift.codebase import Codebase
 from memlint.evidence.drift.excavation import Excavation, Lead, Removal
 from memlint.evidence.drift.mentions import Mention
-from memlint.evidence.drift.sources import is_source, may_use_symbols, names_in
+from memlint.evidence.drift.sources import extension, is_binary, is_source, may_use_symbols, names_in
 from memlint.git.history import Commit
 from memlint.model import Memory
 
@@ -28,7 +28,8 @@ class SymbolCensus:
         self._counted: set[bytes] = set()
         self.homes: dict[bytes, str] = {}
         self.removals: dict[bytes, Removal] = {}
-        self.unreadable: str | None = None
+        self.unreadable: dict[str, str] = {}
+        """By extension, a file that could not be searched."""
 
     @property
     def is_exhaustive(self) -> bool:
@@ -74,10 +75,11 @@ class SymbolCensus:
         changed = {change.path for change in self._code.uncommitted.changes}
         paths.sort(key=lambda path: path not in changed)
         for path, data in self._code.read_present(paths):
-            if data is None and is_source(path):
-                self.unreadable = self.unreadable or path
+            if data is None:
+                self.unreadable.setdefault(extension(path), path)
+            text = b"" if data is None or is_binary(data) else data
             # A module or a component is known by its file's name.
-            for name in names_in(path.encode(errors="replace") + b" " + (data or b""), absent):
+            for name in names_in(path.encode(errors="replace") + b" " + text, absent):
                 self.homes[name] = path
                 absent.remove(name)
             if not absent:

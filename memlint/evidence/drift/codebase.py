@@ -7,11 +7,10 @@ from functools import cached_property
 from itertools import chain
 
 from memlint.git.history import Change, Commit, History
+from memlint.git.partial import held_objects
 from memlint.git.repository import SHALLOW_REMEDY, Repository
 from memlint.git.trees import DiskTree, ObjectTree
 
-# Past this many, the clone is taken to have no old contents. Each miss costs a git process.
-_MOST_MISSING = 8
 _SHALLOW = f"this clone is shallow, so earlier removals of code are unknown; {SHALLOW_REMEDY}"
 
 
@@ -45,6 +44,9 @@ class Codebase:
         held = dict.fromkeys(chain(self._uncommitted_changes, self.history.changes))
         return [path for path in held if path not in self.tree.ids]
 
+    def has_seen(self, commit: Commit) -> bool:
+        return commit is self.uncommitted or commit.id in self.history.commits
+
     def deletion(self, path: str) -> Change | None:
         """The last one. A merge only repeats a deletion, if the branch's own is there."""
         merged = None
@@ -70,14 +72,24 @@ class Codebase:
 
     def read(self, blobs: Iterable[str | None]) -> Iterator[tuple[str, bytes]]:
         """Those that are in this clone, and not too large."""
-        wanted = filter(None, blobs)
-        if len(self.tree.blobs.missing) > _MOST_MISSING:
-            wanted = filter(self._checked_out.__contains__, wanted)
-        return self.tree.blobs.stream(wanted)
+        return self.tree.blobs.stream(filter(self.holds, filter(None, blobs)))
+
+    def holds(self, blob: str) -> bool:
+        if self._held is None or blob in self._held:
+            return blob not in self.tree.blobs.missing
+        return blob in self._unsaved
 
     @cached_property
-    def _checked_out(self) -> set[str]:
-        return {*self._head.ids.values(), *self.tree.ids.values()}
+    def _held(self) -> frozenset[str] | None:
+        return held_objects(self.repository)
+
+    @cached_property
+    def _unsaved(self) -> set[str | None]:
+        return {self.blob_after(change) for change in self.uncommitted.changes if change.new == ""}
+
+    @property
+    def lacks_contents(self) -> bool:
+        return self._held is not None or bool(self.tree.blobs.missing)
 
     def content(self, blob: str | None) -> bytes:
         return next((data for _, data in self.read([blob])), b"")
@@ -93,7 +105,7 @@ class Codebase:
                     yield path, None
         else:
             unread = {tree.ids[path]: path for path in paths}
-            yield from ((unread.pop(blob), data) for blob, data in tree.blobs.stream(list(unread)))
+            yield from ((unread.pop(blob), data) for blob, data in self.read(list(unread)))
             yield from ((path, None) for path in unread.values())
 
     def ignored(self, paths: Iterable[str]) -> set[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memlint.evidence.drift.codebase import Codebase
 from memlint.evidence.drift.definitions import definition, successor
-from memlint.evidence.drift.sources import is_source, is_test, names_in, stem
+from memlint.evidence.drift.sources import is_binary, is_source, is_test, names_in, stem
 from memlint.git.history import Change, Commit
 
 # What one run may read of the past. Small histories fit whole; in large ones the likeliest versions go first.
@@ -66,7 +66,7 @@ class Excavation:
             seen.update(filter(None, batch))
             for blob, data in list(self._code.read(batch)):
                 for name in names_in(data, wanted):
-                    if b"\0" not in data and definition(data, name) and (last := self._follow(name, batch[blob])):
+                    if not is_binary(data) and definition(data, name) and (last := self._follow(name, batch[blob])):
                         found[name] = last
                         wanted.remove(name)
                 yield len(data)
@@ -118,11 +118,9 @@ class Excavation:
         for changes in (own, later):
             index = bisect_left(changes, True, key=lambda c: not self._defines(self._code.blob_after(c), name))
             if index < len(changes) and self._defines(changes[index].old, name):
-                return changes[index] if self._is_readable(changes[index]) else None
+                after = changes[index].new
+                return changes[index] if not after or self._code.holds(after) else None
         return None
-
-    def _is_readable(self, change: Change) -> bool:
-        return change.new not in self._code.tree.blobs.missing
 
     def _moved(self, name: bytes, removal: Change) -> Change | None:
         """If the commit put the definition in another file, that file's next change."""

@@ -56,7 +56,7 @@ class PathDrift:
         (cited, line, _), found = citation
         if found.present and not found.gone:
             is_exact = found.present[0].rstrip("/") == found.path.rstrip("/")
-            return Verdict(cited, line, "exists" if is_exact else f"is {found.present[0]}")
+            return Verdict(cited, line, "exists" if is_exact else f"exists as {found.present[0]}")
         if hidden := next(filter(None, map(self._code.beyond_sight, (found.path, *found.gone))), None):
             return Verdict(cited, line, hidden)
         if not self._ignored.isdisjoint((found.path, *found.gone)):

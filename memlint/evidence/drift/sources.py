@@ -63,6 +63,11 @@ def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
 
 
+def is_binary(data: bytes) -> bool:
+    """As git tells."""
+    return data.find(b"\0", 0, 8000) >= 0
+
+
 def words_in(data: bytes) -> list[bytes]:
     return data.translate(_NAME_BYTES).split()
 

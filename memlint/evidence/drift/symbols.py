@@ -9,7 +9,7 @@ from memlint.evidence.drift.census import SymbolCensus
 from memlint.evidence.drift.codebase import Codebase, when
 from memlint.evidence.drift.excavation import Removal
 from memlint.evidence.drift.mentions import Mention, symbol_mentions
-from memlint.evidence.drift.sources import is_test, names_in, stem
+from memlint.evidence.drift.sources import extension, is_test, names_in, stem
 from memlint.evidence.drift.verdict import DeadCitation, Verdict
 from memlint.evidence.drift.wording import Wording
 from memlint.model import Memory
@@ -53,9 +53,9 @@ class SymbolDrift:
         removal = self._removal(name)
         if removal is None:
             if home := census.homes.get(name.encode()):
-                return Verdict(mention.text, mention.line, f"is in {home}")
-            reason = f"has no definition in {'git' if census.is_exhaustive else 'the old versions that were searched'}"
-            blind_spot = self._code.blind_spot or (_LACKING if self._code.tree.blobs.missing else None)
+                return Verdict(mention.text, mention.line, f"occurs in {home}")
+            reason = f"has no definition in {'git' if census.is_exhaustive else 'the old versions searched'}"
+            blind_spot = self._code.blind_spot or (_LACKING if self._code.lacks_contents else None)
             return Verdict(mention.text, mention.line, reason, None, blind_spot)
         change, renamed_to = removal
         if f"/{change.path}".endswith(f"/{mention.text}"):
@@ -73,12 +73,7 @@ class SymbolDrift:
     def _removal(self, name: str) -> Removal | None:
         """A census may be of a later tree than this one."""
         removal = self.census.removals.get(name.encode())
-        commit = removal and removal.change.commit
-        return (
-            removal
-            if commit and (commit is self._code.uncommitted or commit.id in self._code.history.commits)
-            else None
-        )
+        return removal if removal and self._code.has_seen(removal.change.commit) else None
 
     def _still_holds(self, path: str, name: str) -> bool:
         contents = self._code.read_present([path] if path in self._code.tree.ids else [])
@@ -87,13 +82,13 @@ class SymbolDrift:
     def _doubt_of_identity(
         self, memory: Memory, wording: Wording, mention: Mention, name: str, removal: Removal
     ) -> str | None:
-        if self.census.unreadable:
-            return f"it may live on in {self.census.unreadable}, which cannot be read"
+        path = removal.change.path
+        if unreadable := self.census.unreadable.get(extension(path)):
+            return f"it may live on in {unreadable}, which cannot be read"
         if removal.renamed_to and wording.names_nearby(mention, removal.renamed_to):
             return "the memory also gives the new name"
         if wording.is_in_code_block(mention):
             return "it is in a code block, which may be an example"
-        path = removal.change.path
         if is_test(path) and "test" not in name.lower() and stem(path) not in memory.text:
             return "only a test defined it"
         return None
