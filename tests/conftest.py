@@ -1,9 +1,11 @@
 import os
+import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import Repo
+from support import PROJECT, Repo
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -14,12 +16,34 @@ _INHERITED = ("GIT_", "GITHUB_", "CI_", "PRE_COMMIT", "MEMLINT_", "CLAUDE_", "CL
 _ALSO_INHERITED = ("INDEX_PATH", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "EDITOR", "VISUAL")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_environment():
+    """Nothing comes in from the hook or CI job that runs the tests, and `memlint` is the one under test."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(_INHERITED) or name in _ALSO_INHERITED]:
+            patch.delenv(name)
+        patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """The project's files as they are now, committed to a repository that tools can install from."""
+    copy = Repo.create(tmp_path_factory.mktemp("published") / "memlint")
+    for name in ("memlint", "rules", "action"):
+        shutil.copytree(PROJECT / name, copy.root / name, ignore=shutil.ignore_patterns("__pycache__", "*.egg-info"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", "action.yml", ".pre-commit-hooks.yaml", ".gitignore"):
+        shutil.copy(PROJECT / name, copy.root)
+    for key, value in {"user.name": "Test", "user.email": "test@example.invalid", "commit.gpgSign": "false"}.items():
+        copy.git("config", key, value)
+    copy.commit()
+    return copy
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Every test has an empty home folder, and nothing from the hook or CI job that runs the tests."""
+    """Every test has an empty home folder."""
     folder = tmp_path_factory.mktemp("home")
-    for name in [name for name in os.environ if name.startswith(_INHERITED) or name in _ALSO_INHERITED]:
-        monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -47,6 +48,12 @@ def indexed(files, store=STORE):
 
 def gone(paths):
     return dict.fromkeys(paths)
+
+
+def snippet(page, holding):
+    """The code block in a page of the docs that holds this text."""
+    blocks = re.findall(r"^```\w*\n(.*?)^```", (PROJECT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return next(block for block in blocks if holding in block)
 
 
 @dataclass
@@ -106,6 +113,11 @@ class Repo:
         done = subprocess.run(["git", *args], cwd=self.root, env=os.environ | dates, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
+
+    def attempt(self, *command):
+        """Any program, which may fail. Its two outputs come mixed, as a user sees them."""
+        done = subprocess.run(command, cwd=self.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        return Outcome(done.returncode, done.stdout, "")
 
     def write(self, files):
         """Text or bytes by path; None deletes."""

@@ -147,7 +147,7 @@ class Session:
         target = self.target
         if not (self.request.may_narrow and target.kind == "staged changes" and target.base == (target.head or "")):
             return False
-        is_large = sum(s.count for s in self.found_stores) > _MANY_MEMORIES or len(self.tree.paths) > _MANY_FILES
+        is_large = len(self.tree.paths) > _MANY_FILES or sum(s.count for s in self.found_stores) > _MANY_MEMORIES
         return is_large and not any(path in CONFIG_FILES or path.startswith(".memlint/") for path in self.edits)
 
     def __post_init__(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 
 from memlint.dates import iso
 from memlint.engine.health import Health, survey
@@ -25,7 +26,7 @@ ORDERS: Mapping[str, Callable[[Health], tuple[float, ...]]] = {
     "last-used": lambda health: (health.last_used.timestamp() if health.last_used else 0,),
     "path": lambda health: (),
 }
-AGE_BANDS = ((7, "a week"), (30, "a month"), (90, "3 months"), (365, "a year"))
+_AGE_BANDS = (-1, 7, 30, 90, 180, 365)
 
 
 class Status:
@@ -101,7 +102,7 @@ class Status:
         yield f"usage: {usage_cover(self._report.session)}"
         yield f"stale: {len(self._stale):,} of {plural(len(self.memories), 'memory', 'memories')}"
         for number, (label, count) in enumerate(age_spread(self.memories)):
-            yield f"{'' if number else 'ages:':<7}{label:<15} {bar(count / max(len(self.memories), 1), 20)} {count:,}"
+            yield f"{'' if number else 'ages:':<7}{label:<12} {bar(count / max(len(self.memories), 1), 20)} {count:,}"
 
     def _memory_table(self, style: Style) -> str:
         if not self._listed:
@@ -136,11 +137,8 @@ class Status:
 
 def age_spread(memories: list[Health]) -> list[tuple[str, int]]:
     ages = [health.age_days for health in memories if health.age_days is not None]
-    spread, floor = [], -1
-    for ceiling, name in AGE_BANDS:
-        spread.append((f"up to {name}", sum(floor < age <= ceiling for age in ages)))
-        floor = ceiling
-    return [*spread, ("older", sum(age > floor for age in ages))]
+    bands = [(f"{low + 1}-{high} days", sum(low < age <= high for age in ages)) for low, high in pairwise(_AGE_BANDS)]
+    return [*bands, ("older", sum(age > _AGE_BANDS[-1] for age in ages))]
 
 
 def memory_fields(health: Health) -> dict[str, object]:

@@ -80,4 +80,5 @@ byId("search").addEventListener("input", () => update({}));
 byId("rule").addEventListener("change", () => update({}));
 byId("more").addEventListener("click", () => update({ limit: view.limit + 5 * PAGE }));
 document.body.classList.toggle("no-usage", rows.every((row) => row.uses === null));
+document.body.classList.toggle("no-types", rows.every((row) => !row.type));
 draw();

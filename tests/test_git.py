@@ -1,0 +1,89 @@
+import json
+import subprocess
+
+import pytest
+
+from support import STORE, Repo, gone, indexed, memlint, note, notes
+
+
+@pytest.mark.parametrize(
+    ("init_args", "commands"),
+    [
+        (["--object-format=sha256"], []),
+        ([], [["update-index", "--index-version", "4"]]),
+        ([], [["update-index", "--split-index"]]),
+        ([], [["sparse-checkout", "set", "--sparse-index", ".claude", "src"]]),
+        ([], [["switch", "-q", "--detach"]]),
+        ([], [["config", key, "true"] for key in ("log.showSignature", "diff.noprefix", "color.ui", "diff.relative")]),
+        ([], [["config", "core.fsmonitor", "touch ran;"], ["config", "diff.renames", "copies"]]),
+    ],
+)
+def test_any_kind_of_repository_gives_the_same_result(tmp_path, init_args, commands):
+    repo = Repo.create(tmp_path / "project", *init_args)
+    repo.commit(notes(10) | {"src/a.py": "x = 1", "other/b.py": "y = 2"}, days_ago=200)
+    repo.stage(gone(notes(9)))
+    for command in commands:
+        repo.git(*command)
+    subfolder = Repo(repo.root / "src")
+    assert subfolder.check().verdicts == [("wipe", "error"), ("stale", "warning")]
+    assert subfolder.check("", "--staged").verdicts == [("wipe", "error")]
+    assert not (repo.root / "ran").exists()
+
+
+def test_a_store_outside_a_sparse_checkout_is_not_lost(repo):
+    repo.commit(notes(5) | {"src/a.py": "x = 1"})
+    repo.git("sparse-checkout", "set", "--sparse-index", "src")
+    outcome = repo.check()
+    assert (outcome.findings, outcome.json["stores"][0]["count"]) == ([], 5)
+
+
+def test_a_partial_clone_is_checked_as_far_as_it_goes(repo, tmp_path):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.commit(notes(10), days_ago=9)
+    repo.commit(gone(notes(8)) | {f"{STORE}/note-009.md": note("edited")})
+    outcome = repo.clone(tmp_path / "partial", "--filter=blob:none").check()
+    assert outcome.verdicts == [("wipe", "error")]
+    assert "this clone lacks" in outcome.json["notices"][0]
+
+
+def test_a_base_that_a_shallow_clone_lacks_is_exit_2(repo, tmp_path):
+    base = repo.commit(notes(3))
+    repo.commit()
+    outcome = repo.clone(tmp_path / "shallow", "--depth=1").check("", "--base", base)
+    assert (outcome.code, "fetch-depth: 0" in outcome.err) == (2, True)
+
+
+def test_a_check_writes_nothing(repo):
+    repo.commit(notes(3))
+    repo.write({f"{STORE}/note-000.md": note("edited")})
+    before = {file: file.read_bytes() for file in repo.root.rglob("*") if file.is_file()}
+    assert repo.check().code == repo.check("", "--staged").code == 0
+    assert {file: file.read_bytes() for file in repo.root.rglob("*") if file.is_file()} == before
+
+
+@pytest.mark.parametrize("flags", [[], ["--staged"], ["--base", "HEAD~2"]])
+def test_the_number_of_git_processes_does_not_grow_with_the_memories(tmp_path, monkeypatch, flags):
+    def processes(count):
+        repo = Repo.create(tmp_path / str(count))
+        code = {f"src/part_{n}.py": f"def handle_{n}():\n    return {n}\n" for n in range(count)}
+        cites = {
+            p: f"{t}Call `handle_{n}()` in `src/part_{n}.py`. [[gone-{n}]]\n"
+            for n, (p, t) in enumerate(notes(count).items())
+        }
+        repo.commit(indexed(cites) | code | {"src/kept.py": "x = 1"}, days_ago=200)
+        repo.commit({path: text + "More.\n" for path, text in cites.items()}, days_ago=150)
+        repo.commit(gone(list(code)[::2]), days_ago=2)
+        repo.stage(gone(list(cites)[::4]) | gone(list(code)[1::2]))
+        trace = tmp_path / f"trace-{count}"
+        with monkeypatch.context() as patch:
+            patch.setenv("GIT_TRACE2_EVENT", str(trace))
+            assert memlint("check", *flags, cwd=repo.root).code == 1
+        return sum(json.loads(line)["event"] == "start" for line in trace.read_text().splitlines())
+
+    assert processes(440) <= processes(110) <= 25
+
+
+def test_a_file_name_that_is_not_utf_8_is_no_obstacle(repo):
+    repo.commit(notes(1), days_ago=200)
+    subprocess.run([b"git", b"mv", f"{STORE}/note-000.md".encode(), STORE.encode() + b"/caf\xe9.md"], cwd=repo.root)
+    assert "caf\\udce9.md: stale" in repo.run("check").out
