@@ -132,8 +132,7 @@ def test_an_earlier_archived_memory_is_never_overwritten(repo):
     repo.commit({A: note("first"), B: note("b")})
     repo.run("archive", A)
     repo.write({A: note("second")})
-    assert repo.run("archive", A).code == 2
-    repo.run("restore", A)
+    assert repo.run("archive", A).code == repo.run("restore", A).code == 2
     assert (repo.read(A), repo.read(f".memlint/archive/{A}.archived")) == (note("second"), note("first"))
 
 

@@ -21,7 +21,7 @@ def troubled(repo):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_name_or_a_line_stays_text_in_every_format(repo, name):
-    line = NASTY.replace("\n", " ") + " [link](gone.md)"
+    line = "[link](gone.md) " + NASTY.replace("\n", " ")
     repo.commit(
         {f"{STORE}/{NASTY}.md": line, "::stop-commands::x/MEMORY.md": "- [a](a.md)\n", "::stop-commands::x/a.md": line}
     )

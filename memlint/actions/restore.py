@@ -82,6 +82,8 @@ def _bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -
         except OSError as error:
             raise MemlintError(f"cannot restore {path}: its last version {error}") from None
         on_disk = workspace.read(path)
+        if copy in tree and on_disk not in (None, old):
+            raise MemlintError(f"{path} now holds another memory; rename that one, and restore again")
         staged = tree.read(path) if workspace.is_staging and path in tree else None
         # A file that git merely stopped tracking is as its owner wants it.
         is_untracked = on_disk is not None and path not in tree and bool(on_disk.strip())
@@ -89,7 +91,7 @@ def _bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -
         workspace.write(path, data, staged=merged(path, old, staged))
         done.restored.append(path)
         done.merged += [path] if data not in (old, on_disk) else []
-        if copy in tree and not is_untracked:
+        if copy in tree:
             workspace.remove(copy)
 
 

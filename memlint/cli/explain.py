@@ -23,7 +23,7 @@ from memlint.text import nearest
 @options.rev
 @options.evidence
 def explain(subject: str, **flags: Any) -> None:
-    """Show a rule's documentation, or how one memory got its dates and score."""
+    """Show a rule's documentation, or how one memory got its dates and score and what became of its citations."""
     if is_markdown(subject):
         lines = _of_memory(subject, Request(paths=[subject], **flags))
     else:

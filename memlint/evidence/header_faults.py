@@ -28,12 +28,13 @@ class HeaderFault:
 
 
 def header_faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
-    if not header.is_plain:
+    if header.error and header.error.is_past_a_limit:
+        yield HeaderFault(header.error.line, "", header.error.cause, is_fatal=True)
+    elif not header.is_plain:
         lines = memory.lines[: memory.body_line - 1]
         entries = list(front_matter.entries(lines, 1))
         yield from _syntax(header, lines, entries)
-        if not header.error or "limit" not in header.error.cause:
-            yield from _losses(lines, entries)
+        yield from _losses(lines, entries)
     for key, cause in unreadable_values(memory):
         yield HeaderFault(memory.key_lines.get(key), key, f"`{key}` {cause}")
 

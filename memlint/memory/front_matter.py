@@ -31,6 +31,10 @@ class SyntaxProblem(NamedTuple):
     line: int
     cause: str
 
+    @property
+    def is_past_a_limit(self) -> bool:
+        return " the limit of " in self.cause
+
 
 @dataclass(frozen=True)
 class FrontMatter:
@@ -56,7 +60,8 @@ def parse(text: str) -> FrontMatter:
     lines = header[:MAX_HEADER_CHARACTERS].split("\n")
     lead = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     # A horizontal rule is followed by prose, a heading or a blank line; a header by a key.
-    surely_header = bool(re.match(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)", lines[0]))
+    first = next((line for line in lines if not (closing and line.startswith("#"))), "")
+    surely_header = bool(re.match(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)", first))
     if not (surely_header or (closing and _ENTRY.match(lead))):
         return _NONE
     found = list(entries(lines, first_line))
@@ -73,7 +78,7 @@ def parse(text: str) -> FrontMatter:
         if not isinstance(loaded, SyntaxProblem):
             return FrontMatter(_fold(loaded), key_lines, end, is_plain=False)
         error = loaded
-    if not (surely_header or (_ENTRY.match(lines[0]) and len(found) > 1)):
+    if not (surely_header or (_ENTRY.match(first) and len(found) > 1)):
         return _NONE
     return FrontMatter(_fold(_by_lines(found)), key_lines, end, error, is_plain=False)
 
