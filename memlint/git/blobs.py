@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
 from memlint.git.runner import Git
@@ -19,7 +21,8 @@ def too_large(size: int) -> OSError:
 
 
 class Blobs:
-    def __init__(self, git: Git | None, algorithm: str = "sha1") -> None:
+    def __init__(self, git: Git | None, algorithm: str = "sha1", *, is_partial: bool = False) -> None:
+        self.is_partial = is_partial
         self._git = git
         self._algorithm = algorithm
         self._processes: dict[str, Any] = {}
@@ -41,6 +44,17 @@ class Blobs:
             return self._contents[blob]
         size = self._sizes[blob]
         raise OSError("is missing from this clone's objects") if size is None else too_large(size)
+
+    def holds(self, blob: str) -> bool:
+        """False if it is known to be missing."""
+        return blob in self._contents or (blob in self._held if self.is_partial else blob not in self.missing)
+
+    @cached_property
+    def _held(self) -> frozenset[str]:
+        """In a partial clone, asking git for an object that is not here can take it a second."""
+        assert self._git
+        listing = self._git.run("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        return frozenset(listing.decode().split())
 
     def size(self, blob: str) -> int | None:
         if blob not in self._sizes:
@@ -71,6 +85,10 @@ class Blobs:
             self._stop(mode)
 
     def _ask(self, mode: str, blobs: list[str]) -> Iterator[tuple[str, bytes]]:
+        if self.is_partial:
+            for blob in filterfalse(self.holds, blobs):
+                self._lacks(blob)
+            blobs = list(filter(self.holds, blobs))
         done = 0
         while done < len(blobs):
             answers = self._round(mode, blobs[done : done + _ROUND])
@@ -90,7 +108,7 @@ class Blobs:
         for blob in blobs:
             header = process.stdout.readline().split()
             if len(header) != 3:
-                # In a partial clone git dies here, or writes a complaint that nobody would drain.
+                # git may have died here, or written a complaint that nobody would drain.
                 self._stop(mode)
                 return [*answers, self._lacks(blob)]
             size = self._sizes[blob] = int(header[2])

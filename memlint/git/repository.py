@@ -43,7 +43,8 @@ class Repository:
 
     @cached_property
     def blobs(self) -> Blobs:
-        return Blobs(self.git, self._algorithm)
+        is_partial = any((self.common_dir / "objects" / "pack").glob("*.promisor"))
+        return Blobs(self.git, self._algorithm, is_partial=is_partial)
 
     @cached_property
     def edges(self) -> frozenset[str]:

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import chain
 
 from memlint.git.history import Change, Commit, History
-from memlint.git.partial import held_objects
 from memlint.git.repository import SHALLOW_REMEDY, Repository
 from memlint.git.trees import DiskTree, ObjectTree
 
@@ -75,21 +74,11 @@ class Codebase:
         return self.tree.blobs.stream(filter(self.holds, filter(None, blobs)))
 
     def holds(self, blob: str) -> bool:
-        if self._held is None or blob in self._held:
-            return blob not in self.tree.blobs.missing
-        return blob in self._unsaved
-
-    @cached_property
-    def _held(self) -> frozenset[str] | None:
-        return held_objects(self.repository)
-
-    @cached_property
-    def _unsaved(self) -> set[str | None]:
-        return {self.blob_after(change) for change in self.uncommitted.changes if change.new == ""}
+        return self.tree.blobs.holds(blob)
 
     @property
     def lacks_contents(self) -> bool:
-        return self._held is not None or bool(self.tree.blobs.missing)
+        return self.tree.blobs.is_partial or bool(self.tree.blobs.missing)
 
     def content(self, blob: str | None) -> bytes:
         return next((data for _, data in self.read([blob])), b"")

@@ -1,0 +1,173 @@
+"""Times memlint against its marks: whole-process medians, with the commands of a comparison run in turn."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import synthetic
+
+TOOLS = Path(sys.executable).parent
+MEMLINT = str(TOOLS / "memlint")
+CHECK = (MEMLINT, "check", "--now", synthetic.NOW.date().isoformat())
+PEER_CONFIG = """\
+version: 1
+corpus_root: .
+profiles:
+  notes:
+    include: ["*/note-*.md"]
+    checks:
+      frontmatter: {required_keys: [name, description]}
+      links: true
+"""
+
+
+class Job(NamedTuple):
+    command: Sequence[str]
+    folder: Path
+    stdin: str = ""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def run_once(job: Job) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen(job.command, cwd=job.folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    assert process.stdin
+    with process.stdin:
+        process.stdin.write(job.stdin.encode())
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(job.command)} exited with {process.returncode}")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def measure(jobs: Mapping[str, Job], runs: int) -> dict[str, Cost]:
+    """The first round only warms the disk cache."""
+    rounds = [{name: run_once(job) for name, job in jobs.items()} for _ in range(runs + 1)][1:]
+    return {
+        name: Cost(statistics.median(r[name].seconds for r in rounds), max(r[name].megabytes for r in rounds))
+        for name in jobs
+    }
+
+
+def compare(label: str, ours: Cost, name: str, theirs: Cost, mark: float | None) -> None:
+    ratio = ours.seconds / theirs.seconds
+    verdict = "" if mark is None else f"mark {mark:g}: {'met' if ratio <= mark else 'MISSED'}"
+    print(f"  {label:<22}{ours.seconds:7.3f} s = {ratio:5.2f} x {name} ({theirs.seconds:.3f} s)  {verdict}", flush=True)
+
+
+def git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
+    return subprocess.run(["git", *args], cwd=folder, input=stdin, stdout=subprocess.PIPE, check=True).stdout
+
+
+def with_staged_edit(repository: Path, path: str, scratch: Path) -> Job:
+    """A staged check of a clone in which one file has gained a line. The repository itself is left alone."""
+    clone = Path(tempfile.mkdtemp(dir=scratch))
+    git(repository, "clone", "-q", "--shared", "--no-checkout", ".", str(clone))
+    git(clone, "read-tree", "HEAD")
+    text = git(clone, "cat-file", "blob", f"HEAD:{path}") + b"\n# One more thing to know.\n"
+    blob = git(clone, "hash-object", "-w", "--stdin", stdin=text).decode().strip()
+    git(clone, "update-index", "--cacheinfo", f"100644,{blob},{path}")
+    return Job([*CHECK, "--staged"], clone)
+
+
+def samples(repository: Path) -> tuple[str, str]:
+    """A memory and a source file, each from the middle of its kind."""
+    status = subprocess.run([MEMLINT, "status", "--sort=path", "--format=json"], cwd=repository, capture_output=True)
+    memories = [memory["path"] for memory in json.loads(status.stdout)["memories"] if "MEMORY" not in memory["path"]]
+    sources = git(repository, "ls-files", "*.py", "*.ts", "*.js", "*.go", "*.rs", "*.java").decode().splitlines()
+    return memories[len(memories) // 2], sources[len(sources) // 2]
+
+
+def full_check(repository: Path, size: int, scratch: Path, runs: int) -> Cost:
+    jobs = {"ours": Job(CHECK, repository)}
+    if peer := shutil.which("memory-lint", path=f"{TOOLS}{os.pathsep}{os.environ['PATH']}"):
+        (scratch / "peer.yaml").write_text(PEER_CONFIG)
+        flags = ["--config", str(scratch / "peer.yaml"), "--corpus-root", synthetic.STORES, "--against", "HEAD~1"]
+        jobs["peer"] = Job([peer, *flags], repository)
+    costs = measure(jobs, runs)
+    print(f"{size:,} memories: {costs['ours'].seconds:.3f} s, {costs['ours'].megabytes:.0f} MB at the peak")
+    if peer:
+        compare("full check", costs["ours"], "memory-lint", costs["peer"], {1000: 0.75, 10_000: 0.5}.get(size))
+    return costs["ours"]
+
+
+def hooks(repository: Path, scratch: Path, runs: int) -> None:
+    def read_of(path: str) -> Job:
+        event = {"hook_event_name": "PostToolUse", "tool_name": "Read", "session_id": "s", "tool_use_id": "t"}
+        event_text = json.dumps({**event, "cwd": str(clone), "tool_input": {"file_path": str(clone / path)}})
+        return Job([MEMLINT, "hook"], clone, event_text)
+
+    memory, source = samples(repository)
+    clone = Path(tempfile.mkdtemp(dir=scratch))
+    git(repository, "clone", "-q", "--shared", ".", str(clone))
+    jobs = {
+        "imports": Job([sys.executable, "-c", "import click, frontmatter, git, pluggy"], scratch),
+        "json": Job([sys.executable, "-c", "import json"], scratch),
+        "staged memory": with_staged_edit(repository, memory, scratch),
+        "staged code": with_staged_edit(repository, source, scratch),
+        "hook on code": read_of(source),
+        "hook on a memory": read_of(memory),
+    }
+    costs = measure(jobs, 3 * runs)
+    for name in ("staged memory", "staged code"):
+        compare(name, costs[name], "importing the libraries", costs["imports"], 3)
+    compare("hook on code", costs["hook on code"], "importing json", costs["json"], 1.5)
+    compare("hook on a memory", costs["hook on a memory"], "staged memory", costs["staged memory"], 1)
+
+
+def real(repository: Path, scratch: Path, runs: int) -> None:
+    memory, source = samples(repository)
+    jobs = {
+        "log": Job(["git", "log", "--raw", "--no-renames"], repository),
+        "full check": Job(CHECK, repository),
+        "staged memory": with_staged_edit(repository, memory, scratch),
+        "staged code": with_staged_edit(repository, source, scratch),
+    }
+    costs = measure(jobs, runs)
+    print(f"{repository.name}: {costs['full check'].megabytes:.0f} MB at the peak")
+    for name, mark in (("full check", 6), ("staged memory", 1), ("staged code", 1)):
+        compare(name, costs[name], "git log --raw", costs["log"], mark)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="*", default=[1000, 10_000], help="numbers of memories")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="use DIR/SIZE if it is there, or else build it there")
+    parser.add_argument("--real", type=Path, nargs="*", default=[], metavar="DIR", help="real repositories to time too")
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch, previous = Path(folder), None
+        os.environ["HOME"] = folder
+        for size in options.sizes:
+            repository = (options.keep or scratch).resolve() / str(size)
+            if not repository.exists():
+                synthetic.build(repository, size)
+            cost = full_check(repository, size, scratch, options.runs)
+            if previous:
+                compare("growth", cost, f"{previous[0]:,} memories", previous[1], size / previous[0])
+            else:
+                hooks(repository, scratch, options.runs)
+            previous = size, cost
+        for repository in options.real:
+            real(repository.resolve(), scratch, options.runs)
+
+
+if __name__ == "__main__":
+    main()
