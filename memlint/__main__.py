@@ -1,5 +1,6 @@
 """The `memlint` command."""
 
+import gc
 import sys
 
 
@@ -10,9 +11,13 @@ def main() -> int:
         from memlint.agent_hook import serve_and_exit
 
         serve_and_exit()
+    # A check keeps nearly all that it makes until it ends, so looking for garbage is a quarter of its time wasted.
+    if args[:1] not in (["review"], ["usage"]):
+        gc.disable()
     from memlint.cli.main import run
 
     code = run(args)
+    gc.freeze()  # or Python would look once more as it shuts down
     return 0 if args[:1] == ["hook"] else code
 
 

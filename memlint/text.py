@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_ANY_MARK = tuple(mark for mark, _ in _MARKS)
 
 
 class Decoded(NamedTuple):
@@ -28,7 +29,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     """Read UTF-8, UTF-16 or UTF-32 with a mark, or Windows-1252. A ValueError gives the cause."""
-    for mark, encoding in _MARKS:
+    for mark, encoding in _MARKS if data.startswith(_ANY_MARK) else ():
         if data.startswith(mark):
             try:
                 return Decoded(data[len(mark) :].decode(encoding), encoding, mark)

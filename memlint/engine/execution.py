@@ -10,7 +10,7 @@ from typing import Any
 from memlint.dates import iso
 from memlint.engine.focus import Focus
 from memlint.engine.ignores import Ignores
-from memlint.engine.injection import FixtureError, Scope, Subject, Values, arguments
+from memlint.engine.injection import FixtureError, Scope, Subject, Values
 from memlint.engine.keyword import Matcher
 from memlint.engine.report import Crash, Result
 from memlint.engine.session import Session
@@ -59,9 +59,9 @@ class Execution:
         return self
 
     def _call(self, setting: Setting, values: Values, path: str) -> None:
-        name, function = setting.rule.name, setting.rule.function
+        name = setting.rule.name
         try:
-            for finding in function(*map(values.__getitem__, arguments(function)), **setting.options) or ():
+            for finding in setting.call(*map(values.__getitem__, setting.arguments)) or ():
                 self._record(setting, finding, path)
         except Skip as skip:
             self.skips.setdefault((name, str(skip)), []).append(path)
@@ -104,7 +104,7 @@ class Execution:
                 key=key and hashlib.sha256(key.encode("utf-8", "surrogatepass")).hexdigest()[:16],
                 fix=finding.fix,
                 is_loss=rule.loss,
-                existing=finding.existing,
+                existing=finding.existing if self._session.target.base else False,
                 subject=subject,
             )
         )

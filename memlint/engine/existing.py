@@ -17,7 +17,7 @@ def mark_existing(session: Session, settings: Sequence[Setting], results: Sequen
     base = session.at_base
     undecided = [result for result in results if result.existing is None]
     if base is None or not undecided:
-        return [replace(result, existing=False) if result.existing is None else result for result in results]
+        return list(results)
     former = _former_paths(session)
     # Only the checks that found something are repeated.
     checks = {(former.get(result.subject, result.subject), result.rule) for result in undecided}

@@ -12,6 +12,7 @@ from memlint.text import nearest
 
 Scope = Literal["run", "store", "memory"]
 Subject = Memory | Store | None
+Recipe = tuple[Scope, Callable[..., Any], tuple[str, ...]]
 _WIDEST_FIRST: tuple[Scope, ...] = ("run", "store", "memory")
 
 
@@ -25,12 +26,17 @@ def arguments(function: Callable[..., Any]) -> tuple[str, ...]:
     return tuple(parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD)
 
 
+def _given() -> None:
+    raise FixtureError("a memory or a store was asked for where there is none")
+
+
 class Fixtures:
     def __init__(self, functions: Mapping[str, Callable[..., Any]], given: Mapping[str, object]) -> None:
         self._functions = functions
         self._scopes: dict[str, Scope] = {"memory": "memory", "store": "store", **dict.fromkeys(given, "run")}
         self._run = Values(self, "run", dict(given), None)
         self._stores: dict[Store, Values] = {}
+        self.recipes: dict[str, Recipe] = {}
 
     def scope(self, function: Callable[..., Any], asking: tuple[str, ...] = ()) -> Scope:
         """The narrowest scope among its arguments."""
@@ -47,15 +53,19 @@ class Fixtures:
             self._scopes[name] = self.scope(self._functions[name], (*asking, name))
         return self._scopes[name]
 
-    def function(self, name: str) -> Callable[..., Any]:
-        return self._functions[name]
+    def recipe(self, name: str) -> Recipe:
+        scope = self.scope_of(name)
+        function = self._functions.get(name, _given)
+        self.recipes[name] = scope, function, arguments(function)
+        return self.recipes[name]
 
     def of(self, subject: Subject = None) -> Values:
         """A memory's values last only as long as the caller keeps them, which bounds the memory in use."""
         if subject is None:
             return self._run
         if isinstance(subject, Memory):
-            return Values(self, "memory", {"memory": subject}, self.of(subject.store))
+            wider = self.of(subject.store)
+            return Values(self, "memory", {**wider, "memory": subject}, wider)
         if subject not in self._stores:
             self._stores[subject] = Values(self, "store", {"store": subject}, self._run)
         return self._stores[subject]
@@ -64,20 +74,22 @@ class Fixtures:
 class Values(dict[str, Any]):
     """The fixtures of one subject. Looking one up computes it."""
 
+    __slots__ = ("_failures", "_fixtures", "_scope", "_wider")
+
     def __init__(self, fixtures: Fixtures, scope: Scope, given: dict[str, object], wider: Values | None) -> None:
         super().__init__(given)
         self._fixtures, self._scope, self._wider = fixtures, scope, wider
         self._failures: dict[str, Exception] = {}
 
     def __missing__(self, name: str) -> Any:
-        if self._wider is not None and self._fixtures.scope_of(name) != self._scope:
+        scope, function, needs = self._fixtures.recipes.get(name) or self._fixtures.recipe(name)
+        if scope != self._scope and self._wider is not None:
             value = self._wider[name]
         elif name in self._failures:
             raise self._failures[name].with_traceback(None)
         else:
-            function = self._fixtures.function(name)
             try:
-                value = function(*map(self.__getitem__, arguments(function)))
+                value = function(*map(self.__getitem__, needs))
             except Exception as error:
                 self._failures[name] = error
                 raise

@@ -12,6 +12,7 @@ from types import ModuleType
 import pluggy
 
 from memlint.engine import builtin, hookspecs
+from memlint.engine.entry_points import load_entry_points
 from memlint.engine.plugins import Plugins
 from memlint.errors import MemlintError
 
@@ -20,7 +21,9 @@ def load_plugins(named: Sequence[str] = ()) -> Plugins:
     manager = pluggy.PluginManager("memlint")
     manager.add_hookspecs(hookspecs)
     manager.register(builtin)
-    manager.load_setuptools_entrypoints("memlint")
+    for plugin in load_entry_points("memlint"):
+        if not manager.is_registered(plugin):
+            manager.register(plugin)
     for name in dict.fromkeys(named):
         module = _from_file(Path(name)) if name.endswith(".py") or Path(name).name != name else _by_name(name)
         if not manager.is_registered(module):

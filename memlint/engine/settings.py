@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 from memlint.config import Config, option_name
+from memlint.engine.injection import arguments
 from memlint.errors import MemlintError
-from memlint.model import LEVELS, Rule
+from memlint.model import LEVELS, Rule, RuleFunction
 from memlint.text import nearest
 
 OFF = "off"
@@ -22,6 +24,15 @@ class Setting:
     rule: Rule
     level: str
     options: Mapping[str, Any]
+
+    @cached_property
+    def arguments(self) -> tuple[str, ...]:
+        return arguments(self.rule.function)
+
+    @cached_property
+    def call(self) -> RuleFunction:
+        """The rule, with its options filled in."""
+        return self.rule.function if self.options == self.rule.options else partial(self.rule.function, **self.options)
 
 
 def configure(rules: Sequence[Rule], config: Config, overrides: Sequence[str]) -> list[Setting]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -55,7 +55,7 @@ class Ages:
 
     def of(self, memory: Memory, verified: datetime | None) -> Age:
         path = self._target(memory.path)
-        changes = list(self._lineage.changes(path))
+        changes = self._lineage.changes(path)
         first = changes[-1].commit if changes else None
         commit = self._last_rewording(path, changes)
         created = self._now if first is None else None if first.is_edge else first.time
@@ -76,7 +76,7 @@ class Ages:
         except OSError:
             return path
 
-    def _last_rewording(self, path: str, changes: list[Change]) -> Commit | None:
+    def _last_rewording(self, path: str, changes: Sequence[Change]) -> Commit | None:
         """The commit that gave the body its present words; None if they are uncommitted."""
         blob = self._tree.blob(path)
         if not changes or not self._same_words(self._lineage.committed_blob(path), blob):
@@ -97,8 +97,7 @@ class Ages:
     def _same_words(self, one: str | None, other: str) -> bool:
         if one is None or one == other:
             return one == other
-        first, second = self._documents.of(one), self._documents.of(other)
-        return first.problem is second.problem is None and first.digest == second.digest
+        return self._documents.of(one).has_same_words(self._documents.of(other))
 
 
 def uncommitted_age(memory: Memory, verified: datetime | None, now: datetime) -> Age:

@@ -14,6 +14,7 @@ from memlint.text import plural
 
 TTL_KEYS = ("ttl_days", "ttl")
 FIXED_KEYS = ("expires", "expires_at", "valid_until", "review_by")
+_DECIDING_KEYS = frozenset((*TTL_KEYS, *FIXED_KEYS, "stale_after_days", "last_verified", "snoozed_until"))
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,9 @@ def expiry_of(memory: Memory, age: Age, type_days: int | None) -> Expiry | None:
 
 def unreadable_values(memory: Memory) -> Iterator[tuple[str, str]]:
     """Each key that should hold a date or a lifetime and does not, with the cause."""
-    for key, value in memory.meta.items():
+    for key, value in () if memory.meta.keys().isdisjoint(_DECIDING_KEYS) else memory.meta.items():
         is_lifetime = key in TTL_KEYS or key == "stale_after_days"
-        is_date = key in FIXED_KEYS or key in ("last_verified", "snoozed_until")
+        is_date = key in _DECIDING_KEYS
         # `created` decides nothing unless a TTL runs from it.
         is_date |= key in CREATED_KEYS and not memory.meta.keys().isdisjoint(TTL_KEYS)
         if (is_lifetime or is_date) and not means_none(value):

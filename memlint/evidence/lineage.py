@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 
 from memlint.git.history import Change, Commit, History
 from memlint.git.trees import ObjectTree
@@ -18,6 +18,7 @@ class Lineage:
     def __init__(self, history: History, tree: ObjectTree, head: ObjectTree, documents: Documents) -> None:
         self._history, self._tree, self._head, self._documents = history, tree, head, documents
         self._renames: dict[Commit | None, dict[str, str]] = {}
+        self._changes: dict[str, list[Change]] = {}
 
     def committed_name(self, path: str) -> str | None:
         """The path in the last commit of a file in the checked tree; None if it is new."""
@@ -26,17 +27,21 @@ class Lineage:
     def committed_blob(self, path: str) -> str | None:
         return self._head.ids.get(self.committed_name(path) or "")
 
-    def changes(self, path: str) -> Iterator[Change]:
+    def changes(self, path: str) -> Sequence[Change]:
         """The commits that touched it, newest first. A rename is a change from the old name's content."""
-        name, after = self.committed_name(path), -1
-        while name is not None:
-            name, after = yield from self._under_one_name(name, after)
+        if path not in self._changes:
+            found = self._changes[path] = []
+            name, after = self.committed_name(path), -1
+            while name is not None:
+                name, after = self._under_one_name(name, after, found)
+        return self._changes[path]
 
     def names(self, path: str) -> set[str]:
         """Every name that it has had."""
         return {path, *(change.path for change in self.changes(path))}
 
-    def _under_one_name(self, name: str, after: int) -> Generator[Change, None, tuple[str | None, int]]:
+    def _under_one_name(self, name: str, after: int, found: list[Change]) -> tuple[str | None, int]:
+        """Adds to `found`, and gives the name before this one, with where in history to go on from."""
         merged_in: tuple[str | None, int] = (None, 0)
         for change in self._history.changes.get(name, ()):
             commit = change.commit
@@ -44,9 +49,13 @@ class Lineage:
                 continue
             source = None if change.old else self._renames_in(commit).get(name)
             if source is None:
-                yield change
+                found.append(change)
             else:
-                yield change._replace(old=next(c.old for c in commit.changes if c.path == source))
+                found.append(
+                    change._replace(
+                        old=next(c.old for c in reversed(self._history.changes[source]) if c.commit is commit)
+                    )
+                )
             if commit.is_merge and not change.old:
                 merged_in = source, commit.order  # the other side probably holds the real first commit
             elif source:
@@ -67,7 +76,8 @@ class Lineage:
                 new = {p: self._tree.blob(p) for p in self._tree.markdown() if gone and p not in self._head}
             else:
                 gone = {c.path: c.old for c in commit.changes if c.old and not c.new and is_markdown(c.path)}
-                new = {c.path: c.new for c in commit.changes if c.new and not c.old and is_markdown(c.path)}
+                added = (c for c in commit.changes if not c.old) if gone else ()
+                new = {c.path: c.new for c in added if c.new and is_markdown(c.path)}
             self._renames[commit] = pair_renames(gone, new, self._documents)
         return self._renames[commit]
 

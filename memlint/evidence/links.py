@@ -51,6 +51,9 @@ class Links:
         return [reference for link in found if (reference := self._resolve(path, link))]
 
     def _resolve(self, path: str, link: markdown.Link) -> Reference | None:
+        # The usual index entry: the bare name of a file beside it.
+        if not link.is_wiki and (plain := path[: path.rfind("/") + 1] + link.target) in self._tree:
+            return Reference(link, plain, plain)
         file = link.file
         if file is None or _PLACEHOLDER.search(file):
             return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 
 from memlint.dates import parse_time
 from memlint.model import Memory
@@ -19,6 +20,10 @@ class Marks:
     verified: datetime | None = None
     pinned: bool | None = None
     snoozed_until: date | None = None
+
+
+_UNMARKED = Marks()
+_KEYS = ("last_verified", "pinned", "snoozed_until")
 
 
 @dataclass(frozen=True)
@@ -36,15 +41,16 @@ class Standing:
 def standing_of(memory: Memory, marks: Marks, is_durable_type: bool, today: date) -> Standing:
     snoozed = marks.snoozed_until if marks.snoozed_until and marks.snoozed_until >= today else None
     durable = is_durable_type or memory.path in memory.store.durable
-    exemptions = (
-        (memory.is_index, "an index"),
-        (marks.pinned, "pinned"),
-        (durable, "durable"),
-        (memory.is_journal, "a journal"),
-        (memory.is_inactive, "inactive"),
-        (snoozed, "snoozed"),
-    )
-    return Standing(bool(marks.pinned), snoozed, durable, next((why for holds, why in exemptions if holds), None))
+    return _standing(memory.is_index, bool(marks.pinned), durable, memory.is_journal, memory.is_inactive, snoozed)
+
+
+@cache
+def _standing(
+    is_index: bool, pinned: bool, durable: bool, journal: bool, inactive: bool, snoozed: date | None
+) -> Standing:
+    reasons = {"an index": is_index, "pinned": pinned, "durable": durable, "a journal": journal, "inactive": inactive}
+    exemption = next((reason for reason, holds in reasons.items() if holds), "snoozed" if snoozed else None)
+    return Standing(pinned, snoozed, durable, exemption)
 
 
 def recorded_marks(decisions: Sequence[Decision], locate: Locate) -> dict[str, Marks]:
@@ -63,7 +69,9 @@ def recorded_marks(decisions: Sequence[Decision], locate: Locate) -> dict[str, M
 
 
 def marks_of(memory: Memory, recorded: Marks | None) -> Marks:
-    recorded = recorded or Marks()
+    if recorded is None and memory.meta.keys().isdisjoint(_KEYS):
+        return _UNMARKED
+    recorded = recorded or _UNMARKED
     snoozed = time_key(memory, "snoozed_until")
     return Marks(
         verified=max(filter(None, (recorded.verified, time_key(memory, "last_verified"))), default=None),

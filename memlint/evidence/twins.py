@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, pairwise
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 _LEAST_SHARE = 0.9
 # The same words in another order are another text. One changed word breaks two pairs, hence the slack.
 _LEAST_SHARE_OF_PAIRS = 0.7
 _LEAST_WORDS_TO_BE_NEAR = 10
-_MOST_HOLDERS, _MOST_CANDIDATES, _FEW = 50, 5, 10
+# Near copies have most of their sketches in common.
+_SKETCH_WORDS, _LEAST_IN_COMMON = 16, 8
+_MOST_HOLDERS, _FEW = 40, 10
+Words = Sequence[bytes]
 
 
 class Twin(NamedTuple):
@@ -24,42 +28,59 @@ class Twin(NamedTuple):
 def twins(bodies: Mapping[str, str], among: Collection[str] | None = None) -> list[Twin]:
     """`bodies` are by path, originals first. With `among`, only pairs that involve one of those paths."""
     if among is not None and len(among) <= _FEW:
-        lengths = [len(bodies[path]) for path in among]
-        bodies = {p: body for p, body in bodies.items() if any(0.7 * n <= len(body) <= n / 0.7 for n in lengths)}
-    texts = {path: " ".join(body.lower().split()) for path, body in bodies.items()}
-    first: dict[str, str] = {}
-    found = {p: Twin(p, first[text], 1) for p, text in texts.items() if text and first.setdefault(text, p) != p}
-    words = {path: text.split() for text, path in first.items() if text.count(" ") >= _LEAST_WORDS_TO_BE_NEAR - 1}
-    order = {path: position for position, path in enumerate(bodies)}
-    for pair in _candidates({path: set(text) for path, text in words.items()}):
-        original, path = sorted(pair, key=order.__getitem__)
-        if path not in found and (share := _share(words[original], words[path])) >= _LEAST_SHARE:
-            found[path] = Twin(path, original, min(share, 0.99))
+        bodies = _alike(bodies, among)
+    first: dict[tuple[bytes, ...], str] = {}
+    found: dict[str, Twin] = {}
+    for path, body in bodies.items():
+        words = _words(body)
+        if words and first.setdefault(words, path) != path:
+            found[path] = Twin(path, first[words], 1)
+    paths, texts = list(first.values()), list(first)
+    for original, copy in _candidates(texts):
+        if paths[copy] not in found and (share := _share(texts[original], texts[copy])) >= _LEAST_SHARE:
+            found[paths[copy]] = Twin(paths[copy], paths[original], min(share, 0.99))
     return [twin for twin in found.values() if among is None or twin.path in among or twin.original in among]
 
 
-def _candidates(vocabularies: Mapping[str, set[str]]) -> Iterator[tuple[str, str]]:
-    """A near copy lacks few of a text's words, so it must hold most of that text's rarest ones."""
-    frequency = Counter(chain.from_iterable(vocabularies.values()))
-    unique = {word for word, count in frequency.items() if count == 1}
-    rarest: dict[str, list[str]] = {}
-    for path, words in vocabularies.items():
-        shared = words - unique
-        if len(shared) >= 0.8 * len(words):
-            rarest[path] = sorted(sorted(shared), key=frequency.__getitem__)[: len(words) // 5 + 2]
-    holders: dict[str, list[str]] = {word: [] for words in rarest.values() for word in words}
-    for path in rarest:
-        for word in holders.keys() & vocabularies[path]:
-            holders[word].append(path)
-    for path, rare in rarest.items():
-        hits = Counter(chain.from_iterable(holders[word][:_MOST_HOLDERS] for word in rare))
-        for other, count in hits.most_common(_MOST_CANDIDATES + 1):
-            if other != path and 3 * count >= len(rare):
-                yield path, other
+def _words(body: str) -> tuple[bytes, ...]:
+    return tuple(body.encode().lower().split())
 
 
-def _share(one: list[str], other: list[str]) -> float:
+def _alike(bodies: Mapping[str, str], among: Collection[str]) -> dict[str, str]:
+    """A quick sieve, by length and vocabulary, for when only a few memories are in question."""
+    models = [(len(bodies[path]), set(_words(bodies[path]))) for path in among]
+    return {
+        path: body
+        for path, body in bodies.items()
+        if any(
+            0.7 * size <= len(body) <= size / 0.7 and 2 * len(words.intersection(_words(body))) >= len(words)
+            for size, words in models
+        )
+    }
+
+
+def _candidates(texts: Sequence[Words]) -> Iterator[tuple[int, int]]:
+    """Pairs of positions, the earlier first. A sketch is the words with the lowest hashes: a fair sample."""
+    holders: dict[int, list[int]] = {}
+    sketches: dict[int, set[int]] = {}
+    for position, words in enumerate(texts):
+        if len(words) < _LEAST_WORDS_TO_BE_NEAR:
+            continue
+        sketch = sketches[position] = set(sorted(set(map(crc32, words)))[:_SKETCH_WORDS])
+        # A word that many sketches hold is boilerplate, and would make this quadratic.
+        lists = [found for word in sketch if len(found := holders.setdefault(word, [])) < _MOST_HOLDERS]
+        least = min(_LEAST_IN_COMMON, len(sketch) // 2)
+        yield from (
+            (other, position) for other in sorted(set().union(*lists)) if len(sketch & sketches[other]) >= least
+        )
+        for found in lists:
+            found.append(position)
+
+
+def _share(one: Words, other: Words) -> float:
     longest = max(len(one), len(other))
+    if min(len(one), len(other)) < _LEAST_SHARE * longest:
+        return 0
     share = (Counter(one) & Counter(other)).total() / longest
     if share < _LEAST_SHARE:
         return share

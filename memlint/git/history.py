@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from memlint.dates import from_epoch
@@ -100,13 +100,14 @@ class History:
 def parse_log(output: bytes, edges: Collection[str]) -> History:
     commits: list[Commit] = []
     fields = iter(as_text(output).split("\0"))
+    # There can be a million changes, and a named tuple's own constructor is Python code.
+    new_change = partial(tuple.__new__, Change)
     for entry in fields:
         if entry.startswith((":", "\n:")):
             _, _, old, new, status = entry.split(" ")
             commit = commits[-1]
-            commit.changes.append(
-                Change(commit, next(fields), None if status == "A" else old, None if status == "D" else new)
-            )
+            change = commit, next(fields), None if status == "A" else old, None if status == "D" else new
+            commit.changes.append(new_change(change))
         elif entry.strip():
             ids, timestamp, subject = entry.split("|", 2)
             name, *parents = ids.split()

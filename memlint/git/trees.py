@@ -14,6 +14,8 @@ from memlint.model import Tree
 
 _LINK, _SUBMODULE = "120000", "160000"
 _MAX_HOPS = 16
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_SMALL_FILE_BYTES = 32_768
 _NEVER_WALKED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
 
@@ -30,6 +32,9 @@ class ObjectTree(Tree):
     @property
     def paths(self) -> Collection[str]:
         return self.ids.keys()
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.ids
 
     def blob(self, path: str) -> str:
         """The id of the path's content."""
@@ -52,6 +57,8 @@ class ObjectTree(Tree):
 
     def follow(self, path: str) -> str:
         """The file that `path` is or links to, never one outside the tree."""
+        if path in self.ids and path not in self.links:
+            return path
         current = path
         for _ in range(_MAX_HOPS):
             if current not in self.ids:
@@ -82,6 +89,7 @@ class DiskTree(ObjectTree):
     def __init__(self, blobs: Blobs, root: Path) -> None:
         super().__init__(blobs)
         self.root = root
+        self._prefix = f"{root}/"
         self.dirty: set[str] = set()
         self.sparse: set[str] = set()
 
@@ -113,10 +121,17 @@ class DiskTree(ObjectTree):
         if path in self.sparse:
             return super()._read_file(path)
         try:
-            with open(f"{self.root}/{path}", "rb", buffering=0) as file:
-                size = os.fstat(file.fileno()).st_size
+            # Without a file object, a small file takes half the time.
+            file = os.open(self._prefix + path, _READ_BYTES)
+            try:
+                data = os.read(file, _SMALL_FILE_BYTES)
+                if len(data) < _SMALL_FILE_BYTES:
+                    return data
+                size = os.fstat(file).st_size
                 if size <= MAX_FILE_BYTES:
-                    return file.read()
+                    return data + b"".join(iter(lambda: os.read(file, size), b""))
+            finally:
+                os.close(file)
         except OSError as error:
             raise OSError(f"cannot be opened ({error.strerror})") from None
         raise too_large(size)

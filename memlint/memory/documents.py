@@ -15,6 +15,7 @@ from memlint.memory import front_matter
 from memlint.text import decode, unix_lines
 
 _WORD = re.compile(r"[^\W_]+")
+_NOT_ASCII_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 # Only a small file is read just to learn whether it is blank.
 _SURELY_NOT_BLANK_BYTES = 256
 
@@ -22,6 +23,10 @@ _SURELY_NOT_BLANK_BYTES = 256
 def words_of(text: str) -> list[str]:
     """What is left when Markdown's marks and white space are taken away."""
     return _WORD.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
+
+
+def _ascii_letters(text: str) -> bytes:
+    return unicodedata.normalize("NFC", text).encode().translate(None, _NOT_ASCII_LETTERS)
 
 
 @dataclass(eq=False)
@@ -42,6 +47,12 @@ class Document:
     def is_blank(self) -> bool:
         return self.problem is None and (not self.text or self.text.isspace())
 
+    def has_same_words(self, other: Document) -> bool:
+        if self.problem or other.problem:
+            return False
+        # Most edits change the letters, which is far quicker to see than the words.
+        return _ascii_letters(self.body) == _ascii_letters(other.body) and self.digest == other.digest
+
     @cached_property
     def digest(self) -> str:
         """The same for two bodies with the same words."""
@@ -57,7 +68,7 @@ class Documents:
         try:
             path = tree.follow(path)
             blob = tree.ids[path]
-            if isinstance(tree, DiskTree) and (blob not in self._by_blob or path in tree.dirty):
+            if (blob not in self._by_blob or not blob) and isinstance(tree, DiskTree):
                 document = _parse(tree.read(path))
                 return self._by_blob.setdefault(tree.blob(path), document)
         except OSError as error:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 MAX_HEADER_CHARACTERS = 64_000
@@ -15,6 +14,8 @@ _OPENING = re.compile(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _ENTRY = re.compile(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
 _PLAIN_START = re.compile(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
+_PAIR = r"[a-z_][a-z0-9_]*+: ++[^\s\-?:,\[\]{}#&*!|>'\"%@`][^\n]*+\n"
+_USUAL = re.compile(rf"---\n((?:{_PAIR})++(?:metadata: *+\n(?:  {_PAIR})++)?)---\n")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
@@ -36,10 +37,9 @@ class SyntaxProblem(NamedTuple):
         return " the limit of " in self.cause
 
 
-@dataclass(frozen=True)
-class FrontMatter:
-    meta: dict[str, Any] = field(default_factory=dict)
-    key_lines: dict[str, int] = field(default_factory=dict)
+class FrontMatter(NamedTuple):
+    meta: dict[str, Any]
+    key_lines: dict[str, int]
     end: int = 0
     """Where the body starts in the text."""
     error: SyntaxProblem | None = None
@@ -47,10 +47,37 @@ class FrontMatter:
     """Nothing but distinct `key: value` lines, which every parser reads alike."""
 
 
-_NONE = FrontMatter()
+_NONE = FrontMatter({}, {})
 
 
 def parse(text: str) -> FrontMatter:
+    return (_usual(text) or _any_other(text)) if "---" in text[:50] else _NONE
+
+
+def _usual(text: str) -> FrontMatter | None:
+    """Nearly every header is plain lower-case `key: value` lines, perhaps with some under `metadata:`."""
+    match = _USUAL.match(text)
+    if (
+        not match
+        or match.end() > MAX_HEADER_CHARACTERS
+        or " #" in match[0]
+        or not match[0].replace("\n", "").isprintable()
+    ):
+        return None
+    meta: dict[str, Any] = {}
+    key_lines: dict[str, int] = {}
+    for number, line in enumerate(match[1].split("\n")[:-1], 2):
+        key, _, value = line.partition(":")
+        name, value = key.lstrip(), value.strip()
+        if name in meta or ": " in value or value.endswith(":"):
+            return None
+        meta[name], key_lines[name] = None if value in _NULLS else value, number
+        if name is not key:
+            meta["metadata"] = {**(meta["metadata"] or {}), name: value}
+    return FrontMatter(meta, key_lines, match.end())
+
+
+def _any_other(text: str) -> FrontMatter:
     opening = _OPENING.match(text)
     if not opening:
         return _NONE

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 REDACTED = "[redacted]"
@@ -31,7 +32,11 @@ _FORMATS = (
     ("Telegram bot token", (":AA",), r"\d{8,10}:AA[\w-]{33}(?![\w-])"),
     ("private key", ("PRIVATE KEY",), _KEY_BLOCK),
 )
-_SIGNS = [sign for _, signs, _ in _FORMATS for sign in signs]
+# Every secret holds a run of twenty letters, digits and dashes. Most memories hold none.
+_RUNS = bytes(
+    b"x"[0] if chr(byte).isascii() and (chr(byte).isalnum() or chr(byte) in "_-+") else 0 for byte in range(256)
+)
+_LONG_RUN = b"x" * 20
 
 
 class Secret(NamedTuple):
@@ -41,9 +46,8 @@ class Secret(NamedTuple):
 
 
 def secrets_in(text: str) -> Iterator[Secret]:
-    signs_found = {sign for sign in _SIGNS if sign in text}
-    for kind, signs, pattern in _FORMATS if signs_found else ():
-        if not signs_found.isdisjoint(signs):
+    for kind, signs, pattern in _FORMATS if _LONG_RUN in text.encode(errors="replace").translate(_RUNS) else ():
+        if any(sign in text for sign in signs):
             for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII):
                 yield Secret(kind, *match.span())
 
@@ -61,7 +65,7 @@ def real_secrets(text: str) -> Iterator[Secret]:
 def redact(text: str) -> str:
     """The text with each secret blanked, and its lines still where they were."""
     pieces, done = [], 0
-    for _, start, end in sorted(secrets_in(text), key=lambda secret: secret.start):
+    for _, start, end in sorted(secrets_in(text), key=attrgetter("start")):
         if end > done:
             pieces += [text[done:start], re.sub(r"[^\n]+", REDACTED, text[max(start, done) : end])]
             done = end

@@ -21,6 +21,8 @@ class Citation(NamedTuple):
 
 
 def path_citations(memory: Memory, places: Places, *, only_gone: bool = False) -> Iterator[Citation]:
+    if only_gone and not places.may_name_what_is_gone(memory.text):
+        return
     folder = posixpath.dirname(memory.path)
     left_out: dict[int, set[int]] = {}
     for word in path_mentions(memory.lines, places.is_known):

@@ -47,6 +47,8 @@ class Mention(NamedTuple):
 def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[Mention]:
     """`is_known` settles where a path ends in a language that puts no spaces around it."""
     for number, line in enumerate(lines, 1):
+        if not ("/" in line or "." in line[:-1] or "\\" in line or "file`" in line):
+            continue
         if not _HINT_OF_A_PATH.search(line) or len(line) > _LONGEST_LINE:
             continue
         for match in _ANY_PATH.finditer(line):

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memlint.evidence.drift.codebase import Codebase
-from memlint.evidence.drift.sources import stem
+from memlint.evidence.drift.sources import stem, words_in
 
 Anchor = Literal["root", "memory", "suffix"]
 
@@ -75,6 +75,17 @@ class Places:
     def is_known(self, written: str) -> bool:
         name = _last_part(self._spelled(written))
         return name in self._present.by_name or name in self._gone.by_name or name in self.spaced_names
+
+    def may_name_what_is_gone(self, text: str) -> bool:
+        """A sieve for whole memories: a name cannot be there without its longest word."""
+        if "%" in text or "\\" in text or b"" in self._gone_words:
+            return True
+        return not self._gone_words.isdisjoint(words_in(text.encode()))
+
+    @cached_property
+    def _gone_words(self) -> set[bytes]:
+        names = (name.encode() if name.isascii() else b"" for name in self._gone.by_name)
+        return {max(words_in(name), key=len, default=b"") for name in names}
 
     def may_be_gone(self, written: str) -> bool:
         return _last_part(self._spelled(written)) in self._gone.by_name
