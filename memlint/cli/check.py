@@ -47,7 +47,7 @@ def check(
 ) -> int:
     """Run the rules. PATH is a repository, a store or a memory."""
     wants_html = any(name.partition(":")[0] == "html" for name in (format_name, *reports))
-    request = Request(**flags, may_narrow=not (verbose or fix or diff or wants_html))
+    request = Request(**flags, may_fork=True, may_narrow=not (verbose or fix or diff or wants_html))
     with terminal.working("Checking memories"):
         session = open_session(request)
         reporter = _reporter(session, format_name)

@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
+from memlint.engine.forking import NO_FORKING
 from memlint.engine.report import Style
 from memlint.text import printable
 
@@ -43,9 +44,10 @@ def working(label: str) -> Iterator[None]:
     with ExitStack() as stack:
 
         def show() -> None:
-            from rich.console import Console
+            with NO_FORKING:
+                from rich.console import Console
 
-            stack.enter_context(Console(stderr=True).status(label))
+                stack.enter_context(Console(stderr=True).status(label))
 
         timer = threading.Timer(_PATIENCE_SECONDS, show)
         timer.start()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -24,13 +25,31 @@ class Unaffected(Exception):
     """Raised by a fixture whose value is the same as at the base, and costly. The check is left out."""
 
 
+@dataclass
+class Outcome:
+    checked: dict[str, list[str]]
+    """Each rule's subjects."""
+    results: list[Result] = field(default_factory=list)
+    skips: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+    """The subjects, by rule and reason."""
+    crashes: dict[str, Crash] = field(default_factory=dict)
+    refusal: str | None = None
+    """The first bad input that a rule ran into."""
+
+    def joined(self, other: Outcome) -> Outcome:
+        rules = {*self.checked, *other.checked}
+        return Outcome(
+            {rule: self.checked.get(rule, []) + other.checked.get(rule, []) for rule in rules},
+            self.results + other.results,
+            self.skips | other.skips,
+            self.crashes | other.crashes,
+            self.refusal or other.refusal,
+        )
+
+
 class Execution:
     def __init__(self, session: Session, settings: Sequence[Setting], wanted: Matcher | None = None) -> None:
-        self.results: list[Result] = []
-        self.checked: dict[str, list[str]] = {setting.rule.name: [] for setting in settings}
-        self.skips: dict[tuple[str, str], list[str]] = {}
-        self.crashes: dict[str, Crash] = {}
-        self.refusal: MemlintError | None = None
+        self._outcome = Outcome(checked={setting.rule.name: [] for setting in settings})
         self._session, self._wanted = session, wanted
         self._ignores = Ignores(session.config)
         self._shown_lines: tuple[str, list[str]] = ("", [])
@@ -39,7 +58,7 @@ class Execution:
             try:
                 self._by_scope[session.fixtures.scope(setting.rule.function)].append(setting)
             except FixtureError as error:
-                self.crashes[setting.rule.name] = Crash(setting.rule.name, ".", str(error))
+                self._outcome.crashes[setting.rule.name] = Crash(setting.rule.name, ".", str(error))
 
     def plan(self, focus: Focus) -> Iterator[tuple[Subject, str, Sequence[Setting]]]:
         """Each subject, its path, and the rules to run on it."""
@@ -51,12 +70,12 @@ class Execution:
                     settings = [setting for setting in settings if self._wanted(path, setting.rule.name)]
                 yield subject, path, settings
 
-    def run(self, focus: Focus) -> Execution:
+    def run(self, focus: Focus) -> Outcome:
         for subject, path, settings in self.plan(focus):
             values = self._session.fixtures.of(subject)
             for setting in settings:
                 self._call(setting, values, path)
-        return self
+        return self._outcome
 
     def _call(self, setting: Setting, values: Values, path: str) -> None:
         name = setting.rule.name
@@ -64,18 +83,18 @@ class Execution:
             for finding in setting.call(*map(values.__getitem__, setting.arguments)) or ():
                 self._record(setting, finding, path)
         except Skip as skip:
-            self.skips.setdefault((name, str(skip)), []).append(path)
+            self._outcome.skips.setdefault((name, str(skip)), []).append(path)
         except Unaffected:
             pass
         except MemlintError as error:
-            self.refusal = self.refusal or error
+            self._outcome.refusal = self._outcome.refusal or str(error)
         except Exception:
-            if name not in self.crashes:
+            if name not in self._outcome.crashes:
                 import traceback
 
-                self.crashes[name] = Crash(name, path, redact(traceback.format_exc()))
+                self._outcome.crashes[name] = Crash(name, path, redact(traceback.format_exc()))
         else:
-            self.checked[name].append(path)
+            self._outcome.checked[name].append(path)
 
     def _record(self, setting: Setting, finding: Finding, subject: str) -> None:
         if not isinstance(finding, Finding):
@@ -91,7 +110,7 @@ class Execution:
             source, written = self._shown_lines[1][line - 1], memory.lines[line - 1].strip()
         rank = min(max(0, LEVELS.index(setting.level) - finding.minor), LEVELS.index(finding.at_most))
         key = (written or "") if finding.key is None else str(finding.key)
-        self.results.append(
+        self._outcome.results.append(
             Result(
                 rule=rule.name,
                 level=LEVELS[rank],
@@ -112,10 +131,10 @@ class Execution:
 
 def _redacted(value: Any) -> Any:
     """Also plain JSON values, whatever a rule put in `data`."""
+    if value is None or isinstance(value, int | float):
+        return value
     if isinstance(value, Mapping):
         return {str(key): _redacted(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
         return [_redacted(item) for item in value]
-    if isinstance(value, datetime):
-        return iso(value)
-    return value if value is None or isinstance(value, int | float) else redact(str(value))
+    return iso(value) if isinstance(value, datetime) else redact(str(value))

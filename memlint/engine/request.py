@@ -26,5 +26,7 @@ class Request:
     plugins: Sequence[str] = ()
     may_be_missing: bool = False
     """Whether a path may name what neither the disk nor git holds, such as an archived memory."""
+    may_fork: bool = False
+    """Whether a large check may use a second process. Not where memlint is a guest in another program."""
     may_narrow: bool = False
     """Whether a staged check of a large repository may leave out what the change cannot affect."""

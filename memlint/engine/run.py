@@ -10,7 +10,7 @@ from dataclasses import replace
 from memlint.config import load_config
 from memlint.engine import keyword
 from memlint.engine.execution import Execution
-from memlint.engine.existing import mark_existing
+from memlint.engine.finding import find
 from memlint.engine.focus import Focus, focus_of
 from memlint.engine.notices import notices
 from memlint.engine.report import Report, Result, Skipped, StoreCount
@@ -23,24 +23,23 @@ from memlint.model import LEVELS, Skip, Store
 def check(session: Session, only: Collection[str] | None = None) -> Report:
     """`only` names the rules to run; by default, all that are on."""
     started = time.perf_counter()
-    settings, wanted = (active_settings(session), _wanted(session) if only is None else lambda _, rule: rule in only)
-    focus = focus_of(session)
-    _require_a_match(session, wanted, focus)
-    execution = Execution(session, settings, wanted).run(focus)
-    if execution.refusal and not execution.crashes:
-        raise execution.refusal
-    results = _with_losses_under_base_config(session, wanted, execution.results)
-    results = mark_existing(session, settings, [result for result in results if session.is_selected(result.path)])
+    settings = active_settings(session)
+    wanted = _wanted(session) if only is None else lambda _, rule: rule in only
+    _require_a_match(session, wanted, focus_of(session))
+    outcome = find(session, settings, wanted)
+    if outcome.refusal and not outcome.crashes:
+        raise MemlintError(outcome.refusal)
+    results = _with_losses_under_base_config(session, wanted, outcome.results)
     stores = list(_store_counts(session, results))
     return Report(
         now=session.now,
         base=session.target.base,
         stores=stores,
         findings=sorted(results, key=_order),
-        skipped=[Skipped(rule, reason, paths) for (rule, reason), paths in sorted(execution.skips.items())],
-        crashes=list(execution.crashes.values()),
-        checked=execution.checked,
-        notices=[str(execution.refusal)] if execution.refusal else list(notices(session)),
+        skipped=[Skipped(rule, reason, paths) for (rule, reason), paths in sorted(outcome.skips.items())],
+        crashes=list(outcome.crashes.values()),
+        checked=outcome.checked,
+        notices=[outcome.refusal] if outcome.refusal else list(notices(session)),
         has_memories=any(store.files for store in stores) or bool(_sampled_stores(session)),
         seconds=time.perf_counter() - started,
         session=session,
@@ -95,9 +94,10 @@ def _with_losses_under_base_config(
     guards = [setting for setting in active_settings(stricter) if setting.rule.loss]
     for loss in Execution(stricter, guards, wanted).run(Focus(stricter.stores, [])).results:
         same = [r for r in results if (r.rule, r.path, r.key) == (loss.rule, loss.path, loss.key) and not r.existing]
-        if not loss.existing and all(LEVELS.index(r.level) < LEVELS.index(loss.level) for r in same):
+        is_new = not loss.existing and session.is_selected(loss.path)
+        if is_new and all(LEVELS.index(r.level) < LEVELS.index(loss.level) for r in same):
             results = [r for r in results if r not in same]
-            results.append(replace(loss, fact=f"{loss.fact} (judged under the base's config)"))
+            results.append(replace(loss, fact=f"{loss.fact} (judged under the base's config)", existing=False))
     return results
 
 
@@ -121,7 +121,7 @@ def _store_counts(session: Session, results: Sequence[Result]) -> Iterator[Store
     gone = {s.path: s for s in _sampled_stores(session) if s.path in lost or "." in lost} if lost else {}
     for path, store in sorted((gone | before | now).items()):
         at_base = before[path].count if path in before else 0 if session.at_base else None
-        is_moved = path not in now and any(old in store.files for old in session.renamed_from.values())
+        is_moved = path not in now and not set(store.files).isdisjoint(session.renamed_from.values())
         is_selected = session.is_selected(path) or any(map(session.is_selected, store.files))
         if is_selected and (path in lost or not is_moved):
             yield StoreCount(path, store.layout, store.count if path in now else 0, at_base)

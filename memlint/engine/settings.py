@@ -19,7 +19,7 @@ _LARGEST_NUMBER = 1e9
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Setting:
     rule: Rule
     level: str

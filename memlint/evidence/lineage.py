@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 
 from memlint.git.history import Change, Commit, History
 from memlint.git.trees import ObjectTree
-from memlint.memory.documents import Documents, words_of
+from memlint.memory.documents import Documents
+from memlint.memory.words import words_by_line
 from memlint.model import is_markdown
 
 # A line that this many files share is boilerplate, and would make pairing quadratic.
@@ -113,14 +114,16 @@ def _pair_equal(pairs: dict[str, str], gone: Mapping[str, str], new: Mapping[str
             candidates.remove(pairs[path])
 
 
-def _pair_similar(pairs: dict[str, str], gone: Mapping[str, set[str]], new: Mapping[str, set[str]]) -> None:
-    holders: dict[str, list[str]] = {}
+def _pair_similar(pairs: dict[str, str], gone: Mapping[str, set[bytes]], new: Mapping[str, set[bytes]]) -> None:
+    holders: dict[bytes, list[str]] = {}
     for path, lines in gone.items():
         for line in lines:
             holders.setdefault(line, []).append(path)
     scores = []
     for path, lines in new.items():
-        shared = Counter(old for line in lines if len(olds := holders.get(line, ())) < _COMMON_LINE for old in olds)
+        shared = Counter(
+            old for line in holders.keys() & lines if len(olds := holders[line]) < _COMMON_LINE for old in olds
+        )
         scores += [(count / max(len(lines), len(gone[old])), path, old) for old, count in shared.items()]
     taken = set(pairs.values())
     for score, path, old in sorted(scores, reverse=True):
@@ -129,5 +132,5 @@ def _pair_similar(pairs: dict[str, str], gone: Mapping[str, set[str]], new: Mapp
             taken.add(old)
 
 
-def _lines(body: str) -> set[str]:
-    return {" ".join(words_of(line)) for line in body.split("\n")} - {""}
+def _lines(body: str) -> set[bytes]:
+    return set(map(b" ".join, words_by_line(body)))

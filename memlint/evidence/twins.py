@@ -12,9 +12,7 @@ _LEAST_SHARE = 0.9
 # The same words in another order are another text. One changed word breaks two pairs, hence the slack.
 _LEAST_SHARE_OF_PAIRS = 0.7
 _LEAST_WORDS_TO_BE_NEAR = 10
-# Near copies have most of their sketches in common.
-_SKETCH_WORDS, _LEAST_IN_COMMON = 16, 8
-_MOST_HOLDERS, _FEW = 40, 10
+_SKETCH_WORDS, _MOST_HOLDERS, _FEW = 16, 40, 10
 Words = Sequence[bytes]
 
 
@@ -60,21 +58,26 @@ def _alike(bodies: Mapping[str, str], among: Collection[str]) -> dict[str, str]:
 
 
 def _candidates(texts: Sequence[Words]) -> Iterator[tuple[int, int]]:
-    """Pairs of positions, the earlier first. A sketch is the words with the lowest hashes: a fair sample."""
-    holders: dict[int, list[int]] = {}
+    """Pairs of positions, the earlier first.
+
+    A sketch is the words with the lowest hashes, which is a fair sample. Near copies have most of theirs in common,
+    so some two neighbours in one sketch are neighbours in the other.
+    """
+    holders: dict[tuple[int, int], list[int]] = {}
     sketches: dict[int, set[int]] = {}
     for position, words in enumerate(texts):
         if len(words) < _LEAST_WORDS_TO_BE_NEAR:
             continue
-        sketch = sketches[position] = set(sorted(set(map(crc32, words)))[:_SKETCH_WORDS])
-        # A word that many sketches hold is boilerplate, and would make this quadratic.
-        lists = [found for word in sketch if len(found := holders.setdefault(word, [])) < _MOST_HOLDERS]
-        least = min(_LEAST_IN_COMMON, len(sketch) // 2)
-        yield from (
-            (other, position) for other in sorted(set().union(*lists)) if len(sketch & sketches[other]) >= least
-        )
-        for found in lists:
-            found.append(position)
+        lowest = sorted(set(map(crc32, words)))[:_SKETCH_WORDS]
+        sketch = sketches[position] = set(lowest)
+        others: set[int] = set()
+        for neighbours in pairwise(lowest):
+            found = holders.setdefault(neighbours, [])
+            # What many sketches hold is boilerplate, and would make this quadratic.
+            if len(found) < _MOST_HOLDERS:
+                others.update(found)
+                found.append(position)
+        yield from ((other, position) for other in sorted(others) if 2 * len(sketch & sketches[other]) >= len(sketch))
 
 
 def _share(one: Words, other: Words) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
-from memlint.git.runner import Git, as_text
+from memlint.git.runner import Git, as_bytes, as_text
 from memlint.model import Tree
 
 _LINK, _SUBMODULE = "120000", "160000"
@@ -89,7 +89,7 @@ class DiskTree(ObjectTree):
     def __init__(self, blobs: Blobs, root: Path) -> None:
         super().__init__(blobs)
         self.root = root
-        self._prefix = f"{root}/"
+        self._prefix = os.fsencode(root) + b"/"
         self.dirty: set[str] = set()
         self.sparse: set[str] = set()
 
@@ -117,12 +117,16 @@ class DiskTree(ObjectTree):
             return real.relative_to(self.root).as_posix()
         return super().link_destination(path)
 
+    def _file(self, path: str) -> bytes:
+        """In git's own bytes, which the locale's encoding may have no letters for."""
+        return self._prefix + as_bytes(path)
+
     def _read_file(self, path: str) -> bytes:
         if path in self.sparse:
             return super()._read_file(path)
         try:
             # Without a file object, a small file takes half the time.
-            file = os.open(self._prefix + path, _READ_BYTES)
+            file = os.open(self._file(path), _READ_BYTES)
             try:
                 data = os.read(file, _SMALL_FILE_BYTES)
                 if len(data) < _SMALL_FILE_BYTES:
@@ -140,7 +144,7 @@ class DiskTree(ObjectTree):
         self.ids.pop(path, None)
         self.links.discard(path)
         try:
-            mode = os.lstat(f"{self.root}/{path}").st_mode
+            mode = os.lstat(self._file(path)).st_mode
         except OSError:
             return
         if stat.S_ISREG(mode) or stat.S_ISLNK(mode):

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,21 +10,11 @@ from functools import cached_property
 from memlint.git.blobs import Blobs
 from memlint.git.trees import DiskTree, ObjectTree
 from memlint.memory import front_matter
+from memlint.memory.words import words_of
 from memlint.text import decode, unix_lines
 
-_WORD = re.compile(r"[^\W_]+")
-_NOT_ASCII_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 # Only a small file is read just to learn whether it is blank.
 _SURELY_NOT_BLANK_BYTES = 256
-
-
-def words_of(text: str) -> list[str]:
-    """What is left when Markdown's marks and white space are taken away."""
-    return _WORD.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
-
-
-def _ascii_letters(text: str) -> bytes:
-    return unicodedata.normalize("NFC", text).encode().translate(None, _NOT_ASCII_LETTERS)
 
 
 @dataclass(eq=False)
@@ -48,15 +36,12 @@ class Document:
         return self.problem is None and (not self.text or self.text.isspace())
 
     def has_same_words(self, other: Document) -> bool:
-        if self.problem or other.problem:
-            return False
-        # Most edits change the letters, which is far quicker to see than the words.
-        return _ascii_letters(self.body) == _ascii_letters(other.body) and self.digest == other.digest
+        return not (self.problem or other.problem) and self.digest == other.digest
 
     @cached_property
     def digest(self) -> str:
         """The same for two bodies with the same words."""
-        return hashlib.sha256(" ".join(words_of(self.body)).encode()).hexdigest()[:16]
+        return hashlib.sha256(b" ".join(words_of(self.body))).hexdigest()[:16]
 
 
 class Documents:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -57,11 +58,12 @@ def real_secrets(text: str) -> Iterator[Secret]:
     for secret in secrets_in(text):
         written = text[secret.start : secret.end]
         if secret.kind == "private key":
-            yield from [secret] if re.search(r"[A-Za-z0-9+/]{40}", written) else []
+            yield from [secret] if re.search(r"[A-Za-z0-9+/]{24}", written) else []
         elif not re.search(r"(?i)example|x{8}|0{12}|your[-_]|placeholder|redacted", written):
             yield secret
 
 
+@lru_cache(256)  # one commit or path is in many findings
 def redact(text: str) -> str:
     """The text with each secret blanked, and its lines still where they were."""
     pieces, done = [], 0

@@ -49,6 +49,7 @@ class Status:
                 "schema": SCHEMA,
                 "now": iso(self._report.now),
                 "covered_days": len(self._report.session.fixtures.of()["_usage"].covered),
+                "notices": self._report.notices,
                 "stale_count": len(self._stale),
                 "stores": list(map(self._store_fields, self._report.stores)),
                 "memories": list(map(memory_fields, self._listed)),

@@ -13,9 +13,10 @@ from memlint.evidence.loss.survival import Files, Survival, content, phrases, ph
 from memlint.evidence.loss.timeline import Reference, Timeline
 from memlint.evidence.loss.verdict import Kind, Loss, Thresholds
 from memlint.memory.discovery import path_in_store
-from memlint.memory.documents import Document, words_of
+from memlint.memory.documents import Document
 from memlint.memory.journals import is_journal
 from memlint.memory.markdown import listed_files
+from memlint.memory.words import words_of
 
 _LONG_LINES, _LONG_BYTES, _PLACEHOLDER_WORDS = 10, 1024, 3
 _STUB = re.compile(
@@ -170,7 +171,9 @@ class Overwrites:
     def _survival(self, position: int | None) -> Survival:
         if position not in self._survivals:
             timeline = self._timeline
-            self._survivals = {
-                position: Survival(self._before(position), timeline.files, timeline.owner, self._documents)
-            }
+            after = timeline.files
+            if position is not None:
+                # Text leaves the stores in the commit that takes it out. Later pages are many, and beside the point.
+                after = {p: b for p, b in after.items() if p in timeline.owner or p in timeline.steps[position].edits}
+            self._survivals = {position: Survival(self._before(position), after, timeline.owner, self._documents)}
         return self._survivals[position]

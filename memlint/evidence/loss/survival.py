@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property, lru_cache
 
-from memlint.memory.documents import Document, Documents, words_of
+from memlint.memory.documents import Document, Documents
+from memlint.memory.words import words_by_line
 from memlint.model import is_markdown
 
 _RUN = 4
@@ -20,22 +21,22 @@ Files = Mapping[str, str]
 def phrases(text: str) -> frozenset[int]:
     """Hashes of each run of words within a line, and of each shorter line."""
     found: set[int] = set()
-    for words in map(words_of, text.lower().split("\n")):
+    for words in words_by_line(text.lower()):
         if len(words) >= _RUN:
             found.update(_runs(words))
-        elif words:
+        else:
             found.add(hash(tuple(words)))
     return frozenset(found)
 
 
 def phrases_held(text: str) -> set[int]:
     """All that `phrases` could ask for, however the text was wrapped then."""
-    lines = list(map(words_of, text.lower().split("\n")))
-    short = {hash(tuple(words)) for words in lines if 0 < len(words) < _RUN}
+    lines = words_by_line(text.lower())
+    short = {hash(tuple(words)) for words in lines if len(words) < _RUN}
     return short.union(_runs([word for words in lines for word in words]))
 
 
-def _runs(words: list[str]) -> Iterable[int]:
+def _runs(words: list[bytes]) -> Iterable[int]:
     return map(hash, zip(words, words[1:], words[2:], words[3:], strict=False))
 
 
