@@ -12,7 +12,8 @@ from typing import Any, Literal
 
 Level = Literal["note", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("note", "warning", "error")
-INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
+MARKDOWN_ENDINGS = (".md", ".MD", ".markdown")
+_INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
 
 
 class Skip(Exception):
@@ -76,7 +77,7 @@ class Tree(ABC):
 
     @cached_property
     def _markdown(self) -> list[str]:
-        return sorted(path for path in self.paths if is_markdown(path))
+        return sorted([path for path in self.paths if path.endswith(MARKDOWN_ENDINGS)])
 
     def markdown(self, folder: str = ".") -> Sequence[str]:
         """The Markdown files at any depth under `folder`, sorted."""
@@ -88,7 +89,7 @@ class Tree(ABC):
 
 
 def is_markdown(path: str) -> bool:
-    return path.endswith((".md", ".MD", ".markdown"))
+    return path.endswith(MARKDOWN_ENDINGS)
 
 
 def is_under(path: str, folder: str) -> bool:
@@ -143,7 +144,7 @@ class Memory:
 
     @property
     def is_inactive(self) -> bool:
-        return self._word("status") in INACTIVE_STATUSES
+        return "status" in self.meta and self._word("status") in _INACTIVE_STATUSES
 
     def _word(self, key: str) -> str | None:
         value = self.meta.get(key)

@@ -1,6 +1,11 @@
+import json
+
 import pytest
 
-from support import STORE, gone, indexed, note, notes
+from memlint.engine import run
+from memlint.engine.opening import open_session
+from memlint.engine.request import Request
+from support import NOW, STORE, gone, indexed, note, notes
 
 INDEX, A = f"{STORE}/MEMORY.md", f"{STORE}/a.md"
 CONFLICT = "<<<<<<< ours\nOne.\n=======\nTwo.\n>>>>>>> theirs\n"
@@ -68,6 +73,18 @@ def test_a_quick_staged_check_finds_all_that_a_full_one_finds_new(repo, store, c
     quick, full = repo.check("", "--staged"), repo.check("", "--staged", "-v")
     assert quick.findings == full.findings != []
     assert quick.json["scope"] == ("change" if quick.json["stores"][0]["count"] > 100 else "all")
+
+
+def test_a_check_that_is_shared_between_processes_finds_the_same(repo):
+    cites = {f"{STORE}/note-000.md": "Run `launch_rocket()` from `src/pad.py`.\n", A: notes(2)[f"{STORE}/note-001.md"]}
+    repo.commit(
+        notes(400) | cites | {"src/pad.py": "def launch_rocket():\n    pass\n", "src/b.py": "x = 1"}, days_ago=200
+    )
+    repo.commit(gone(list(notes(400))[250:]) | {"src/pad.py": None})
+    shared = repo.check("", "--base", "HEAD^")
+    assert {rule for rule, _ in shared.verdicts} == {"wipe", "dead-path", "dead-symbol"}
+    alone = run.check(open_session(Request(paths=[str(repo.root)], base="HEAD^", now=NOW)))
+    assert shared.json == json.loads(alone.session.plugins.reporters["json"](alone))
 
 
 def test_a_quick_staged_check_passes_a_change_to_code(repo, store):

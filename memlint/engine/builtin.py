@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from memlint.engine.fixtures import core, drift, integrity, links, loss, time, usage
+from memlint.engine.fixtures import BuiltinFixtures
 from memlint.engine.hookspecs import hookimpl
 from memlint.evidence.salience import SalienceModel, builtin_models
 from memlint.memory.layouts import LAYOUTS, Layout
@@ -15,8 +15,7 @@ from memlint.usage.reading import builtin_readers
 
 @hookimpl
 def memlint_fixtures() -> Mapping[str, Callable[..., Any]]:
-    modules = (core, drift, integrity, links, loss, time, usage)
-    return {fixture.__name__: fixture for module in modules for fixture in module.FIXTURES}
+    return BuiltinFixtures()
 
 
 @hookimpl

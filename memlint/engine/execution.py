@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -35,6 +36,7 @@ class Outcome:
     crashes: dict[str, Crash] = field(default_factory=dict)
     refusal: str | None = None
     """The first bad input that a rule ran into."""
+    missing_objects: set[str] = field(default_factory=set)
 
     def joined(self, other: Outcome) -> Outcome:
         rules = {*self.checked, *other.checked}
@@ -44,6 +46,7 @@ class Outcome:
             self.skips | other.skips,
             self.crashes | other.crashes,
             self.refusal or other.refusal,
+            self.missing_objects | other.missing_objects,
         )
 
 
@@ -73,28 +76,27 @@ class Execution:
     def run(self, focus: Focus) -> Outcome:
         for subject, path, settings in self.plan(focus):
             values = self._session.fixtures.of(subject)
-            for setting in settings:
-                self._call(setting, values, path)
+            self._call_each(settings, values, path)
         return self._outcome
 
-    def _call(self, setting: Setting, values: Values, path: str) -> None:
-        name = setting.rule.name
-        try:
-            for finding in setting.call(*map(values.__getitem__, setting.arguments)) or ():
-                self._record(setting, finding, path)
-        except Skip as skip:
-            self._outcome.skips.setdefault((name, str(skip)), []).append(path)
-        except Unaffected:
-            pass
-        except MemlintError as error:
-            self._outcome.refusal = self._outcome.refusal or str(error)
-        except Exception:
-            if name not in self._outcome.crashes:
-                import traceback
-
-                self._outcome.crashes[name] = Crash(name, path, redact(traceback.format_exc()))
-        else:
-            self._outcome.checked[name].append(path)
+    def _call_each(self, settings: Sequence[Setting], values: Values, path: str) -> None:
+        outcome, fixture = self._outcome, values.__getitem__
+        for setting in settings:
+            name = setting.rule.name
+            try:
+                for finding in setting.call(*map(fixture, setting.arguments)) or ():
+                    self._record(setting, finding, path)
+            except Skip as skip:
+                outcome.skips.setdefault((name, str(skip)), []).append(path)
+            except Unaffected:
+                pass
+            except MemlintError as error:
+                outcome.refusal = outcome.refusal or str(error)
+            except Exception:
+                if name not in outcome.crashes:
+                    outcome.crashes[name] = Crash(name, path, redact(traceback.format_exc()))
+            else:
+                outcome.checked[name].append(path)
 
     def _record(self, setting: Setting, finding: Finding, subject: str) -> None:
         if not isinstance(finding, Finding):

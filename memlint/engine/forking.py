@@ -1,4 +1,4 @@
-"""Doing part of a large check in a second process."""
+"""Sharing the parts of a large check with a second process."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import NoReturn, TypeVar
 
 Answer = TypeVar("Answer")
 NO_FORKING = threading.Lock()
@@ -19,29 +19,44 @@ def can_fork() -> bool:
     return sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
 
 
-def in_background(work: Callable[[], Answer]) -> Callable[[], Answer | None]:
-    """Call the result to wait for the answer. It is None if anything went wrong: do the work again to see what."""
+def in_two_processes(jobs: Sequence[Callable[[], Answer]]) -> list[Answer]:
+    """This process does the first job. Whichever is free takes the next."""
     import pickle
 
-    reading, writing = os.pipe()
+    (tickets, booth), (from_child, to_parent) = os.pipe(), os.pipe()
+    os.write(booth, bytes(range(1, len(jobs))))
+    os.close(booth)
+
+    def take_jobs() -> dict[int, Answer]:
+        return {ticket[0]: jobs[ticket[0]]() for ticket in iter(lambda: os.read(tickets, 1), b"")}
+
+    child = _fork()
+    if child == 0:
+        os.close(from_child)
+        _send_and_exit(lambda: pickle.dumps(take_jobs()), to_parent)
+    os.close(to_parent)
+    with open(from_child, "rb") as pipe:
+        answers = {0: jobs[0](), **take_jobs()}
+        sent = pipe.read()
+    os.close(tickets)
+    if child and os.waitpid(child, 0)[1] == 0:
+        answers |= pickle.loads(sent)
+    # What the child failed at is done again here, where the failure can be seen.
+    return [answers[number] if number in answers else job() for number, job in enumerate(jobs)]
+
+
+def _fork() -> int | None:
     try:
         with NO_FORKING, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            child = os.fork()
+            return os.fork()
     except OSError:
-        child = None
-    if child == 0:
-        try:
-            os.close(reading)
-            with open(writing, "wb") as pipe:
-                pipe.write(pickle.dumps(work()))
-            os._exit(0)
-        finally:
-            os._exit(1)  # nothing of the parent's may be flushed, cleaned up or carried on with
-    os.close(writing)
+        return None
 
-    def wait() -> Answer | None:
-        with open(reading, "rb") as pipe:
-            data = pipe.read()
-        return pickle.loads(data) if child and os.waitpid(child, 0)[1] == 0 else None
 
-    return wait
+def _send_and_exit(work: Callable[[], bytes], descriptor: int) -> NoReturn:
+    try:
+        with open(descriptor, "wb") as pipe:
+            pipe.write(work())
+        os._exit(0)
+    finally:
+        os._exit(1)  # nothing of the parent's may be flushed, cleaned up or carried on with

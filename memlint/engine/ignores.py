@@ -18,7 +18,7 @@ class Ignores:
     def cover(self, rule: str, path: str, line: int | None, memory: Memory | None) -> bool:
         if any((rule in rules or "*" in rules) and matches(path) for matches, rules in self._globs):
             return True
-        if memory is None:
+        if memory is None or "<!--" not in memory.text:
             return False
         if path not in self._comments:
             self._comments[path] = _comments(memory)
@@ -28,7 +28,7 @@ class Ignores:
 def _comments(memory: Memory) -> set[tuple[str, int | None]]:
     """Each rule with a line that is covered; None is the whole file."""
     covered: set[tuple[str, int | None]] = set()
-    for number, line in enumerate(memory.lines, 1) if "<!--" in memory.text else ():
+    for number, line in enumerate(memory.lines, 1):
         for match in _COMMENT.finditer(line):
             lines = [None] if match[1] else [number, number + 1]
             covered.update((rule, n) for rule in re.findall(r"[\w-]+", match[2].lower()) for n in lines)

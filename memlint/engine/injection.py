@@ -34,6 +34,7 @@ class Fixtures:
     def __init__(self, functions: Mapping[str, Callable[..., Any]], given: Mapping[str, object]) -> None:
         self._functions = functions
         self._scopes: dict[str, Scope] = {"memory": "memory", "store": "store", **dict.fromkeys(given, "run")}
+        self._given = frozenset(self._scopes)
         self._run = Values(self, "run", dict(given), None)
         self._stores: dict[Store, Values] = {}
         self.recipes: dict[str, Recipe] = {}
@@ -55,7 +56,7 @@ class Fixtures:
 
     def recipe(self, name: str) -> Recipe:
         scope = self.scope_of(name)
-        function = self._functions.get(name, _given)
+        function = _given if name in self._given else self._functions[name]
         self.recipes[name] = scope, function, arguments(function)
         return self.recipes[name]
 
@@ -65,7 +66,9 @@ class Fixtures:
             return self._run
         if isinstance(subject, Memory):
             wider = self.of(subject.store)
-            return Values(self, "memory", {**wider, "memory": subject}, wider)
+            values = Values(self, "memory", wider, wider)
+            values["memory"] = subject
+            return values
         if subject not in self._stores:
             self._stores[subject] = Values(self, "store", {"store": subject}, self._run)
         return self._stores[subject]
@@ -91,7 +94,9 @@ class Values(dict[str, Any]):
             try:
                 value = function(*map(self.__getitem__, needs))
             except Exception as error:
-                self._failures[name] = error
+                # A memory's values are short-lived, and a kept error would keep them all.
+                if scope != "memory":
+                    self._failures[name] = error
                 raise
         self[name] = value
         return value

@@ -9,7 +9,7 @@ from memlint.memory.discovery import linked_stores
 from memlint.text import plural, shell_word
 
 
-def notices(session: Session) -> Iterator[str]:
+def notices(session: Session, missing_objects: int) -> Iterator[str]:
     target = session.target
     yield from target.notices
     if target.repository and target.repository.edges:
@@ -24,5 +24,5 @@ def notices(session: Session) -> Iterator[str]:
         session.fixtures.of()["_usage"]  # matching the logs to memories adds to their warnings
         for log in session.fixtures.of()["_logs"]:
             yield from (f"{log.name}: {warning}" for warning in log.warnings)
-    if missing := len(session.documents.blobs.missing):
-        yield f"this clone lacks {plural(missing, 'needed object')}, so some ages, renames and losses may be off"
+    if missing_objects:
+        yield f"this clone lacks {plural(missing_objects, 'object')}, so some ages, renames and losses may be off"

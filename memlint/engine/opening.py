@@ -15,8 +15,8 @@ from memlint.text import nearest
 
 
 def open_session(request: Request) -> Session:
-    target = locate(request)
     plugins = load_plugins(request.plugins)
+    target = locate(request, meanwhile=lambda: plugins.rules)
     config = load_config(target.tree)
     if config.salience_model not in plugins.salience_models:
         hint = nearest(config.salience_model, list(plugins.salience_models))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -60,5 +61,5 @@ class Plugins:
     def _all(self, kind: str) -> list[Any]:
         return [item for answer in self._answers(kind) for item in answer]
 
-    def _named(self, kind: str) -> dict[str, Any]:
-        return {name: item for answer in reversed(self._answers(kind)) for name, item in answer.items()}
+    def _named(self, kind: str) -> Mapping[str, Any]:
+        return ChainMap(*self._answers(kind))

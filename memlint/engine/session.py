@@ -71,7 +71,7 @@ class Session:
 
     def document(self, path: str) -> Document:
         if path not in self._documents:
-            self._documents[path] = self.documents.at(self.tree, path)
+            self._documents[path] = self.documents.at(self.target.tree, path)
         return self._documents[path]
 
     def memory(self, path: str) -> Memory | None:

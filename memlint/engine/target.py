@@ -3,28 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 from memlint.engine.request import Request
+from memlint.engine.revisions import choose_revisions
 from memlint.errors import MemlintError
-from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
 from memlint.git.repository import Repository, find_repository
-from memlint.git.trees import ObjectTree, folder_tree
+from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.memory.claude_home import memory_folder
 from memlint.memory.layouts import INDEX
 from memlint.model import is_markdown, is_under
 
-Kind = Literal["working tree", "staged changes", "commit", "folder"]
+_NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
 
 
 @dataclass(frozen=True)
 class Target:
     root: Path
-    kind: Kind
+    kind: Form | Literal["folder"]
     tree: ObjectTree
     repository: Repository | None = None
     """None when git does not track the memories."""
@@ -42,7 +42,8 @@ class Target:
         return replace(self, kind="commit", tree=self.repository.commit_tree(commit), head=commit, base=None)
 
 
-def locate(request: Request) -> Target:
+def locate(request: Request, meanwhile: Callable[[], object] = lambda: None) -> Target:
+    """`meanwhile` may be called while git lists the tree."""
     _refuse_conflicts(request)
     code = _code_repository(request.code) if request.code else None
     paths = [Path(os.path.realpath(path)) for path in request.paths]
@@ -65,7 +66,7 @@ def locate(request: Request) -> Target:
         if not path.is_relative_to(repository.root):
             raise MemlintError(f"{path} is not in {repository.root}; check one repository at a time")
     selected = [path.relative_to(repository.root).as_posix() for path in paths]
-    target = replace(_repository_target(repository, request), selected=[] if "." in selected else selected)
+    target = replace(_repository_target(repository, request, meanwhile), selected=[] if "." in selected else selected)
     for name in () if request.may_be_missing else target.selected:
         _require_known(name, target, repository)
     return replace(target, code=code if code and code.root != repository.root else None)
@@ -130,36 +131,14 @@ def _store_root(folder: Path) -> Path:
     return next((f for f in nearby if (f / INDEX).exists() or (f / ".memlint").is_dir()), folder)
 
 
-def _repository_target(repository: Repository, request: Request) -> Target:
-    staged, span, notices = request.staged, Span(), []
-    head = repository.resolve(request.rev) if request.rev else repository.head
-    if request.base == "auto":
-        span = automatic_span(repository, head, os.environ)
-        if span.base is None and not staged:
-            notices.append("--base auto found no pull request or push to measure from, so everything is checked")
-    elif request.base:
-        span = Span(fork_point(repository, request.base, head))
-    elif request.base_exact:
-        span = Span(repository.resolve(request.base_exact))
-    elif staged and os.environ.get("PRE_COMMIT") and not os.environ.get("GIT_INDEX_FILE"):
-        # `pre-commit run` outside any commit, as in CI: an empty index would pass blind.
-        span = pre_commit_span(repository, os.environ) if os.environ.get("PRE_COMMIT_TO_REF") else span
-        staged = span.revision is None and repository.has_staged_changes()
-    if staged:
-        if repository.is_bare:
-            raise MemlintError(f"{repository.root} is a bare repository, so nothing is staged")
-        return Target(repository.root, "staged changes", repository.index_tree(), repository, head, span.base or head)
-    head = head if request.rev else span.revision or head
-    if head:
-        repository.start_history(head)
-    if request.rev or span.revision or repository.is_bare:
-        head = head or repository.resolve("HEAD")
-        return Target(
-            repository.root, "commit", repository.commit_tree(head), repository, head, span.base, notices=notices
-        )
-    return Target(
-        repository.root, "working tree", repository.working_tree(), repository, head, span.base, notices=notices
-    )
+def _repository_target(repository: Repository, request: Request, meanwhile: Callable[[], object]) -> Target:
+    form, head, base = choose_revisions(repository, request)
+    repository.prepare(form, head)
+    meanwhile()
+    trees = {"working tree": repository.working_tree, "staged changes": repository.index_tree}
+    tree = trees[form]() if form in trees else repository.commit_tree(str(head))
+    notices = [_NO_BASE] if request.base == "auto" and base is None and not request.staged else []
+    return Target(repository.root, form, tree, repository, head, base, notices=notices)
 
 
 def _require_known(path: str, target: Target, repository: Repository) -> None:

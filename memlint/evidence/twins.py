@@ -12,7 +12,7 @@ _LEAST_SHARE = 0.9
 # The same words in another order are another text. One changed word breaks two pairs, hence the slack.
 _LEAST_SHARE_OF_PAIRS = 0.7
 _LEAST_WORDS_TO_BE_NEAR = 10
-_SKETCH_WORDS, _MOST_HOLDERS, _FEW = 16, 40, 10
+_SKETCH_WORDS, _MOST_HOLDERS, _FEW = 12, 40, 10
 Words = Sequence[bytes]
 
 
@@ -68,7 +68,7 @@ def _candidates(texts: Sequence[Words]) -> Iterator[tuple[int, int]]:
     for position, words in enumerate(texts):
         if len(words) < _LEAST_WORDS_TO_BE_NEAR:
             continue
-        lowest = sorted(set(map(crc32, words)))[:_SKETCH_WORDS]
+        lowest = _sketch(words)
         sketch = sketches[position] = set(lowest)
         others: set[int] = set()
         for neighbours in pairwise(lowest):
@@ -78,6 +78,12 @@ def _candidates(texts: Sequence[Words]) -> Iterator[tuple[int, int]]:
                 others.update(found)
                 found.append(position)
         yield from ((other, position) for other in sorted(others) if 2 * len(sketch & sketches[other]) >= len(sketch))
+
+
+def _sketch(words: Words) -> list[int]:
+    distinct = set(words)
+    ceiling = 2 * _SKETCH_WORDS * 2**32 // len(distinct)  # sorting only the hashes that may be lowest is quicker
+    return sorted([value for value in map(crc32, distinct) if value < ceiling])[:_SKETCH_WORDS]
 
 
 def _share(one: Words, other: Words) -> float:

@@ -28,7 +28,7 @@ class Repository:
         self.root = (folder / up[0]).resolve() if up else self.git_dir
         self._environment = environment
         self._algorithm = algorithm
-        self._logs: dict[str, Callable[[], bytes]] = {}
+        self._started: dict[tuple[str, ...], Callable[[], bytes]] = {}
         self._histories: dict[str, History] = {}
         self._trees: dict[str, trees.ObjectTree] = {}
 
@@ -83,19 +83,24 @@ class Repository:
 
     def commit_tree(self, commit: str) -> trees.ObjectTree:
         if commit not in self._trees:
-            self._trees[commit] = trees.commit_tree(self.git, self.blobs, commit)
+            self._trees[commit] = trees.commit_tree(self._output_of(*trees.LIST_COMMIT, commit), self.blobs, commit)
         return self._trees[commit]
 
     def index_tree(self) -> trees.ObjectTree:
-        return trees.index_tree(self.git, self.blobs)
+        return trees.index_tree(self._output_of(*trees.LIST_INDEX), self.blobs)
 
     def working_tree(self) -> trees.DiskTree:
-        return trees.working_tree(self.git, self.blobs, self.root)
+        return trees.working_tree(self._output_of(*trees.LIST_WORKING_TREE), self.blobs, self.root)
 
-    def start_history(self, commit: str) -> None:
-        """Set git to work now on a history that will be asked for."""
-        if commit not in self._logs and commit not in self._histories:
-            self._logs[commit] = self.git.start(*LOG_COMMAND, commit, "--")
+    def prepare(self, form: trees.Form, head: str | None) -> None:
+        """Set git to work now on what a check of that tree will ask for. A staged one seldom needs history."""
+        commands = {"working tree": [trees.LIST_WORKING_TREE], "staged changes": [trees.LIST_INDEX], "commit": []}[form]
+        if head:
+            commands += [(*LOG_COMMAND, head, "--")] * (form != "staged changes") + [(*trees.LIST_COMMIT, head)]
+        self._started |= {command: self.git.start(*command) for command in commands}
+
+    def _output_of(self, *command: str) -> bytes:
+        return self._started.pop(command)() if command in self._started else self.git.run(*command)
 
     def history(self, commit: str | None) -> History:
         if commit is None:
@@ -105,8 +110,7 @@ class Repository:
             if longer:
                 self._histories[commit] = History(longer.ancestors([commit]))
             else:
-                self.start_history(commit)
-                self._histories[commit] = parse_log(self._logs.pop(commit)(), self.edges)
+                self._histories[commit] = parse_log(self._output_of(*LOG_COMMAND, commit, "--"), self.edges)
         return self._histories[commit]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ _SETTINGS = (
     "protocol.allow=never",
 )
 _COMMAND = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting))]
-_environment_lock = threading.Lock()
+_PIPE_BYTES = 1 << 20
 
 
 class GitError(MemlintError):
@@ -57,33 +58,25 @@ class Git:
         self._git = git.Git(folder)
         self._environment = {"GIT_NO_LAZY_FETCH": "1", **(environment or {})}
 
-    def spawn(self, *args: str, environment: Mapping[str, str] | None = None) -> Any:
+    def spawn(self, *args: str) -> Any:
         """A running process with all three pipes open. It is ended when the last reference goes."""
-        with _environment_lock, _hidden(_HIDDEN_VARIABLES):
+        with _hidden(_HIDDEN_VARIABLES):
             return self._git.execute(
-                [*_COMMAND, *args],
-                istream=subprocess.PIPE,
-                as_process=True,
-                env={**self._environment, **(environment or {})},
+                [*_COMMAND, *args], istream=subprocess.PIPE, as_process=True, env=self._environment
             )
 
-    def run(
-        self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,), environment: Mapping[str, str] | None = None
-    ) -> bytes:
-        process = self.spawn(*args, environment=environment)
-        output, complaint = process.communicate(stdin)
-        if process.returncode not in ok:
-            reason = " ".join(complaint.decode(errors="replace").split()).removeprefix("fatal: ")
-            raise GitError(f"git {args[0]}: {reason or f'exit code {process.returncode}'}")
-        return bytes(output)
+    def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        return _output(self.spawn(*args), args[0], stdin, ok)
 
-    def start(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> Callable[[], bytes]:
+    def start(self, *args: str) -> Callable[[], bytes]:
         """Like `run`, but git works while the caller does. Call the result to get the output."""
         outcome: list[bytes | Exception] = []
+        process = self.spawn(*args)
+        _widen(process.proc.stdout.fileno())
 
         def work() -> None:
             try:
-                outcome.append(self.run(*args, stdin=stdin, ok=ok))
+                outcome.append(_output(process, args[0]))
             except Exception as error:
                 outcome.append(error)
 
@@ -96,6 +89,23 @@ class Git:
         thread = threading.Thread(target=work, daemon=True)
         thread.start()
         return wait
+
+
+def _output(process: Any, name: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+    output, complaint = process.communicate(stdin)
+    if process.returncode not in ok:
+        reason = " ".join(complaint.decode(errors="replace").split()).removeprefix("fatal: ")
+        raise GitError(f"git {name}: {reason or f'exit code {process.returncode}'}")
+    return bytes(output)
+
+
+def _widen(pipe: int) -> None:
+    """Let git write on while the thread that reads it waits for its turn."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def as_text(output: bytes) -> str:

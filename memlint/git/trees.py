@@ -7,11 +7,17 @@ import posixpath
 import stat
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Literal
 
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
-from memlint.git.runner import Git, as_bytes, as_text
+from memlint.git.runner import as_bytes, as_text
 from memlint.model import Tree
 
+Form = Literal["working tree", "staged changes", "commit"]
+Command = tuple[str, ...]
+LIST_INDEX: Command = ("ls-files", "-s", "-z")
+LIST_WORKING_TREE: Command = (*LIST_INDEX, "-t", "--modified", "--others", "--exclude-standard")
+LIST_COMMIT: Command = ("ls-tree", "-r", "-z", "--full-tree")
 _LINK, _SUBMODULE = "120000", "160000"
 _MAX_HOPS = 16
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
@@ -152,27 +158,26 @@ class DiskTree(ObjectTree):
             self._enter(path, _LINK if stat.S_ISLNK(mode) else "", "")
 
 
-def commit_tree(git: Git, blobs: Blobs, commit: str) -> ObjectTree:
+def commit_tree(listing: bytes, blobs: Blobs, commit: str) -> ObjectTree:
     tree = ObjectTree(blobs, commit=commit)
-    for entry in as_text(git.run("ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
+    for entry in as_text(listing).split("\0")[:-1]:
         details, _, path = entry.partition("\t")
         mode, _, blob = details.split(" ")
         tree._enter(path, mode, blob)
     return tree
 
 
-def index_tree(git: Git, blobs: Blobs) -> ObjectTree:
+def index_tree(listing: bytes, blobs: Blobs) -> ObjectTree:
     tree = ObjectTree(blobs)
-    for entry in as_text(git.run("ls-files", "-s", "-z")).split("\0")[:-1]:
+    for entry in as_text(listing).split("\0")[:-1]:
         details, _, path = entry.partition("\t")
         tree._enter(path, details[:6], details[7:-2])
     return tree
 
 
-def working_tree(git: Git, blobs: Blobs, root: Path) -> DiskTree:
+def working_tree(listing: bytes, blobs: Blobs, root: Path) -> DiskTree:
     """Tracked and untracked files, but not ignored ones: git would not keep those."""
     tree = DiskTree(blobs, root)
-    listing = git.run("ls-files", "-z", "-t", "-s", "--modified", "--others", "--exclude-standard")
     changed = []
     for entry in as_text(listing).split("\0")[:-1]:
         tag = entry[0]

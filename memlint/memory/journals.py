@@ -14,7 +14,7 @@ _LOG_FOLDERS = frozenset(
 
 
 def is_dated(name: str) -> bool:
-    return bool(_DATE.search(name))
+    return ("20" in name or "19" in name) and bool(_DATE.search(name))
 
 
 def is_journal(path_in_store: str) -> bool:

@@ -35,7 +35,7 @@ def letta(tree: Tree) -> Iterator[Store]:
     system = tree.markdown("system")
     described = sum("description" in meta_of(tree, path) for path in system[:_SAMPLES_A_FOLDER])
     # A code repository that Letta merely works in has a `.letta/` too.
-    if _is_mostly_markdown(tree) and (described or any(path.startswith(".letta/") for path in tree.paths)):
+    if (described or any(path.startswith(".letta/") for path in tree.paths)) and _is_mostly_markdown(tree):
         yield Store(".", "letta", tree.markdown(), always_loaded=frozenset(system))
 
 

@@ -10,6 +10,9 @@ from urllib.parse import unquote
 
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{1,30}:")
 _ENTRY_START = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
+# Headings and entries with no other markup, as most indexes are, need no parser.
+_WORDS = r"[^\n\[\]()<`\\]*+"
+_PLAIN_INDEX = re.compile(rf"(?:(?:- \[{_WORDS}\]\([\w./-]++(?<=\.md)\){_WORDS}|#{_WORDS}|)\n)++")
 _LINK_TO_MARKDOWN = re.compile(r"\]\(<?([^()<>\n#]{1,300}\.md)[#>) ]|\[\[([^\[\]\n|#]{1,300})[|#\]]")
 
 
@@ -47,6 +50,11 @@ def links(body: str, first_line: int = 1) -> list[Link]:
     """Markdown links and wikilinks, leaving out what only looks like one in code or a comment."""
     if "](" not in body and "[[" not in body and "]:" not in body:
         return []
+    if _PLAIN_INDEX.fullmatch(body):
+        lines = enumerate(body.split("\n"), first_line)
+        return [
+            Link(number, line[line.index("](") + 2 : line.index(".md)") + 3]) for number, line in lines if "](" in line
+        ]
     return [
         Link(line, link["dest_url"], isinstance(link["link_type"], dict))
         for opened, line, _ in _events(body, first_line)

@@ -33,6 +33,7 @@ _FORMATS = (
     ("Telegram bot token", (":AA",), r"\d{8,10}:AA[\w-]{33}(?![\w-])"),
     ("private key", ("PRIVATE KEY",), _KEY_BLOCK),
 )
+_SIGNS = [(sign, kind, pattern) for kind, signs, pattern in _FORMATS for sign in signs]
 # Every secret holds a run of twenty letters, digits and dashes. Most memories hold none.
 _RUNS = bytes(
     b"x"[0] if chr(byte).isascii() and (chr(byte).isalnum() or chr(byte) in "_-+") else 0 for byte in range(256)
@@ -46,11 +47,17 @@ class Secret(NamedTuple):
     end: int
 
 
-def secrets_in(text: str) -> Iterator[Secret]:
-    for kind, signs, pattern in _FORMATS if _LONG_RUN in text.encode(errors="replace").translate(_RUNS) else ():
-        if any(sign in text for sign in signs):
-            for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII):
-                yield Secret(kind, *match.span())
+def secrets_in(text: str) -> list[Secret]:
+    """In order."""
+    if _LONG_RUN not in text.encode(errors="replace").translate(_RUNS):
+        return []
+    found = (
+        Secret(kind, *match.span())
+        for sign, kind, pattern in _SIGNS
+        if sign in text
+        for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII)
+    )
+    return sorted(set(found), key=attrgetter("start", "kind"))
 
 
 def real_secrets(text: str) -> Iterator[Secret]:
@@ -67,7 +74,7 @@ def real_secrets(text: str) -> Iterator[Secret]:
 def redact(text: str) -> str:
     """The text with each secret blanked, and its lines still where they were."""
     pieces, done = [], 0
-    for _, start, end in sorted(secrets_in(text), key=attrgetter("start")):
+    for _, start, end in secrets_in(text):
         if end > done:
             pieces += [text[done:start], re.sub(r"[^\n]+", REDACTED, text[max(start, done) : end])]
             done = end

@@ -12,7 +12,7 @@ from memlint.evidence.drift.sources import extension, is_binary, is_source, may_
 from memlint.git.history import Commit
 from memlint.model import Memory
 
-_MOST_LEADS = 12
+_MOST_LEADS, _FEW = 12, 10
 
 
 class SymbolCensus:
@@ -46,7 +46,9 @@ class SymbolCensus:
             absent = self._absent(set(removals))
             self._keep({name: removals[name] for name in absent})
             return
-        absent = self._absent(names)
+        memories = {memory for memory, _, _ in cited}
+        likely = {path for memory in memories for path in self._files_cited_by(memory)} if len(memories) <= _FEW else ()
+        absent = self._absent(names, likely)
         leads: dict[bytes, list[Lead]] = {}
         files: dict[Memory, Sequence[str]] = {}
         for memory, mention, name in cited:
@@ -67,13 +69,13 @@ class SymbolCensus:
             else:
                 self.removals[name] = removal
 
-    def _absent(self, names: set[bytes]) -> set[bytes]:
+    def _absent(self, names: set[bytes], likely: Collection[str] = ()) -> set[bytes]:
+        """The search ends when every name is found, so the `likely` files and the changed ones come first."""
         if not names:
             return names
         tree, absent = self._code.tree, set(names)
-        paths = [path for path in tree.ids if may_use_symbols(path) and path not in tree.links]
-        changed = {change.path for change in self._code.uncommitted.changes}
-        paths.sort(key=lambda path: path not in changed)
+        first = sorted(tree.ids.keys() & {*likely, *(change.path for change in self._code.uncommitted.changes)})
+        paths = (path for path in dict.fromkeys(first) | tree.ids if may_use_symbols(path) and path not in tree.links)
         for path, data in self._code.read_present(paths):
             if data is None:
                 self.unreadable.setdefault(extension(path), path)

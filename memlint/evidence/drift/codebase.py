@@ -83,7 +83,7 @@ class Codebase:
     def content(self, blob: str | None) -> bytes:
         return next((data for _, data in self.read([blob])), b"")
 
-    def read_present(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes | None]]:
+    def read_present(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
         """None for a file that cannot be read."""
         tree = self.tree
         if isinstance(tree, DiskTree):

@@ -77,7 +77,7 @@ def widened(mention: Mention, line: str, name: str) -> Mention | None:
 def symbol_mentions(lines: Sequence[str]) -> Iterator[tuple[Mention, list[str]]]:
     """Each with the names in it that could be nothing but code, the last one first."""
     for number, line in enumerate(lines, 1):
-        if len(line) > _LONGEST_LINE:
+        if ("`" not in line and "()" not in line) or len(line) > _LONGEST_LINE:
             continue
         if "`" in line:
             for span in _SPAN.finditer(line):
@@ -85,7 +85,7 @@ def symbol_mentions(lines: Sequence[str]) -> Iterator[tuple[Mention, list[str]]]
                     yield Mention(match["cited"], number, span.start(1) + match.start("cited")), names
         if "()" in line:
             prose = _SPAN.sub(lambda span: " " * len(span[0]), line)
-            for call in _BARE_CALL.finditer(prose):
+            for call in _BARE_CALL.finditer(prose) if "()" in prose else ():
                 if names := _names(call[0][:-2], True):
                     yield Mention(call[0], number, call.start()), names
 

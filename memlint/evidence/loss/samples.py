@@ -12,10 +12,11 @@ from memlint.git.history import Commit, History
 from memlint.git.trees import ObjectTree
 from memlint.memory.discovery import Discovery
 from memlint.memory.documents import Documents
-from memlint.model import Store, is_markdown, is_under
+from memlint.model import MARKDOWN_ENDINGS, Store, is_markdown, is_under
 from memlint.records import decisions
 
 DAY = 86_400
+_RECORDS = (decisions.FOLDER, decisions.ARCHIVE)
 Edits = Mapping[str, tuple[str | None, str | None]]
 """Path to its blob before and after."""
 
@@ -32,11 +33,12 @@ class Step:
 
 
 def is_watched(path: str) -> bool:
-    return is_markdown(path) or path.startswith((decisions.FOLDER, decisions.ARCHIVE))
+    return path.endswith(MARKDOWN_ENDINGS) or path.startswith(_RECORDS)
 
 
 def watched_files(tree: ObjectTree) -> dict[str, str]:
-    return {path: tree.blob(path) for path in list(tree.paths) if is_watched(path)}
+    records = [path for path in tree.ids if path.startswith(_RECORDS)]
+    return {path: tree.ids[path] or tree.blob(path) for path in (*tree.markdown(), *records)}
 
 
 def edits_between(old: Mapping[str, str], new: Mapping[str, str]) -> Edits:
