@@ -80,7 +80,7 @@ def test_the_number_of_git_processes_does_not_grow_with_the_memories(tmp_path, m
             assert memlint("check", *flags, cwd=repo.root).code == 1
         return sum(json.loads(line)["event"] == "start" for line in trace.read_text().splitlines())
 
-    assert processes(440) <= processes(110) <= 25
+    assert max(processes(160), processes(640)) <= 20
 
 
 def test_a_file_name_that_is_not_utf_8_is_no_obstacle(repo):

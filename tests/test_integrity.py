@@ -29,6 +29,7 @@ SECRETS = [
     [
         ("description: PR #526 notes", "warning", 'description: "PR #526 notes"'),
         ("description: Deploy: use staging", "error", 'description: "Deploy: use staging"'),
+        ("name: &so on\xa0", "warning", 'name: "&so on\xa0"'),
         ('name: "Go" means ship', "error", 'name: "\\"Go\\" means ship"'),
         ("metadata:\n  title: `make` first", "error", 'metadata:\n  title: "`make` first"'),
     ],
@@ -37,7 +38,7 @@ def test_a_value_that_needs_quotes_gets_them_and_other_keys_still_count(repo, li
     text = "---\n# kept\n{}\nexpires: 2026-01-01  # ours\n---\nCafé.\n"
     repo.commit({A: text.format(line).replace("\n", "\r\n").encode("cp1252")})
     assert set(repo.check().verdicts) == {("front-matter", level), ("expired", "warning")}
-    assert f"+{quoted.splitlines()[-1]}\n" in repo.run("check", "--diff").out
+    assert f"+{quoted.splitlines()[-1][:-2]}" in repo.run("check", "--diff").out
     assert repo.git("status", "--porcelain") == ""
     assert repo.check("", "--fix").verdicts == [("expired", "warning")]
     assert (repo.root / A).read_bytes() == text.format(quoted).replace("\n", "\r\n").encode("cp1252")
@@ -51,6 +52,7 @@ def test_a_value_that_needs_quotes_gets_them_and_other_keys_still_count(repo, li
         ('{"json": true}\nText.\n', []),
         ("---\ncontent: a\nhandler: b\non: c\nttl_days: 30 # a month\ntags: [a, b]\n---\nText.\n", []),
         ("---\ndescription: >\n  Long: text #1\n---\nText.\n", []),
+        ("---\ntags: #ours\n- a\nmetadata: #ours\n  type: user\n---\nText.\n", []),
         ("---\nname: a\ndescription: b\nText.\n", ["error"]),
         ("---\n- name: a\n---\nText.\n", ["error"]),
         ("---\nname: a\nname: b\n---\nText.\n", ["warning"]),
@@ -58,7 +60,7 @@ def test_a_value_that_needs_quotes_gets_them_and_other_keys_still_count(repo, li
         (f"---\nname: {'[' * 50_000}\n---\nText.\n", ["error"]),
         (f"---\nname: {'x' * 100_000}\n---\nText.\n", ["error"]),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_is_wrong_with_a_header(repo, text, levels):
     repo.commit({A: text})

@@ -26,7 +26,7 @@ def verify(**flags: Any) -> None:
 @click.command()
 @options.decision
 def pin(**flags: Any) -> None:
-    """Keep memories from going stale or fading, and make deleting one an error."""
+    """Keep memories from going stale or fading. Deleting a pinned memory is an error."""
     _decide("pin", "pinned", **flags)
 
 
@@ -43,7 +43,7 @@ def unpin(**flags: Any) -> None:
 )
 @options.decision
 def snooze(**flags: Any) -> None:
-    """Quiet stale, low-salience, expired and noisy-recall on memories for a while."""
+    """Quiet memories for a while. This covers stale, low-salience, expired and noisy-recall."""
     _decide("snooze", "snoozed", **flags)
 
 

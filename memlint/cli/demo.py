@@ -21,7 +21,7 @@ from memlint.text import shell_word
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False)
 def demo(folder: str | None) -> int:
-    """Build a small sample repository, in DIR or a temporary folder, and check it."""
+    """Build a small sample repository and check it. DIR is by default a temporary folder."""
     root = Path(folder or tempfile.mkdtemp(prefix="memlint-demo-")).resolve()
     build_demo(root, datetime.now(UTC))
     terminal.say(f"Built a sample repository in {root}. This is `memlint check` there:")

@@ -23,7 +23,10 @@ from memlint.text import nearest
 @options.rev
 @options.evidence
 def explain(subject: str, **flags: Any) -> None:
-    """Show a rule's documentation, or how one memory got its dates and score and what became of its citations."""
+    """Explain a rule, or one memory.
+
+    For a memory: how it got its dates and score, and what became of each thing that it cites.
+    """
     if is_markdown(subject):
         lines = _of_memory(subject, Request(paths=[subject], **flags))
     else:

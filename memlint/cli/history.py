@@ -24,7 +24,7 @@ _CHANGES_LISTED = 12
 @click.option("-v", "--verbose", is_flag=True, help="List every change of count.")
 @options.text_or_json
 def history(verbose: bool, format_name: str, **flags: Any) -> int:
-    """Show counts commit by commit, with every past loss and whether it recovered."""
+    """Show counts commit by commit, and every past loss."""
     with terminal.working("Replaying history"):
         session = open_session(Request(**flags))
         view = StoreHistory(session, loss_evidence(session))

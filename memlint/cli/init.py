@@ -37,7 +37,7 @@ def init(
     shared: bool,
     import_usage: bool | None,
 ) -> None:
-    """Add the git hook, the workflow and the agent's hook to this repository."""
+    """Add the git hook, the workflow and the agent's hook."""
     repository = find_repository(Path.cwd())
     if repository is None or repository.is_bare:
         raise MemlintError(f"{Path.cwd()} is not in a git working tree; run `git init` first")

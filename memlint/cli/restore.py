@@ -19,7 +19,10 @@ from memlint.text import first_few, plural
 @options.claude
 @options.settings
 def restore(**flags: Any) -> int:
-    """Bring back lost memories, or the archived or deleted ones that PATH names. Newer text is kept."""
+    """Bring back lost or archived memories. Newer text is kept.
+
+    With no PATH, this undoes the present loss. A PATH may be any memory that was archived or deleted.
+    """
     request = Request(**flags)
     with terminal.working("Finding what was lost"):
         done = restoring.restore(request)

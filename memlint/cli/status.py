@@ -27,7 +27,10 @@ from memlint.reporters.status import ORDERS, Status
 @click.option("--limit", metavar="N", type=click.IntRange(0), help="List only the first N memories.")
 @options.text_or_json
 def status(sort: str, limit: int | None, format_name: str, **flags: Any) -> int:
-    """Show each store's count and alarm, and each memory's age, use and salience."""
+    """Show the health of each store and memory.
+
+    For a store: its count, last sample and alarm. For a memory: its age, use and salience.
+    """
     with terminal.working("Reading memories"):
         report = run.check(open_session(Request(**flags)), only=("wipe", "overwrite", "stale"))
         view = Status(report, sort, limit)

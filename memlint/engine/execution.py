@@ -21,6 +21,8 @@ from memlint.errors import MemlintError
 from memlint.memory.secrets import redact
 from memlint.model import LEVELS, Finding, Skip
 
+_LONGEST_KEY = 2000
+
 
 class Unaffected(Exception):
     """Raised by a fixture whose value is the same as at the base, and costly. The check is left out."""
@@ -109,9 +111,9 @@ class Execution:
         if memory and line and 0 < line <= len(memory.lines):
             if self._shown_lines[0] != path:
                 self._shown_lines = path, redact(memory.text).split("\n")
-            source, written = self._shown_lines[1][line - 1], memory.lines[line - 1].strip()
+            source, written = self._shown_lines[1][line - 1], memory.lines[line - 1]
         rank = min(max(0, LEVELS.index(setting.level) - finding.minor), LEVELS.index(finding.at_most))
-        key = (written or "") if finding.key is None else str(finding.key)
+        key = (written or "")[:_LONGEST_KEY].strip() if finding.key is None else str(finding.key)
         self._outcome.results.append(
             Result(
                 rule=rule.name,

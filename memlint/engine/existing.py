@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,20 +25,18 @@ def mark_existing(session: Session, settings: Sequence[Setting], results: Sequen
     subjects, rules = {path for path, _ in checks}, {rule for _, rule in checks}
     focus = Focus([store for store in base.stores if store.path in subjects], base.memories(sorted(subjects)))
     repeated = [setting for setting in settings if setting.rule.name in rules]
-    levels: dict[tuple[str, str, str], list[int]] = {}
-    for old in Execution(base, repeated, lambda path, rule: (path, rule) in checks).run(focus).results:
-        levels.setdefault((old.rule, old.path, old.key), []).append(LEVELS.index(old.level))
-    marked = []
-    for result in results:
-        if result.existing is None:
-            # Each finding at the base excuses one, so a second copy of a bad line is new.
-            before = levels.get((result.rule, former.get(result.path, result.path), result.key), [])
-            match = min((level for level in before if level >= LEVELS.index(result.level)), default=None)
-            if match is not None:
-                before.remove(match)
-            result = replace(result, existing=match is not None)
-        marked.append(result)
-    return marked
+    found = Execution(base, repeated, lambda path, rule: (path, rule) in checks).run(focus).results
+    excuses = Counter((old.rule, old.path, old.key, old.level) for old in found)
+
+    def is_excused(result: Result) -> bool:
+        """Each finding at the base excuses one, so a second copy of a bad line is new."""
+        for level in LEVELS[LEVELS.index(result.level) :]:
+            if excuses[same := (result.rule, former.get(result.path, result.path), result.key, level)]:
+                excuses[same] -= 1
+                return True
+        return False
+
+    return [replace(result, existing=is_excused(result)) if result.existing is None else result for result in results]
 
 
 def _former_paths(session: Session) -> dict[str, str]:

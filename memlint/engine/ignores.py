@@ -18,10 +18,10 @@ class Ignores:
     def cover(self, rule: str, path: str, line: int | None, memory: Memory | None) -> bool:
         if any((rule in rules or "*" in rules) and matches(path) for matches, rules in self._globs):
             return True
-        if memory is None or "<!--" not in memory.text:
+        if memory is None:
             return False
         if path not in self._comments:
-            self._comments[path] = _comments(memory)
+            self._comments[path] = _comments(memory) if "<!--" in memory.text else set()
         return not self._comments[path].isdisjoint([(rule, None), (rule, line)])
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memlint.evidence.expiry import unreadable_values
 from memlint.memory import front_matter
@@ -64,9 +64,8 @@ def _losses(lines: Sequence[str], entries: Sequence[Entry]) -> Iterator[HeaderFa
         if place in seen:
             yield HeaderFault(entry.line, entry.key, f"`{entry.key}` is given twice, and only the last one counts")
         seen.add(place)
-        if cause := _cut(entry):
-            fault = HeaderFault(entry.line, entry.key, f"`{entry.key}` {cause}")
-            yield replace(fault, fix=_quoting(entry, lines)) if _is_whole(entry, lines) else fault
+        if (cause := _cut(entry)) and _is_whole(entry, lines):
+            yield HeaderFault(entry.line, entry.key, f"`{entry.key}` {cause}", fix=_quoting(entry, lines))
 
 
 def _cut(entry: Entry) -> str | None:
@@ -87,10 +86,11 @@ def _cut(entry: Entry) -> str | None:
 def _is_whole(entry: Entry, lines: Sequence[str]) -> bool:
     """Whether the value ends on its own line."""
     line = lines[entry.line - 1]
-    following = next((later for later in lines[entry.line : entry.line + 20] if later.strip()), "")
-    return len(following) - len(following.lstrip()) <= len(line) - len(line.lstrip())
+    following = next((lines[n] for n in range(entry.line, len(lines)) if lines[n].strip(" ")[:1] not in "#"), "")
+    is_a_list = entry.value.startswith("#") and re.match(r" *+-(?!--)", following)
+    return not is_a_list and len(following) - len(following.lstrip()) <= len(line) - len(line.lstrip())
 
 
 def _quoting(entry: Entry, lines: Sequence[str]) -> Fix:
-    column = len(lines[entry.line - 1].rstrip()) - len(entry.value)
+    column = len(lines[entry.line - 1].rstrip(" \t")) - len(entry.value)
     return Fix(entry.line, entry.value, json.dumps(entry.value, ensure_ascii=False), column)

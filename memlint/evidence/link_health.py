@@ -14,6 +14,7 @@ from memlint.memory.discovery import path_in_store
 from memlint.memory.markdown import beside
 from memlint.model import Fix, Memory, Store
 
+_LONGEST_LINE = 20_000
 _MENTION = re.compile(r"[^\s`'\"()\[\]<>|,;:*]++")
 
 
@@ -65,7 +66,7 @@ def repointed(memory: Memory, reference: Reference, renamed_to: str) -> Fix | No
         new = "./" * (old.startswith("./") and not new.startswith("../")) + re.sub(
             r"[ ()#%<>]", lambda m: quote(m[0]), new
         )
-    line = memory.lines[link.line - 1]
+    line = memory.lines[link.line - 1][:_LONGEST_LINE]
     for opening in ("[[", "mem:") if link.is_wiki else ("](", "](<"):
         if found := re.search(rf"{re.escape(opening + old)}(?![\w/-]|\.\w)", line):
             return Fix(link.line, old, new, found.start() + len(opening))

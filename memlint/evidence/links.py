@@ -13,6 +13,7 @@ from memlint.memory import markdown
 from memlint.memory.discovery import path_in_store
 from memlint.model import Memory, Store, Tree
 
+_LONGEST_PATH = 1024
 _NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
 _SERENA_NAME = re.compile(r"(?<![\w/-])mem:([\w][\w./-]{0,200}+)")
 _TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-")
@@ -38,24 +39,30 @@ class Links:
     def __init__(self, store: Store, tree: Tree, memories: Callable[[], Sequence[Memory]]) -> None:
         self._store, self._tree, self._memories = store, tree, memories
         self._references: dict[str, list[Reference]] = {}
+        self._missing: dict[str, set[str]] = {}
 
     def of(self, memory: Memory) -> list[Reference]:
         if memory.path not in self._references:
             self._references[memory.path] = self.in_text(memory.path, memory.body, memory.body_line)
         return self._references[memory.path]
 
+    def missing_targets(self, memory: Memory) -> set[str]:
+        if memory.path not in self._missing:
+            self._missing[memory.path] = {found.link.target for found in self.of(memory) if found.found is None}
+        return self._missing[memory.path]
+
     def in_text(self, path: str, text: str, first_line: int = 1) -> list[Reference]:
         found = markdown.links(text, first_line)
         if self._store.layout == "serena" and "mem:" in text:
             found += _serena_links(text, first_line)
-        return [reference for link in found if (reference := self._resolve(path, link))]
+        return [reference for link in dict.fromkeys(found) if (reference := self._resolve(path, link))]
 
     def _resolve(self, path: str, link: markdown.Link) -> Reference | None:
         # The usual index entry: the bare name of a file beside it.
         if not link.is_wiki and (plain := path[: path.rfind("/") + 1] + link.target) in self._tree:
             return Reference(link, plain, plain)
         file = link.file
-        if file is None or _PLACEHOLDER.search(file):
+        if file is None or len(file) > _LONGEST_PATH or _PLACEHOLDER.search(file):
             return None
         if link.is_wiki:
             wanted = posixpath.normpath(f"{self._store.path}/{file.removesuffix('.md')}.md")

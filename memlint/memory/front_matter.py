@@ -120,7 +120,7 @@ def entries(lines: list[str], first_line: int) -> Iterator[Entry]:
         if not match:
             opens_table = opens_table and (nested is not None or not line.lstrip().startswith("-"))
             continue
-        entry = Entry(number, len(match[1]), match[2], (match[3] or "").rstrip())
+        entry = Entry(number, len(match[1]), match[2], (match[3] or "").rstrip(" \t"))
         if top is None or entry.indent <= top:
             top, nested, opens_table = entry.indent, None, not entry.value or entry.value.startswith("#")
             yield entry._replace(indent=0) if top else entry
@@ -148,7 +148,7 @@ def _by_lines(found: list[Entry]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     parent = ""
     for entry in found:
-        value = entry.value
+        value = entry.value.partition(" # ")[0].rstrip()
         if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
             value = value[1:-1]
         if not entry.indent:
