@@ -74,7 +74,10 @@ def _read_table(name: str, text: str) -> object:
         return None
     import tomllib
 
-    document = tomllib.loads(text)
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"it is not valid TOML: {error}") from None
     return _table(document.get("tool", {}), "tool").get("memlint") if name == "pyproject.toml" else document
 
 
@@ -109,7 +112,7 @@ def _memory_type(default: MemoryType, settings: object, where: str) -> MemoryTyp
             if not isinstance(value, bool):
                 raise ValueError(f"{where}.durable must be true or false")
         elif isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e6:
-            raise ValueError(f"{where}.{key} must be a number of days above 0")
+            raise ValueError(f"{where}.{key} must be a number of days above 0, with no quotes")
     return replace(default, **table)
 
 

@@ -12,8 +12,8 @@ from memlint.errors import ExitCode
 from support import PROJECT, STORE, gone, indexed, note, notes
 from support import memlint as run_memlint
 
-API = """Age DeadCitation Expiry Fact Finding Fix HeaderFault Link LogFile Loss Losses Memory Recall Report Rule Salience
-Skip Standing Store Tree UsageEvent UsageLog UsageReader hookimpl rule"""
+API = """Age DeadCitation Expiry Fact Finding Fix HeaderFault Link LogFile Loss Losses Memory Recall Report Rule
+Salience Skip Standing Store Tree UsageEvent UsageLog UsageReader hookimpl rule"""
 FIXTURES = """age dead_paths dead_symbols expiry facts header_faults links losses memories now orphans previous recall
 salience secrets stale_after_days standing stores times_ignored today tree twins unreadable_files"""
 HOOKS = "fixtures layouts reporters rules salience_models usage_readers"

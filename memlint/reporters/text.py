@@ -117,6 +117,8 @@ class _Writer:
             hint = " (-v lists notes)" if not any(f.rule == rule and f.level == level for f in self._shown) else ""
             lines.append(self._paint(f"{level.upper()} {rule}: {count:,}{hint}", level))
         lines += [self._paint(f"SKIPPED {rules}: {reason}", "faint") for rules, reason in skips_by_reason(report)]
+        if report.summary["warnings"] > _MOST_TO_A_RULE and not report.is_about_a_change:
+            lines.append("`memlint review` takes you through these, one memory at a time")
         if lines:
             yield self._banner("short summary", "bold")
         yield from lines

@@ -1,14 +1,16 @@
 """How the two drift rules report a dead citation."""
 
 from memlint import DeadCitation, Finding
+from memlint_rules._wording import APPLY_THE_FIX
 
 
-def finding_for(citation: DeadCitation, remedy: str) -> Finding:
+def finding_for(citation: DeadCitation, rule: str) -> Finding:
     cited, target = citation.cited, citation.target
     is_plain = target.rstrip("/") in (cited.rstrip("/"), cited.removesuffix("()"))
     subject = cited if is_plain else f"{cited} ({target})"
     doubt = f", but {citation.doubt}" if citation.doubt else ""
     renamed = {"renamed_to": citation.renamed_to} if citation.renamed_to else {}
+    way_out = APPLY_THE_FIX if citation.fix else "edit the line"
     return Finding(
         f"{subject} {citation.fate}{doubt}",
         line=citation.line,
@@ -16,5 +18,5 @@ def finding_for(citation: DeadCitation, remedy: str) -> Finding:
         data={"cited": cited, "commit": citation.commit, **renamed},
         fix=citation.fix,
         minor=citation.doubt is not None,
-        remedy=remedy,
+        remedy=f"{way_out}; if it is right, add `<!-- memlint: ignore {rule} -->`",
     )

@@ -3,10 +3,6 @@ from collections.abc import Iterator, Sequence
 from memlint import DeadCitation, Finding, rule
 from memlint_rules._drift import finding_for
 
-_REMEDY = (
-    "edit the line (`memlint check --fix` follows renames); if it is right, add `<!-- memlint: ignore dead-path -->`"
-)
-
 
 @rule("dead-path", level="warning")
 def dead_path(dead_paths: Sequence[DeadCitation]) -> Iterator[Finding]:
@@ -23,4 +19,4 @@ def dead_path(dead_paths: Sequence[DeadCitation]) -> Iterator[Finding]:
     `<!-- memlint: ignore dead-path -->`. `memlint explain FILE` shows how each citation was judged.
     """
     for citation in dead_paths:
-        yield finding_for(citation, _REMEDY)
+        yield finding_for(citation, "dead-path")

@@ -3,8 +3,6 @@ from collections.abc import Iterator, Sequence
 from memlint import DeadCitation, Finding, rule
 from memlint_rules._drift import finding_for
 
-_REMEDY = "edit the line; if it is right, add `<!-- memlint: ignore dead-symbol -->`"
-
 
 @rule("dead-symbol", level="warning")
 def dead_symbol(dead_symbols: Sequence[DeadCitation]) -> Iterator[Finding]:
@@ -21,4 +19,4 @@ def dead_symbol(dead_symbols: Sequence[DeadCitation]) -> Iterator[Finding]:
     how each citation was judged.
     """
     for citation in dead_symbols:
-        yield finding_for(citation, _REMEDY)
+        yield finding_for(citation, "dead-symbol")
