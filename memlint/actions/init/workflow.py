@@ -44,7 +44,7 @@ _CLONE = """\
         run: |
           git clone --quiet -- "${{SOURCE:?set the repository variable MEMLINT_SOURCE}}" .memlint-action
           git -C .memlint-action checkout --quiet "${{REVISION:-HEAD}}" --
-      - uses: ./.memlint-action
+      - uses: ./.memlint-action # zizmor: ignore[self-repository] it is the clone made above
 """
 _WEEKLY_EXPIRY = """\
           # A date passing fails no pull request, so the weekly run is where an expired memory does.
