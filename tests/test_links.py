@@ -114,6 +114,14 @@ def test_fix_follows_a_rename_in_each_style_of_link(repo):
     assert repo.read(f"{serena}/two.md") == "Read `mem:x/first`.\n"
 
 
+def test_one_run_fixes_links_that_repeat_and_interleave(repo):
+    repo.commit({A: note("a"), B: note("b"), f"{STORE}/c.md": "[1](a.md) [2](b.md) [3](a.md) [4](b.md)\n"})
+    repo.move(A, f"{STORE}/x.md")
+    repo.move(B, f"{STORE}/y.md")
+    assert repo.check("broken-link", "--fix").findings == []
+    assert repo.read(f"{STORE}/c.md") == "[1](x.md) [2](y.md) [3](x.md) [4](y.md)\n"
+
+
 def test_fix_mends_the_links_of_a_memory_that_moved(repo):
     repo.commit({A: note("a") + "[b](b.md)\n", f"{STORE}/x/keep.md": "[b](b.md) and more\n", f"{STORE}/x/b.md": note()})
     repo.move(f"{STORE}/x/keep.md", f"{STORE}/y/keep.md")

@@ -85,9 +85,9 @@ def test_sarif_fingerprints_outlive_edits_nearby_and_the_passing_of_time(repo):
         assert document["version"] == "2.1.0"
         return document["runs"][0]["results"]
 
-    repo.commit({A: "[a](gone.md) [b](gone.md)\n"}, days_ago=200)
+    repo.commit({A: "[a](gone.md)\n[b](gone.md)\n"}, days_ago=200)
     before = results("2026-06-01")
-    repo.commit({A: "\n\n[a](gone.md) [b](gone.md)\n"})
+    repo.commit({A: "\n\n[a](gone.md)\n[b](gone.md)\n"})
     after = results("2026-09-01")
     assert [r["partialFingerprints"] for r in before] == [r["partialFingerprints"] for r in after]
     assert len({r["partialFingerprints"]["memlint/v1"] for r in after}) == 3

@@ -49,7 +49,7 @@ class Edit:
 
 
 def _replaced(line: str, fixes: Iterable[Fix]) -> str:
-    """From right to left, so that columns hold. Of two fixes that overlap, the next run makes the second."""
+    """From right to left, so that columns hold. Of two fixes that overlap, only one is made."""
     limit = len(line)
     starts = {line.find(fix.old) if fix.column is None else fix.column: fix for fix in fixes}
     for start, fix in sorted(starts.items(), reverse=True):

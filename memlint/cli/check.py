@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from memlint.engine.request import Request
 from memlint.engine.session import Session
 from memlint.errors import ExitCode, MemlintError
 from memlint.text import nearest, plural
+
+_MOST_ROUNDS_OF_FIXES = 10
 
 
 @click.command()
@@ -106,7 +109,13 @@ def _fixed(report: Report) -> Report:
     """Apply the fixes, and check again so that the report tells what is left."""
     from memlint.actions.fixes import apply_fixes
 
-    edits = apply_fixes(report)
-    for edit in edits:
-        terminal.say(f"fixed {edit.path} ({plural(edit.count, 'fix', 'fixes')})", err=True)
-    return run.check(open_session(report.session.request)) if edits else report
+    made: Counter[str] = Counter()
+    # Of two fixes that overlap, a round makes one. The limit is for a plugin whose fix never settles.
+    for _ in range(_MOST_ROUNDS_OF_FIXES):
+        if not (edits := apply_fixes(report)):
+            break
+        made.update({edit.path: edit.count for edit in edits})
+        report = run.check(open_session(report.session.request))
+    for path, count in made.items():
+        terminal.say(f"fixed {path} ({plural(count, 'fix', 'fixes')})", err=True)
+    return report

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from memlint.evidence.links import Links, Reference, loosely
@@ -67,10 +68,13 @@ def repointed(memory: Memory, reference: Reference, renamed_to: str) -> Fix | No
             r"[ ()#%<>]", lambda m: quote(m[0]), new
         )
     line = memory.lines[link.line - 1][:_LONGEST_LINE]
-    for opening in ("[[", "mem:") if link.is_wiki else ("](", "](<"):
-        if found := re.search(rf"{re.escape(opening + old)}(?![\w/-]|\.\w)", line):
-            return Fix(link.line, old, new, found.start() + len(opening))
-    return None
+    opening = r"(?:(?<=\[\[)|(?<=mem:))" if link.is_wiki else r"(?:(?<=\]\()|(?<=\]\(<))"
+    # One finding stands for every copy of the link on its line.
+    spans = [found.span() for found in re.finditer(rf"{opening}{re.escape(old)}(?![\w/-]|\.\w)", line)]
+    if not spans:
+        return None
+    between = (line[end:start] for (_, end), (start, _) in pairwise(spans))
+    return Fix(link.line, line[spans[0][0] : spans[-1][1]], new + "".join(text + new for text in between), spans[0][0])
 
 
 def orphans_of(store: Store, memories: Sequence[Memory], links: Links) -> list[Memory]:
