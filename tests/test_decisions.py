@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from support import STORE, ago, indexed, memlint, note, notes
@@ -25,6 +27,15 @@ def test_each_remedy_clears_its_findings_and_raises_no_other(faded, command, lef
     assert [rule for rule, _ in faded.check().verdicts] == left
     faded.stage({})
     assert faded.check("", "--staged", "--strict").code == 0
+
+
+@pytest.mark.parametrize("folder", [".", ".claude", "../elsewhere"])
+def test_a_suggested_command_works_where_it_was_printed(faded, folder):
+    here = faded.root / folder
+    here.mkdir(exist_ok=True)
+    printed = memlint("check", faded.root, "-k", "expired", cwd=here).out
+    assert memlint(*re.search(r"`memlint (verify .*?)`", printed)[1].split(), cwd=here).code == 0
+    assert faded.check("expired").findings == []
 
 
 def test_a_decision_leaves_the_memorys_text_alone(faded):

@@ -129,6 +129,14 @@ def test_fix_mends_the_links_of_a_memory_that_moved(repo):
     assert repo.read(f"{STORE}/y/keep.md") == "[b](../x/b.md) and more\n"
 
 
+def test_a_staged_fix_is_staged_and_leaves_older_faults_alone(repo):
+    repo.commit({B: note("b", description="PR #1")})
+    repo.stage({A: note("a", description="PR #2")})
+    assert repo.check("", "--staged", "--fix").findings == []
+    assert repo.git("status", "--porcelain") == f"A  {A}"
+    assert '"PR #2"' in repo.read(A)
+
+
 def test_fix_drops_only_an_entry_that_repeats_another_exactly(repo):
     repo.commit({A: note(), INDEX: "- [A](a.md)\r\n- [A](a.md)\r\n- [A](a.md): more\r\n"})
     assert len(repo.check("duplicate").findings) == 2

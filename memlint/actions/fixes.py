@@ -68,7 +68,8 @@ def edits_for(session: Session, findings: Iterable[Result]) -> list[Edit]:
 
 
 def planned_fixes(report: Report) -> list[Edit]:
-    return edits_for(report.session, report.findings)
+    """With a base, only for what the change caused: the rest would be a surprise in its diff."""
+    return edits_for(report.session, report.new)
 
 
 def apply_fixes(report: Report) -> list[Edit]:

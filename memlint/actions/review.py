@@ -81,7 +81,7 @@ class Review:
 
     def doubt(self, position: int) -> Doubt | None:
         """What is wrong now, which earlier answers may have changed."""
-        if not self._done:
+        if all(place != position and answer in ("verify", "pin", "snooze") for place, answer, _ in self._done):
             return self.queue[position]
         session = self._session_on(self.queue[position].path)
         return next(iter(queue_of(run.check(session))), None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+from contextlib import chdir
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,8 +27,9 @@ def demo(folder: str | None) -> int:
     build_demo(root, datetime.now(UTC))
     terminal.say(f"Built a sample repository in {root}. This is `memlint check` there:")
     terminal.say()
-    report = run.check(open_session(Request(paths=[str(root)])))
-    terminal.emit(report.session.plugins.reporters["text"](replace(report, style=terminal.style())))
+    with chdir(root):
+        report = run.check(open_session(Request()))
+        terminal.emit(report.session.plugins.reporters["text"](replace(report, style=terminal.style())))
     terminal.say()
     terminal.say(f"That check exits with {report.exit_code:d}. Next: cd {shell_word(str(root))}")
     terminal.say("and try `memlint restore`, `memlint check --fix`, `memlint status` or `memlint review`.")

@@ -38,7 +38,10 @@ class Result:
 
     @property
     def own_remedy(self) -> str | None:
-        return self.remedy and re.sub(r"\bPATH\b", lambda _: shell_word(self.path), self.remedy)
+        return self.remedy_for(self.path)
+
+    def remedy_for(self, path: str) -> str | None:
+        return self.remedy and re.sub(r"\bPATH\b", lambda _: shell_word(path), self.remedy)
 
     @property
     def message(self) -> str:

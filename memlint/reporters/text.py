@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from memlint.engine.report import Report, Result, StoreCount
 from memlint.errors import ExitCode
@@ -26,6 +28,7 @@ def render(report: Report) -> str:
 class _Writer:
     def __init__(self, report: Report) -> None:
         self._report, self._style = report, report.style
+        self._root = _as_typed(report.session.target.root)
         is_verbose = report.style.verbosity > 0
         self._shown = [
             f for f in report.findings if is_verbose or (not f.existing and (f.level != "note" or f.is_loss))
@@ -54,6 +57,8 @@ class _Writer:
     def _header(self) -> Iterator[str]:
         report, session = self._report, self._report.session
         yield self._banner(f"memlint: {what_was_checked(session)}", "bold")
+        if self._root != Path():
+            yield printable(f"root: {self._root}")
         if session.is_narrowed:
             yield "scope: only what this change can affect (-v checks everything)"
         elif not report.crashes:
@@ -101,7 +106,8 @@ class _Writer:
                     yield self._paint(f"  {finding.line:>4} | {source}", "faint")
             if remedy:
                 is_one_file = len({finding.path for finding in group}) == 1
-                yield printable(f"  fix: {group[0].own_remedy if is_one_file else remedy}")
+                typed = os.path.normpath(self._root / group[0].path)
+                yield printable(f"  fix: {group[0].remedy_for(typed) if is_one_file else remedy}")
         if hidden := len(findings) - len(listed):
             yield f"  and {hidden:,} more; `-v -k {printable(findings[0].rule)}` lists them"
 
@@ -131,6 +137,12 @@ class _Writer:
 
     def _paint(self, text: str, colour: str) -> str:
         return f"\x1b[{_COLOURS[colour]}m{printable(text)}\x1b[0m" if self._style.colour else printable(text)
+
+
+def _as_typed(root: Path) -> Path:
+    """The way to the root from the current folder, so that a suggested command works where it is read."""
+    here = Path.cwd()
+    return Path(os.path.relpath(root)) if here.is_relative_to(root) or root.is_relative_to(here) else root
 
 
 def _section(finding: Result) -> str:
