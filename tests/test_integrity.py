@@ -67,6 +67,11 @@ def test_what_is_wrong_with_a_header(repo, text, levels):
     assert repo.check().verdicts == [("front-matter", level) for level in levels]
 
 
+def test_one_run_makes_a_fix_that_another_fix_lays_bare(repo):
+    repo.commit({A: "---\nname: &a one\nkind: &a two\nwhen: now: always\n---\nText.\n"})
+    assert repo.check("", "--fix").findings == []
+
+
 def test_keys_that_a_change_took_away_are_shown_with_their_old_values(repo):
     repo.commit({A: note(name="deploys", description="How we ship", type="project")})
     repo.commit({A: note(name='""')})

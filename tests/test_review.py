@@ -1,6 +1,8 @@
 import os
 import select
+import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -25,7 +27,10 @@ class Terminal:
         self._screen, own = pty.openpty()
         # Only a controlling terminal turns Ctrl-C into a signal; a session leader gets one by opening it.
         command = ["sh", "-c", 'exec "$@" <"$0" >"$0" 2>&1', os.ttyname(own), *MEMLINT, "review", "--now", ago(0)]
-        self._own, self._process = own, subprocess.Popen(command, cwd=repo.root, start_new_session=True)
+        # Tests that were started in the background would pass on their deafness to Ctrl-C.
+        listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        self._own = own
+        self._process = subprocess.Popen(command, cwd=repo.root, start_new_session=True, preexec_fn=listening)
         self.shown = self._read_to(QUESTION)
 
     def press(self, key, until=QUESTION):

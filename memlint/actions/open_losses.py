@@ -7,7 +7,7 @@ from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.evidence.loss.guard import Losses
 from memlint.evidence.loss.verdict import Loss
-from memlint.model import Skip
+from memlint.model import Skip, is_markdown
 
 
 def loss_evidence(session: Session) -> Losses:
@@ -28,3 +28,10 @@ def open_losses(session: Session) -> list[Loss]:
             elif setting.rule.name == "overwrite":
                 found += losses.overwrites(**setting.options)
     return [loss for loss in found if session.is_selected(loss.path) or any(map(session.is_selected, loss.lost))]
+
+
+def deleted_files(session: Session) -> dict[str, str]:
+    """The last version of each Markdown file that git has held and the tree lacks."""
+    versions = {path: blob for step in loss_evidence(session).steps for path, (blob, _) in step.edits.items() if blob}
+    versions |= session.at_base.tree.ids if session.at_base else {}
+    return {path: blob for path, blob in versions.items() if is_markdown(path) and path not in session.tree}

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
-from memlint.actions.index import Index
 from memlint.actions.merging import merged
-from memlint.actions.open_losses import loss_evidence, open_losses
+from memlint.actions.open_losses import deleted_files, open_losses
+from memlint.actions.relisting import list_again
 from memlint.actions.workspace import Workspace
 from memlint.engine.opening import open_session
 from memlint.engine.request import Request
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
-from memlint.model import Store, is_markdown, is_under
-from memlint.records.decisions import IndexLine, archived_copy, archived_paths
+from memlint.model import is_under
+from memlint.records.decisions import archived_copy, archived_paths
 
 
 @dataclass
@@ -42,7 +42,7 @@ def restore(request: Request) -> Restoration:
     if done.restored:
         session = open_session(replace(request, may_be_missing=True))
         done.ignored = [path for path in done.restored if path not in session.tree]
-        done.indexes = list(_list_again(session, done))
+        done.indexes = list(list_again(session, done.restored))
     return done
 
 
@@ -56,7 +56,7 @@ def _named(session: Session, names: Sequence[str]) -> dict[str, str]:
     """What the user's PATHs stand for. An archived copy is the best source, then an open loss, then history."""
     tree, patterns = session.tree, session.target.selected or ["."]
     archived = {path: tree.blob(archived_copy(path)) for path in archived_paths(tree.paths)}
-    sources = [_lost(session) | archived, _deleted(session)] if session.target.repository else [archived]
+    sources = [_lost(session) | archived, deleted_files(session)] if session.target.repository else [archived]
     found: dict[str, str] = {}
     for name, pattern in zip(names, patterns, strict=False):
         matches = ({p: b for p, b in s.items() if is_under(p, pattern) or fnmatchcase(p, pattern)} for s in sources)
@@ -64,13 +64,6 @@ def _named(session: Session, names: Sequence[str]) -> dict[str, str]:
             raise MemlintError(f"{name} is neither lost nor archived, so there is nothing to restore")
         found |= match
     return found
-
-
-def _deleted(session: Session) -> dict[str, str]:
-    """The last version of each Markdown file that git has held and the tree lacks."""
-    versions = {path: blob for step in loss_evidence(session).steps for path, (blob, _) in step.edits.items() if blob}
-    versions |= session.at_base.tree.ids if session.at_base else {}
-    return {path: blob for path, blob in versions.items() if is_markdown(path) and path not in session.tree}
 
 
 def _bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -> None:
@@ -93,38 +86,3 @@ def _bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -
         done.merged += [path] if data not in (old, on_disk) else []
         if copy in tree:
             workspace.remove(copy)
-
-
-def _list_again(session: Session, done: Restoration) -> Iterator[str]:
-    workspace = Workspace(session)
-    for store in session.stores:
-        restored = [path for path in done.restored if session.store_of.get(path) is store]
-        if restored and store.index in session.store_of:
-            index = Index(workspace, store, session.links(store))
-            is_changed = index.add(
-                _former_entries(session, store, index, [path for path in restored if path != store.index])
-            )
-            if store.index in restored and session.target.repository:
-                listed = index.entries(session.document(str(store.index)).text)
-                is_changed |= index.drop(listed.keys() & _deleted(session).keys())
-            yield from [str(store.index)] if is_changed else []
-
-
-def _former_entries(
-    session: Session, store: Store, index: Index, paths: Collection[str]
-) -> dict[str, Sequence[IndexLine]]:
-    """The lines that last listed these memories. One that the index never listed stays unlisted."""
-    entries: dict[str, Sequence[IndexLine]] = {}
-    pending = set(paths) - index.entries(session.document(str(store.index)).text).keys()
-    for decision in reversed(session.decisions):
-        for path in pending.intersection(decision.paths if decision.kind == "archive" else ()):
-            pending.remove(path)
-            entries |= {path: decision.index_lines[path]} if path in decision.index_lines else {}
-    steps = loss_evidence(session).steps if pending and session.target.repository else []
-    at_base = session.at_base.tree.ids.get(str(store.index)) if session.at_base else None
-    for blob in filter(None, (at_base, *(step.edits.get(str(store.index), [None])[0] for step in reversed(steps)))):
-        if not pending:
-            break
-        entries |= {p: lines for p, lines in index.entries(session.documents.of(blob).text).items() if p in pending}
-        pending -= entries.keys()
-    return entries

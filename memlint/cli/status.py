@@ -11,7 +11,9 @@ from memlint.engine import run
 from memlint.engine.opening import open_session
 from memlint.engine.request import Request
 from memlint.errors import ExitCode
-from memlint.reporters.status import ORDERS, Status
+from memlint.reporters.status.json import status_as_json
+from memlint.reporters.status.overview import ORDERS, Overview
+from memlint.reporters.status.text import status_as_text
 
 
 @click.command()
@@ -33,8 +35,8 @@ def status(sort: str, limit: int | None, format_name: str, **flags: Any) -> int:
     """
     with terminal.working("Reading memories"):
         report = run.check(open_session(Request(**flags)), only=("wipe", "overwrite", "stale"))
-        view = Status(report, sort, limit)
-        output = view.as_json() if format_name == "json" else view.as_text(terminal.style())
+        overview = Overview(report, sort, limit)
+        output = status_as_json(overview) if format_name == "json" else status_as_text(overview, terminal.style())
     terminal.emit(output)
     for crash in report.crashes:
         terminal.say(f"the rule {crash.rule} crashed; `memlint check` shows why", err=True)

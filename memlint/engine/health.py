@@ -38,8 +38,8 @@ class Health:
 
     @property
     def suggestion(self) -> str | None:
-        """Nothing that would change nothing."""
-        is_done = self.standing.exemption if self.recall.suggestion == "pin" else self.standing.snoozed_until
+        """Nothing that has been done already."""
+        is_done = self.standing.pinned if self.recall.suggestion == "pin" else self.standing.snoozed_until
         return None if is_done else self.recall.suggestion
 
 

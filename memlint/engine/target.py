@@ -49,15 +49,8 @@ def locate(request: Request, meanwhile: Callable[[], object] = lambda: None) -> 
     paths = [Path(os.path.realpath(path)) for path in request.paths]
     if request.claude:
         project = code or find_repository(Path.cwd())
-        folder = _claude_memory(project)
-        # With --claude, a PATH may be given from that folder.
-        named = zip(request.paths, paths, strict=True)
-        code, paths = (
-            project,
-            [path if path.is_relative_to(folder) else folder / name for name, path in named] or [folder],
-        )
-    folders = list(dict.fromkeys(map(_nearest_folder, paths))) or [Path.cwd()]
-    repository = find_repository(folders[0])
+        code, paths = project, _in_claude_memory(project, request.paths)
+    repository = find_repository(_nearest_folder(paths[0]) if paths else Path.cwd())
     if repository and _keeps_no_history(repository, paths, request):
         code, repository = code or repository, None
     if repository is None:
@@ -86,11 +79,14 @@ def _code_repository(folder: str) -> Repository:
     return repository
 
 
-def _claude_memory(project: Repository | None) -> Path:
+def _in_claude_memory(project: Repository | None, names: Sequence[str]) -> list[Path]:
+    """The folder itself, or the PATHs, which may be given from it."""
     folder = memory_folder(project.main_root if project else Path.cwd())
     if not folder.is_dir():
         raise MemlintError(f"--claude: Claude Code has no memory for this project ({folder} does not exist)")
-    return folder.resolve()
+    folder = folder.resolve()
+    paths = {name: Path(os.path.realpath(name)) for name in names}
+    return [path if path.is_relative_to(folder) else folder / name for name, path in paths.items()] or [folder]
 
 
 def _nearest_folder(path: Path) -> Path:

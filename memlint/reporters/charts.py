@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterable, Sequence
+
+import click
 
 from memlint.engine.report import Style
 from memlint.text import printable
@@ -27,18 +28,15 @@ def bar(share: float, width: int = _BAR_WIDTH) -> str:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: Style) -> str:
     """A heading that starts with `>` is of a right-aligned column."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    # rich's own tables take seconds over thousands of rows, and fold paths that are meant to be copied.
+    from rich.cells import cell_len
 
-    grid = Table(box=None, pad_edge=False, header_style="bold")
-    for heading in headings:
-        grid.add_column(heading.lstrip(">"), justify="right" if heading.startswith(">") else "left", no_wrap=True)
-    for row in rows:
-        grid.add_row(*(Text(printable(cell)) for cell in row))
-    output = io.StringIO()
-    # Paths are never cut or folded: they get copied into commands.
-    Console(
-        file=output, width=10_000, force_terminal=style.colour, color_system="standard" if style.colour else None
-    ).print(grid)
-    return "".join(f"{line.rstrip()}\n" for line in output.getvalue().splitlines())
+    grid = [[heading.lstrip(">") for heading in headings], *(list(map(printable, row)) for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+
+    def padded(cell: str, width: int, heading: str) -> str:
+        padding = " " * (width - cell_len(cell))
+        return padding + cell if heading.startswith(">") else cell + padding
+
+    first, *rest = ("  ".join(map(padded, row, widths, headings)).rstrip() for row in grid)
+    return "".join(f"{line}\n" for line in (click.style(first, bold=True) if style.colour else first, *rest))

@@ -9,7 +9,7 @@ from memlint.dates import iso
 from memlint.engine.report import Report
 from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump, finding_fields
-from memlint.reporters.status import memory_fields
+from memlint.reporters.status.json import memory_fields
 from memlint.text import plural
 
 _LINES_SHOWN, _LINE_WIDTH = 24, 400

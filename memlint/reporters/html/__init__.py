@@ -12,7 +12,7 @@ from memlint.engine.report import Report, Result
 from memlint.memory.secrets import redact
 from memlint.reporters.html.plots import count_plots, salience_plots
 from memlint.reporters.phrases import skips_by_reason, usage_cover, what_was_checked
-from memlint.reporters.status import age_spread
+from memlint.reporters.status.overview import age_spread
 from memlint.text import plural, printable
 
 _MOST_PLOTS = 12
