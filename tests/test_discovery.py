@@ -14,6 +14,7 @@ def stores(outcome):
     ("files", "expected"),
     [
         (notes(2), [(STORE, "claude", 2)]),
+        (notes(1, ".claude/projects/-app/memory"), [(".claude/projects/-app/memory", "claude", 1)]),
         (notes(1, ".agents/memory"), [(".agents/memory", "claude", 1)]),
         (
             notes(1, ".claude/agent-memory/a") | notes(2, ".claude/agent-memory/b/deep"),

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import filterfalse
+from itertools import takewhile
 from typing import Any
 
 from memlint.git.runner import Git
@@ -47,11 +47,13 @@ class Blobs:
 
     def holds(self, blob: str) -> bool:
         """False if it is known to be missing."""
-        return blob in self._contents or (blob in self._held if self.is_partial else blob not in self.missing)
+        if self.is_partial and self.missing:
+            return blob in self._contents or blob in self._held
+        return blob not in self.missing
 
     @cached_property
     def _held(self) -> frozenset[str]:
-        """In a partial clone, asking git for an object that is not here can take it a second."""
+        """In a partial clone each object that is not here can take git a second, so after the first, list them all."""
         assert self._git
         listing = self._git.run("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
         return frozenset(listing.decode().split())
@@ -85,13 +87,10 @@ class Blobs:
             self._stop(mode)
 
     def _ask(self, mode: str, blobs: list[str]) -> Iterator[tuple[str, bytes]]:
-        if self.is_partial:
-            for blob in filterfalse(self.holds, blobs):
-                self._lacks(blob)
-            blobs = list(filter(self.holds, blobs))
         done = 0
         while done < len(blobs):
-            answers = self._round(mode, blobs[done : done + _ROUND])
+            held = list(takewhile(self.holds, blobs[done : done + _ROUND]))
+            answers = self._round(mode, held) if held else [self._lacks(blobs[done])]
             done += len(answers)
             yield from ((blob, data) for blob, data in answers if data is not None)
 

@@ -71,6 +71,10 @@ def claude(tree: Tree) -> Iterator[Store]:
     for parent in _folders(tree, ".claude/agent-memory/"):
         inner = (path[len(parent) + 1 :] for path in tree.markdown(parent))
         known |= {f"{parent}/{name.split('/')[0]}" for name in inner if "/" in name}
+    for parent in _folders(tree, ".claude/projects/"):
+        known |= {
+            folder for folder in _folders(tree, "memory/") if posixpath.dirname(posixpath.dirname(folder)) == parent
+        }
     indexed = (posixpath.dirname(path) for path in tree.markdown() if path.endswith(f"/{INDEX}"))
     known |= {folder for folder in indexed if folder not in known and _has_index(tree, folder)}
     for folder in sorted(known):
