@@ -24,7 +24,7 @@ def opened(file: LogFile) -> Iterator[Connection]:
     import sqlite3
 
     try:
-        with closing(sqlite3.connect(_address(file), _PATIENCE_SECONDS, uri=True)) as database:
+        with closing(sqlite3.connect(_address(file), timeout=_PATIENCE_SECONDS, uri=True)) as database:
             if file.path is None:
                 with file.open() as stream:
                     image = bytearray(stream.read())
