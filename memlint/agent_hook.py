@@ -69,9 +69,12 @@ def _answer(call: dict[str, object], event: str, now: float) -> str:
     read = _record_touches(call, call_id, project, cwd, now)
     if not read:
         return ""
-    from memlint.actions.hook_notes import freshness_notes
+    from memlint.actions.hook_sessions import sessions_on
 
-    return freshness_notes(read, call_id, project, now)
+    sessions = list(sessions_on(read, project, now))
+    from memlint.actions.hook_notes import freshness_notes  # not before git is at work: this loads the whole engine
+
+    return freshness_notes(sessions, call_id)
 
 
 def _record_touches(call: dict[str, object], call_id: str, project: Spool, cwd: str, now: float) -> list[str]:

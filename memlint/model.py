@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 Level = Literal["note", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("note", "warning", "error")
+INDEX = "MEMORY.md"
 MARKDOWN_ENDINGS = (".md", ".MD", ".markdown")
 _INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
 

@@ -52,6 +52,7 @@ def test_a_value_that_needs_quotes_gets_them_and_other_keys_still_count(repo, li
         ('{"json": true}\nText.\n', []),
         ("---\ncontent: a\nhandler: b\non: c\nttl_days: 30 # a month\ntags: [a, b]\n---\nText.\n", []),
         ("---\ndescription: >\n  Long: text #1\n---\nText.\n", []),
+        ("---\nname: &ours one\ntitle: *ours\n---\nText.\n", []),
         ("---\ntags: #ours\n- a\nmetadata: #ours\n  type: user\n---\nText.\n", []),
         ("---\nname: a\ndescription: b\nText.\n", ["error"]),
         ("---\n- name: a\n---\nText.\n", ["error"]),
@@ -60,7 +61,7 @@ def test_a_value_that_needs_quotes_gets_them_and_other_keys_still_count(repo, li
         (f"---\nname: {'[' * 50_000}\n---\nText.\n", ["error"]),
         (f"---\nname: {'x' * 100_000}\n---\nText.\n", ["error"]),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_is_wrong_with_a_header(repo, text, levels):
     repo.commit({A: text})

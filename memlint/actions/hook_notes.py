@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
-from memlint.actions.hook_sessions import project_sessions, sessions_on
+from memlint.actions.hook_sessions import project_sessions
 from memlint.engine import run
 from memlint.engine.execution import Execution
 from memlint.engine.focus import Focus
@@ -23,8 +23,8 @@ _DOUBTS = ("expired", "low-salience", "dead-path", "dead-symbol")
 _CAUTION = "It is a point-in-time record, so its claims about code need verifying before they are relied on."
 
 
-def freshness_notes(files: list[str], call_id: str, project: Spool, now: float) -> str:
-    return _joined(line for session in sessions_on(files, project, now) for line in _freshness(session, call_id))
+def freshness_notes(sessions: Iterable[Session], call_id: str) -> str:
+    return _joined(line for session in sessions for line in _freshness(session, call_id))
 
 
 def _freshness(session: Session, call_id: str) -> Iterator[str]:

@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memlint.dates import from_epoch
 from memlint.engine.opening import open_session
 from memlint.engine.request import Request
-from memlint.engine.session import Session
 from memlint.memory.claude_home import memory_folder
 from memlint.records.spool import Spool, has_root_mark
+
+if TYPE_CHECKING:
+    from memlint.engine.session import Session
 
 _STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
 

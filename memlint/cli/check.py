@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
 from memlint.cli import options, terminal
-from memlint.engine import run
 from memlint.engine.opening import open_session
-from memlint.engine.report import Report, Reporter, Style
 from memlint.engine.request import Request
-from memlint.engine.session import Session
-from memlint.errors import ExitCode, MemlintError
-from memlint.text import nearest, plural
-
-_MOST_ROUNDS_OF_FIXES = 10
 
 
 @click.command()
@@ -53,69 +43,16 @@ def check(
     request = Request(**flags, may_fork=True, may_narrow=not (verbose or fix or diff or wants_html))
     with terminal.working("Checking memories"):
         session = open_session(request)
-        reporter = _reporter(session, format_name)
-        files = [_report_file(session, report) for report in reports]
+        from memlint.cli import outputs  # not before git is at work: these load the whole engine
+        from memlint.engine import run
+
+        destinations = outputs.Destinations(session, format_name, reports)
         report = None if collect_only else run.check(session)
     if report is None:
-        return _list_checks(session)
+        return outputs.list_checks(session)
     if diff:
-        from memlint.actions.fixes import planned_fixes
-
-        terminal.emit("".join(edit.diff() for edit in planned_fixes(report)))
-        return report.exit_code
-    if fix:
-        report = _fixed(report)
-    for write, file in files:
-        _save(file, write(replace(report, style=Style(verbose))))
-    terminal.emit(reporter(replace(report, style=terminal.style(verbose - quiet))))
-    for crash in report.crashes if format_name not in ("text", "github") else ():
-        for line in (f"the rule {crash.rule} crashed on {crash.path}:", *crash.traceback.splitlines()):
-            terminal.say(line, err=True)
+        outputs.show_fixes(report)
+    else:
+        report = outputs.after_fixing(report) if fix else report
+        destinations.send(report, verbose, quiet)
     return report.exit_code
-
-
-def _reporter(session: Session, name: str) -> Reporter:
-    reporters = session.plugins.reporters
-    if name not in reporters:
-        raise MemlintError(f"unknown format {name}; {nearest(name, list(reporters))}")
-    return reporters[name]
-
-
-def _report_file(session: Session, report: str) -> tuple[Reporter, Path]:
-    name, _, file = report.partition(":")
-    if not file:
-        raise MemlintError(f"--report {report}: write it as FORMAT:FILE, such as sarif:memlint.sarif")
-    return _reporter(session, name), Path(file)
-
-
-def _save(file: Path, text: str) -> None:
-    # Not by renaming a draft: the file may be a pipe, or one that a CI runner holds open.
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, "utf-8", "backslashreplace")
-    except OSError as error:
-        raise MemlintError(f"cannot write the report {file}: {error.strerror}") from None
-
-
-def _list_checks(session: Session) -> int:
-    checks = run.collect(session)
-    for path, rule in checks:
-        terminal.say(f"{path}::{rule}")
-    terminal.say(f"{plural(len(checks), 'check')} collected")
-    return ExitCode.PASSED if session.stores or session.at_base else ExitCode.NO_MEMORIES
-
-
-def _fixed(report: Report) -> Report:
-    """Apply the fixes, and check again so that the report tells what is left."""
-    from memlint.actions.fixes import apply_fixes
-
-    made: Counter[str] = Counter()
-    # Of two fixes that overlap, a round makes one. The limit is for a plugin whose fix never settles.
-    for _ in range(_MOST_ROUNDS_OF_FIXES):
-        if not (edits := apply_fixes(report)):
-            break
-        made.update({edit.path: edit.count for edit in edits})
-        report = run.check(open_session(report.session.request))
-    for path, count in made.items():
-        terminal.say(f"fixed {path} ({plural(count, 'fix', 'fixes')})", err=True)
-    return report

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 import click
 
 from memlint.engine.forking import NO_FORKING
-from memlint.engine.report import Style
+from memlint.engine.style import Style
 from memlint.text import printable
 
 _PATIENCE_SECONDS = 0.7

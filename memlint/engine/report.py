@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from memlint.engine.session import Session
+from memlint.engine.style import Style
 from memlint.errors import ExitCode
 from memlint.model import Fix, Level
 from memlint.text import shell_word
@@ -83,12 +84,6 @@ class Check:
     findings: list[Result] = field(default_factory=list)
     skip: str | None = None
     crash: str | None = None
-
-
-class Style(NamedTuple):
-    verbosity: int = 0
-    colour: bool = False
-    width: int = 100
 
 
 @dataclass(frozen=True)

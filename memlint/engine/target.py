@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -15,8 +15,7 @@ from memlint.errors import MemlintError
 from memlint.git.repository import Repository, find_repository
 from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.memory.claude_home import memory_folder
-from memlint.memory.layouts import INDEX
-from memlint.model import is_markdown, is_under
+from memlint.model import INDEX, is_markdown, is_under
 
 _NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
 
@@ -42,8 +41,7 @@ class Target:
         return replace(self, kind="commit", tree=self.repository.commit_tree(commit), head=commit, base=None)
 
 
-def locate(request: Request, meanwhile: Callable[[], object] = lambda: None) -> Target:
-    """`meanwhile` may be called while git lists the tree."""
+def locate(request: Request) -> Target:
     _refuse_conflicts(request)
     code = _code_repository(request.code) if request.code else None
     paths = [Path(os.path.realpath(path)) for path in request.paths]
@@ -59,7 +57,7 @@ def locate(request: Request, meanwhile: Callable[[], object] = lambda: None) -> 
         if not path.is_relative_to(repository.root):
             raise MemlintError(f"{path} is not in {repository.root}; check one repository at a time")
     selected = [path.relative_to(repository.root).as_posix() for path in paths]
-    target = replace(_repository_target(repository, request, meanwhile), selected=[] if "." in selected else selected)
+    target = replace(_repository_target(repository, request), selected=[] if "." in selected else selected)
     for name in () if request.may_be_missing else target.selected:
         _require_known(name, target, repository)
     return replace(target, code=code if code and code.root != repository.root else None)
@@ -127,10 +125,9 @@ def _store_root(folder: Path) -> Path:
     return next((f for f in nearby if (f / INDEX).exists() or (f / ".memlint").is_dir()), folder)
 
 
-def _repository_target(repository: Repository, request: Request, meanwhile: Callable[[], object]) -> Target:
+def _repository_target(repository: Repository, request: Request) -> Target:
     form, head, base = choose_revisions(repository, request)
     repository.prepare(form, head)
-    meanwhile()
     trees = {"working tree": repository.working_tree, "staged changes": repository.index_tree}
     tree = trees[form]() if form in trees else repository.commit_tree(str(head))
     notices = [_NO_BASE] if request.base == "auto" and base is None and not request.staged else []

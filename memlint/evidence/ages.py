@@ -65,8 +65,8 @@ class Ages:
             return _age(memory, None, None, verified, None, UNKNOWN_AGE, self._now)
         else:
             modified, source = commit.time, f"commit {commit.id[:7]}"
-        stated = time_key(memory, *MODIFIED_KEYS)
-        if stated and stated < modified and commit is first:
+        stated = time_key(memory, *MODIFIED_KEYS) if commit is first else None
+        if stated and stated < modified:
             return _age(memory, created, stated, verified, None, "its front matter", self._now)
         return _age(memory, created, modified, verified, commit.id if commit else None, source, self._now)
 
@@ -82,6 +82,8 @@ class Ages:
         if not changes or not self._same_words(self._lineage.committed_blob(path), blob):
             return None
         found = changes[0].commit
+        if len(changes) == 1 and changes[0].old is None:
+            return found
         for change in changes:
             if not self._same_words(change.new, blob):
                 continue  # another branch's version

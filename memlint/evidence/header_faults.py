@@ -57,14 +57,15 @@ def _why_quoted(value: str) -> str:
 
 def _losses(lines: Sequence[str], entries: Sequence[Entry]) -> Iterator[HeaderFault]:
     seen: set[tuple[str, str]] = set()
-    parent = ""
+    parent, aliases = "", set(re.findall(r"\*[\w-]++", "\n".join(lines)))
     for entry in entries:
         parent = parent if entry.indent else entry.key
         place = (parent if entry.indent else "", entry.key)
         if place in seen:
             yield HeaderFault(entry.line, entry.key, f"`{entry.key}` is given twice, and only the last one counts")
         seen.add(place)
-        if (cause := _cut(entry)) and _is_whole(entry, lines):
+        is_aliased = entry.value.startswith("&") and f"*{entry.value[1:].partition(' ')[0]}" in aliases
+        if (cause := _cut(entry)) and _is_whole(entry, lines) and not is_aliased:
             yield HeaderFault(entry.line, entry.key, f"`{entry.key}` {cause}", fix=_quoting(entry, lines))
 
 

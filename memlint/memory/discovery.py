@@ -10,8 +10,8 @@ from memlint.config import Config, glob_matcher
 from memlint.git.trees import ObjectTree
 from memlint.memory.documents import Document
 from memlint.memory.journals import is_journal
-from memlint.memory.layouts import INDEX, Layout, claude_store
-from memlint.model import Memory, Store, is_under
+from memlint.memory.layouts import Layout, claude_store
+from memlint.model import INDEX, Memory, Store, is_under
 
 _STORE_LOCATIONS = (".claude/memory", ".agents/memory", ".claude/agent-memory", ".serena/memories", "memory-bank")
 

@@ -10,12 +10,11 @@ from typing import Any
 from memlint.memory import front_matter
 from memlint.memory.journals import is_dated
 from memlint.memory.markdown import listed_files
-from memlint.model import Store, Tree
+from memlint.model import INDEX, Store, Tree
 from memlint.text import decode, unix_lines
 
 Layout = Callable[[Tree], Iterable[Store]]
 
-INDEX = "MEMORY.md"
 _NO_STORE_BELOW = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
     r"|test[-_]data|_*fixtures?_*|(?:[^/]*[-_.])?(?:templates?|examples?|samples?|starter(?:-kit)?|backups?)"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from memlint.engine.report import Style
+from memlint.engine.style import Style
 from memlint.text import printable
 
 _BLOCKS = "_▁▂▃▄▅▆▇█"

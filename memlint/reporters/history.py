@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from memlint.dates import iso
-from memlint.engine.report import Style
 from memlint.engine.run import active_settings
 from memlint.engine.session import Session
 from memlint.engine.settings import configure
+from memlint.engine.style import Style
 from memlint.evidence.loss.guard import Losses
 from memlint.evidence.loss.replay import PastLoss, Replay
 from memlint.evidence.loss.series import Sample

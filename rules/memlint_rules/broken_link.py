@@ -21,6 +21,8 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     correct or remove the link.
     """
     broken = [link for link in links if link.is_broken]
+    if not broken:
+        return
     dead, entries = [link for link in broken if link.is_entry and not link.fix], sum(link.is_entry for link in links)
     if len(dead) > _MANY and 2 * len(dead) > entries:
         broken = [link for link in broken if link.fix or not link.is_entry]

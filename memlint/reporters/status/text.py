@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from memlint.engine.health import Health
-from memlint.engine.report import Style
+from memlint.engine.style import Style
 from memlint.memory.secrets import redact
 from memlint.reporters.charts import bar, sparkline, table
 from memlint.reporters.phrases import usage_cover
