@@ -75,6 +75,12 @@ def git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
     return subprocess.run(["git", *args], cwd=folder, input=stdin, stdout=subprocess.PIPE, check=True).stdout
 
 
+def settle(repository: Path) -> None:
+    """Until its index is newer than a checkout's files, git reads every one of them to see if it changed."""
+    time.sleep(1)
+    git(repository, "status", "--porcelain")
+
+
 def with_staged_edit(repository: Path, path: str, scratch: Path) -> Job:
     """A staged check of a clone in which one file has gained a line. The repository itself is left alone."""
     clone = Path(tempfile.mkdtemp(dir=scratch))
@@ -116,6 +122,7 @@ def hooks(repository: Path, scratch: Path, runs: int) -> None:
     memory, source = samples(repository)
     clone = Path(tempfile.mkdtemp(dir=scratch))
     git(repository, "clone", "-q", "--shared", ".", str(clone))
+    settle(clone)
     jobs = {
         "imports": Job([sys.executable, "-c", "import click, frontmatter, git, pluggy"], scratch),
         "json": Job([sys.executable, "-c", "import json"], scratch),
@@ -159,6 +166,7 @@ def main() -> None:
             repository = (options.keep or scratch).resolve() / str(size)
             if not repository.exists():
                 synthetic.build(repository, size)
+                settle(repository)
             cost = full_check(repository, size, scratch, options.runs)
             if previous:
                 compare("growth", cost, f"{previous[0]:,} memories", previous[1], size / previous[0])

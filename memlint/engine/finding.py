@@ -15,7 +15,7 @@ from memlint.engine.settings import Setting
 
 _MEMORIES_WORTH_A_FORK = 150
 # Rules that take these fixtures share little work with the others. The longest job comes first.
-_JOBS_APART = ({"dead_paths", "dead_symbols"}, {"losses"}, {"twins"}, {"secrets"})
+_JOBS_APART = ("dead_symbols", "dead_paths", "twins", "losses", "secrets")
 
 
 def find(session: Session, settings: Sequence[Setting], wanted: Matcher | None) -> Outcome:
@@ -24,7 +24,7 @@ def find(session: Session, settings: Sequence[Setting], wanted: Matcher | None) 
         return _find(session, settings, wanted)
     jobs: dict[int, list[Setting]] = {0: []}
     for setting in settings:
-        number = next((n for n, names in enumerate(_JOBS_APART, 1) if not names.isdisjoint(setting.arguments)), 0)
+        number = next((n for n, name in enumerate(_JOBS_APART, 1) if name in setting.arguments), 0)
         jobs.setdefault(number, []).append(setting)
     _ = session.history.changes, session.head_tree  # every job needs these, and git answers only once
     session.documents.blobs.close()  # each process must have pipes of its own
