@@ -15,7 +15,7 @@ from memlint.engine.settings import Setting
 
 _MEMORIES_WORTH_A_FORK = 150
 # Rules that take these fixtures share little work with the others. The longest job comes first.
-_JOBS_APART = ("dead_symbols", "dead_paths", "twins", "losses", "secrets")
+_JOBS_APART = ("dead_symbols", "twins", "dead_paths", "losses", "secrets")
 
 
 def find(session: Session, settings: Sequence[Setting], wanted: Matcher | None) -> Outcome:

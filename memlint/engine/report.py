@@ -112,10 +112,11 @@ class Report:
     @cached_property
     def summary(self) -> Mapping[str, int]:
         levels = Counter(finding.level for finding in self.new)
-        flagged = {(finding.rule, finding.subject) for finding in self.findings}
-        ran = self.checked.items()
+        flagged: dict[str, set[str]] = {rule: set() for rule in self.checked}
+        for finding in self.findings:
+            flagged.setdefault(finding.rule, set()).add(finding.subject)
         return {
-            "passed": sum((rule, path) not in flagged for rule, paths in ran for path in paths),
+            "passed": sum(len(paths) - len(flagged[rule].intersection(paths)) for rule, paths in self.checked.items()),
             "errors": levels["error"],
             "warnings": levels["warning"],
             "notes": levels["note"],
