@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -12,6 +13,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,6 +82,13 @@ def settle(repository: Path) -> None:
     """Until its index is newer than a checkout's files, git reads every one of them to see if it changed."""
     time.sleep(1)
     git(repository, "status", "--porcelain")
+
+
+def build(repository: Path, size: int) -> None:
+    """In another process, because Linux counts this one's peak memory in that of every child."""
+    with ProcessPoolExecutor(1) as builder:
+        builder.submit(synthetic.build, repository, size).result()
+    settle(repository)
 
 
 def with_staged_edit(repository: Path, path: str, scratch: Path) -> Job:
@@ -159,14 +169,15 @@ def main() -> None:
     parser.add_argument("--real", type=Path, nargs="*", default=[], metavar="DIR", help="real repositories to time too")
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
+    for package in ("memlint", "memlint_rules"):  # pip compiles what it installs, but not what it links to
+        compileall.compile_dir(str(resources.files(package)), quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         scratch, previous = Path(folder), None
         os.environ["HOME"] = folder
         for size in options.sizes:
             repository = (options.keep or scratch).resolve() / str(size)
             if not repository.exists():
-                synthetic.build(repository, size)
-                settle(repository)
+                build(repository, size)
             cost = full_check(repository, size, scratch, options.runs)
             if previous:
                 compare("growth", cost, f"{previous[0]:,} memories", previous[1], size / previous[0])
