@@ -69,8 +69,23 @@ def test_what_is_wrong_with_a_header(repo, text, levels):
 
 
 def test_one_run_makes_a_fix_that_another_fix_lays_bare(repo):
+    old, index = f"{STORE}/old.md", f"{STORE}/MEMORY.md"
+    repo.commit({old: note("a"), index: "- [A](old.md)\n"})
+    repo.commit({old: None, A: note("a"), index: "- [A](old.md)\n- [A](a.md)\n"})
+    assert repo.check("", "--fix").findings == []
+    assert (repo.root / index).read_text() == "- [A](a.md)\n"
+
+
+def test_faults_that_break_a_header_together_are_fixed_together(repo):
     repo.commit({A: "---\nname: &a one\nkind: &a two\nwhen: now: always\n---\nText.\n"})
     assert repo.check("", "--fix").findings == []
+
+
+def test_no_fix_breaks_a_header_that_parsed(repo):
+    text = "---\nname: #1 first\n>\n folded\n---\nText.\n"
+    repo.commit({A: text})
+    assert repo.check("", "--fix").verdicts == [("front-matter", "warning")]
+    assert (repo.root / A).read_text() == text
 
 
 def test_keys_that_a_change_took_away_are_shown_with_their_old_values(repo):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memlint.evidence.expiry import unreadable_values
 from memlint.memory import front_matter
-from memlint.memory.front_matter import Entry, FrontMatter
+from memlint.memory.front_matter import Entry, FrontMatter, SyntaxProblem
 from memlint.model import Fix, Memory
 
 _TEXT_KEYS = frozenset({"name", "description", "title", "summary"})
@@ -33,22 +33,31 @@ def header_faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
     elif not header.is_plain:
         lines = memory.lines[: memory.body_line - 1]
         entries = list(front_matter.entries(lines, 1))
-        yield from _syntax(header, lines, entries)
-        yield from _losses(lines, entries)
+        losses = list(_losses(lines, entries))
+        fixes = [fault.fix for fault in losses if fault.fix]
+        if header.error:
+            yield from _syntax(header.error, lines, entries, fixes)
+        elif fixes and not _parses_after(fixes, lines):
+            losses = [replace(fault, fix=None) for fault in losses]
+        yield from losses
     for key, cause in unreadable_values(memory):
         yield HeaderFault(memory.key_lines.get(key), key, f"`{key}` {cause}")
 
 
-def _syntax(header: FrontMatter, lines: Sequence[str], entries: Sequence[Entry]) -> list[HeaderFault]:
-    if header.error is None:
-        return []
+def _syntax(
+    error: SyntaxProblem, lines: Sequence[str], entries: Sequence[Entry], other_fixes: Sequence[Fix]
+) -> list[HeaderFault]:
     suspects = [e for e in entries if e.value and not front_matter.is_plain_value(e.value) and _is_whole(e, lines)]
     culprits = [e for e in suspects[:_MOST_QUOTED] if front_matter.parse(f"---\nkey: {e.value}\n---\n").error]
     fixes = {entry.line: _quoting(entry, lines) for entry in culprits}
-    quoted = (f"{line[: fixes[n].column]}{fixes[n].new}" if n in fixes else line for n, line in enumerate(lines, 1))
-    if not culprits or front_matter.parse("\n".join(quoted) + "\n").error:
-        return [HeaderFault(header.error.line, "", header.error.cause, is_fatal=True)]
+    if not (culprits and _parses_after([*other_fixes, *fixes.values()], lines)):
+        return [HeaderFault(error.line, "", error.cause, is_fatal=True)]
     return [HeaderFault(e.line, e.key, f"`{e.key}` {_why_quoted(e.value)}", True, fixes[e.line]) for e in culprits]
+
+
+def _parses_after(fixes: Sequence[Fix], lines: Sequence[str]) -> bool:
+    quoted = {fix.line: f"{lines[fix.line - 1][: fix.column]}{fix.new}" for fix in fixes}
+    return not front_matter.parse("".join(f"{quoted.get(n, line)}\n" for n, line in enumerate(lines, 1))).error
 
 
 def _why_quoted(value: str) -> str:
