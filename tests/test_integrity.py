@@ -78,6 +78,7 @@ def test_one_run_makes_a_fix_that_another_fix_lays_bare(repo):
 
 def test_faults_that_break_a_header_together_are_fixed_together(repo):
     repo.commit({A: "---\nname: &a one\nkind: &a two\nwhen: now: always\n---\nText.\n"})
+    assert '+when: "now: always"' in repo.run("check", "--diff").out
     assert repo.check("", "--fix").findings == []
 
 
