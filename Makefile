@@ -4,13 +4,22 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench docs
+# The releases of the agents' clients that `make test-agents` runs.
+CLAUDE_CODE = 2.1.358
+CODEX = 0.177.3
+GEMINI_CLI = 0.72.0
+CLIENTS = $(VENV)/clients/.installed-$(CLAUDE_CODE)-$(CODEX)-$(GEMINI_CLI)
+
+.PHONY: demo test test-agents lint bench docs
 
 demo: $(VENV)/.installed
 	@$(BIN)/memlint demo
 
 test: $(VENV)/.installed-test
-	$(BIN)/python -m pytest -n auto -rs
+	$(BIN)/python -m pytest -n auto -rs --ignore=tests/clients
+
+test-agents: $(VENV)/.installed-test $(CLIENTS)
+	$(BIN)/python -m pytest -rs tests/clients $(ARGS)
 
 lint: $(VENV)/.installed-test $(VENV)/.installed-lint
 	$(BIN)/ruff check .
@@ -25,6 +34,12 @@ bench: $(VENV)/.installed
 
 docs: $(VENV)/.installed
 	$(BIN)/python docs/generate_rules.py > docs/rules.md
+
+$(CLIENTS):
+	npm install --prefix $(@D) --ignore-scripts --no-save --no-package-lock --no-audit --no-fund --loglevel=error \
+		@anthropic-ai/claude-code@$(CLAUDE_CODE) @openai/codex@$(CODEX) @google/gemini-cli@$(GEMINI_CLI)
+	@rm -f $(@D)/.installed-*
+	@touch $@
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
