@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from memlint.reporters.explanation import rule_explanation
+from memlint.commands.explain import rule_explanation
 from memlint_rules import memlint_rules
 
 INTRODUCTION = """\

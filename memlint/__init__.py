@@ -4,47 +4,81 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost the hook a fifth of its time
 if TYPE_CHECKING:
+    from memlint.checks.claims.claim import DeadCitation as DeadCitation
+    from memlint.checks.freshness.ages import Age as Age
+    from memlint.checks.freshness.expiry import Expiry as Expiry
+    from memlint.checks.freshness.marks import Standing as Standing
+    from memlint.checks.integrity.headers import HeaderFault as HeaderFault
+    from memlint.checks.links.broken import Link as Link
+    from memlint.checks.loss.losses import Losses as Losses
+    from memlint.checks.loss.replay import PastLoss as PastLoss
+    from memlint.checks.loss.replay import StoreHistory as StoreHistory
+    from memlint.checks.loss.timeline import Sample as Sample
+    from memlint.checks.loss.verdict import Loss as Loss
+    from memlint.checks.recall.health import Health as Health
+    from memlint.checks.recall.recall import Recall as Recall
+    from memlint.checks.recall.salience import Salience as Salience
+    from memlint.dates import iso_time as iso_time
+    from memlint.engine.agent import Agent as Agent
+    from memlint.engine.agent import LoadLimit as LoadLimit
+    from memlint.engine.agent import Project as Project
+    from memlint.engine.change import Change as Change
+    from memlint.engine.history import History as History
     from memlint.engine.hookspecs import hookimpl as hookimpl
     from memlint.engine.report import Report as Report
-    from memlint.evidence.ages import Age as Age
-    from memlint.evidence.drift.verdict import DeadCitation as DeadCitation
-    from memlint.evidence.expiry import Expiry as Expiry
-    from memlint.evidence.header_faults import HeaderFault as HeaderFault
-    from memlint.evidence.link_health import Link as Link
-    from memlint.evidence.loss.guard import Losses as Losses
-    from memlint.evidence.loss.verdict import Loss as Loss
-    from memlint.evidence.marks import Standing as Standing
-    from memlint.evidence.recall import Recall as Recall
-    from memlint.evidence.salience import Salience as Salience
+    from memlint.engine.report import Result as Result
+    from memlint.engine.report import StoreCount as StoreCount
+    from memlint.engine.usage import Fact as Fact
+    from memlint.engine.usage import LogFile as LogFile
+    from memlint.engine.usage import UsageEvent as UsageEvent
+    from memlint.engine.usage import UsageLog as UsageLog
+    from memlint.engine.usage import UsageReader as UsageReader
+    from memlint.errors import ExitCode as ExitCode
+    from memlint.git.log import Commit as Commit
+    from memlint.git.log import FileChange as FileChange
+    from memlint.memory.markdown import Markdown as Markdown
+    from memlint.memory.markdown import WrittenLink as WrittenLink
+    from memlint.memory.memory import Memory as Memory
+    from memlint.memory.secrets import redact as redact
     from memlint.model import Finding as Finding
     from memlint.model import Fix as Fix
-    from memlint.model import Memory as Memory
     from memlint.model import Rule as Rule
     from memlint.model import Skip as Skip
     from memlint.model import Store as Store
     from memlint.model import Tree as Tree
     from memlint.model import rule as rule
-    from memlint.usage.log import Fact as Fact
-    from memlint.usage.log import LogFile as LogFile
-    from memlint.usage.log import UsageEvent as UsageEvent
-    from memlint.usage.log import UsageLog as UsageLog
-    from memlint.usage.log import UsageReader as UsageReader
+    from memlint.text import first_few as first_few
+    from memlint.text import plural as plural
+    from memlint.text import printable as printable
 
 _HOMES = {
+    "checks.claims.claim": ("DeadCitation",),
+    "checks.freshness.ages": ("Age",),
+    "checks.freshness.expiry": ("Expiry",),
+    "checks.freshness.marks": ("Standing",),
+    "checks.integrity.headers": ("HeaderFault",),
+    "checks.links.broken": ("Link",),
+    "checks.loss.losses": ("Losses",),
+    "checks.loss.replay": ("PastLoss", "StoreHistory"),
+    "checks.loss.timeline": ("Sample",),
+    "checks.loss.verdict": ("Loss",),
+    "checks.recall.health": ("Health",),
+    "checks.recall.recall": ("Recall",),
+    "checks.recall.salience": ("Salience",),
+    "dates": ("iso_time",),
+    "engine.agent": ("Agent", "LoadLimit", "Project"),
+    "engine.change": ("Change",),
+    "engine.history": ("History",),
     "engine.hookspecs": ("hookimpl",),
-    "engine.report": ("Report",),
-    "evidence.ages": ("Age",),
-    "evidence.drift.verdict": ("DeadCitation",),
-    "evidence.expiry": ("Expiry",),
-    "evidence.header_faults": ("HeaderFault",),
-    "evidence.link_health": ("Link",),
-    "evidence.loss.guard": ("Losses",),
-    "evidence.loss.verdict": ("Loss",),
-    "evidence.marks": ("Standing",),
-    "evidence.recall": ("Recall",),
-    "evidence.salience": ("Salience",),
-    "model": ("Finding", "Fix", "Memory", "Rule", "Skip", "Store", "Tree", "rule"),
-    "usage.log": ("Fact", "LogFile", "UsageEvent", "UsageLog", "UsageReader"),
+    "engine.report": ("Report", "Result", "StoreCount"),
+    "engine.usage": ("Fact", "LogFile", "UsageEvent", "UsageLog", "UsageReader"),
+    "errors": ("ExitCode",),
+    "git.log": ("Commit", "FileChange"),
+    "memory.markdown": ("Markdown", "WrittenLink"),
+    "memory.memory": ("Memory",),
+    "memory.secrets": ("redact",),
+    "model": ("Finding", "Fix", "Rule", "Skip", "Store", "Tree", "rule"),
+    "text": ("first_few", "plural", "printable"),
 }
 
 if not TYPE_CHECKING:

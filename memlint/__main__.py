@@ -8,16 +8,16 @@ def main() -> int:
     args = sys.argv[1:]
     # The agent waits for the hook after each tool call, and importing click and git takes longer than most do.
     if args == ["hook"]:
-        from memlint.agent_hook import serve_and_exit
+        from memlint.commands.hook.serve import serve_and_exit
 
         serve_and_exit()
-    # A check keeps nearly all that it makes until it ends, so looking for garbage is a quarter of its time wasted.
+    # A check frees almost nothing before it ends, so garbage collection would only add a quarter to its time.
     if args[:1] not in (["review"], ["usage"]):
         gc.disable()
-    from memlint.cli.main import run
+    from memlint.commands.main import run
 
     code = run(args)
-    gc.freeze()  # or Python would look once more as it shuts down
+    gc.freeze()  # skips the last collection, at shutdown
     return 0 if args[:1] == ["hook"] else code
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from memlint.errors import MemlintError
 from memlint.model import Tree
-from memlint.text import decode, nearest, unix_lines
+from memlint.text import UNREADABLE_LETTER, decode, nearest, readable
 
 CONFIG_FILES = ("memlint.toml", "pyproject.toml")
 
@@ -40,6 +40,8 @@ class Config:
     types: Mapping[str, MemoryType] = field(default_factory=lambda: _DEFAULT_TYPES)
     per_file_ignores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     source: str = field(default="", compare=False)
+    is_misread: bool = field(default=False, compare=False)
+    """A setting holds a byte that is not UTF-8."""
 
     def type(self, name: str | None) -> MemoryType:
         return self.types.get(name or "", _OTHER_TYPE)
@@ -60,7 +62,7 @@ def load_config(tree: Tree) -> Config:
         if name not in tree:
             continue
         try:
-            table = _read_table(name, unix_lines(decode(tree.read(name)).text))
+            table = _read_table(name, readable(decode(tree.read(name))))
             if table is not None:
                 return _parse(table, name)
         except (OSError, ValueError, RecursionError) as error:
@@ -69,7 +71,7 @@ def load_config(tree: Tree) -> Config:
 
 
 def _read_table(name: str, text: str) -> object:
-    # Someone else's broken pyproject.toml is no concern of ours.
+    # A pyproject.toml that does not mention memlint need not even parse.
     if name == "pyproject.toml" and "memlint" not in text:
         return None
     import tomllib
@@ -82,7 +84,7 @@ def _read_table(name: str, text: str) -> object:
 
 
 def _parse(document: object, source: str) -> Config:
-    table = _settings(document, "", [f.name for f in fields(Config) if f.name != "source"])
+    table = _settings(document, "", [f.name for f in fields(Config) if f.compare])
     model = table.get("salience_model", "decay")
     if not isinstance(model, str):
         raise ValueError("salience_model must be a name in quotes")
@@ -102,6 +104,7 @@ def _parse(document: object, source: str) -> Config:
         types=types,
         per_file_ignores={glob: _strings(ignores[glob], f"per_file_ignores.{glob}") for glob in _globs(tuple(ignores))},
         source=source,
+        is_misread=UNREADABLE_LETTER in repr(table),
     )
 
 

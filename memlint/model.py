@@ -14,7 +14,6 @@ Level = Literal["note", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("note", "warning", "error")
 INDEX = "MEMORY.md"
 MARKDOWN_ENDINGS = (".md", ".MD", ".markdown")
-_INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
 
 
 class Skip(Exception):
@@ -40,6 +39,9 @@ class Finding:
     _: KW_ONLY
     path: str | None = None
     line: int | None = None
+    column: int | None = None
+    end_column: int | None = None
+    """Counted from 1, as editors do. `end_column` is that of the first character after the offending text."""
     key: str | None = None
     """What makes it the same finding at the base; by default, the offending line's text."""
     data: Mapping[str, Any] | None = None
@@ -70,6 +72,14 @@ class Tree(ABC):
         """The file's bytes. An OSError says why they are not to be had."""
 
     @abstractmethod
+    def text(self, path: str) -> str:
+        """The file's text, with `\\n` line ends. Empty for a file that is not there, or is no text."""
+
+    @abstractmethod
+    def with_files(self, files: Mapping[str, bytes | None]) -> Tree:
+        """This tree with proposed contents laid over it. None deletes a file. Nothing is written."""
+
+    @abstractmethod
     def link_target(self, path: str) -> str | None:
         """What a symbolic link holds; None for any other path."""
 
@@ -97,9 +107,13 @@ def is_under(path: str, folder: str) -> bool:
     return folder == "." or path == folder or path.startswith(f"{folder}/")
 
 
+def path_in_store(path: str, store: str) -> str:
+    return path.removeprefix(f"{store}/")
+
+
 @dataclass(frozen=True, eq=False)
 class Store:
-    """A folder of memories. Every path is relative to the root; a store at the root is `.`."""
+    """A folder of memories, known by its path and its layout. Every path is from the root, which is `.`."""
 
     path: str
     layout: str
@@ -116,42 +130,6 @@ class Store:
         return len(self.files)
 
 
-@dataclass(eq=False)
-class Memory:
-    """One memory file, decoded and with `\\n` line ends."""
-
-    path: str
-    store: Store
-    text: str
-    body: str
-    body_line: int
-    """The line of `text` on which `body` starts, counted from 1."""
-    meta: Mapping[str, Any]
-    """Front matter with lower-case keys and `metadata:` folded in. Scalars are text, or None."""
-    key_lines: Mapping[str, int]
-    is_journal: bool
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")
-
-    @property
-    def type(self) -> str | None:
-        return self._word("type") or self._word("content_type")
-
-    @property
-    def is_index(self) -> bool:
-        return self.path == self.store.index
-
-    @property
-    def is_inactive(self) -> bool:
-        return "status" in self.meta and self._word("status") in _INACTIVE_STATUSES
-
-    def _word(self, key: str) -> str | None:
-        value = self.meta.get(key)
-        return value.strip().lower() or None if isinstance(value, str) else None
-
-
 RuleFunction = Callable[..., Iterable[Finding] | None]
 
 
@@ -162,6 +140,10 @@ class Rule:
     function: RuleFunction
     loss: bool = False
     options: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    review_weight: float | None = None
+    tell_agent: bool = False
+    affected_by: Sequence[str] | None = None
 
     @property
     def doc(self) -> str:
@@ -171,11 +153,33 @@ class Rule:
         return self.function(*args, **kwargs)
 
 
-def rule(name: str, *, level: Level = "warning", loss: bool = False) -> Callable[[RuleFunction], Rule]:
+def rule(
+    name: str,
+    *,
+    level: Level = "warning",
+    loss: bool = False,
+    review_weight: float | None = None,
+    tell_agent: bool = False,
+    affected_by: Sequence[str] | None = None,
+) -> Callable[[RuleFunction], Rule]:
     """Make a function a rule. Its arguments are fixtures; keyword-only ones with defaults are options.
 
-    A `loss` rule is reported first, obeys no ignore, and also runs under the base's config.
+    A `loss` rule is reported first, obeys no ignore, also runs under the base's config, and is cleared by `accept`.
+    `review_weight` is the harm that its findings do, which orders `review`. With `tell_agent`, an agent that
+    reads the memory hears of them. `affected_by` has patterns for the files that it reads through `tree`, `history`
+    or `change`; without it, a staged check never leaves the rule out.
     """
     if level not in LEVELS:
         raise ValueError(f"rule {name}: level must be one of {', '.join(LEVELS)}, not {level!r}")
-    return lambda function: Rule(name, level, function, loss, dict(function.__kwdefaults__ or {}))
+    if isinstance(affected_by, str):
+        raise ValueError(f"rule {name}: affected_by must be a list of patterns, such as [{affected_by!r}]")
+    return lambda function: Rule(
+        name,
+        level,
+        function,
+        loss,
+        dict(function.__kwdefaults__ or {}),
+        review_weight=review_weight,
+        tell_agent=tell_agent,
+        affected_by=affected_by,
+    )

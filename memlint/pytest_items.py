@@ -10,9 +10,9 @@ from typing import Any
 import pytest
 
 from memlint.engine import run
-from memlint.engine.opening import open_session
 from memlint.engine.report import Check, Report
-from memlint.engine.request import Request
+from memlint.engine.session import open_session
+from memlint.engine.target import Request
 from memlint.errors import MemlintError
 from memlint.text import printable
 
@@ -23,10 +23,12 @@ class MemoryChecks:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         option = session.config.option
         try:
-            self._report = run.check(open_session(Request(base=option.memlint_base, strict=option.memlint_strict)))
+            self._report = run.check(
+                open_session(Request(base=option.memlint_base, strict=option.memlint_strict, needs_every_plugin=True))
+            )
         except MemlintError as error:
             raise pytest.UsageError(printable(f"memlint: {error}")) from None
-        self._root = self._report.session.target.root
+        self._root = self._report.root
         self._checks: dict[Path, list[Check]] = {}
         for check in self._report.checks():
             self._checks.setdefault(self._root / check.path, []).append(check)

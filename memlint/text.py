@@ -1,49 +1,61 @@
 """Bytes to text as people save it, and text to something safe to print."""
 
 import codecs
+import json
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+import unicodedata
+from collections.abc import Iterable, Sequence
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_ANY_MARK = tuple(mark for mark, _ in _MARKS)
+STRAY_BYTE = re.compile("[\udc80-\udcff]")
+"""What `decode` makes of a byte that is not UTF-8. `encode_like` turns it back into that byte."""
+UNREADABLE_LETTER = "\ufffd"
 
 
-class Decoded(NamedTuple):
-    """Text with its line ends as saved, and what it takes to save it the same way."""
-
-    text: str
-    encoding: str
-    mark: bytes = b""
-
-    def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.encoding)
-
-
-def decode(data: bytes) -> Decoded:
-    """Read UTF-8, UTF-16 or UTF-32 with a mark, or Windows-1252. A ValueError gives the cause."""
-    for mark, encoding in _MARKS if data.startswith(_ANY_MARK) else ():
-        if data.startswith(mark):
-            try:
-                return Decoded(data[len(mark) :].decode(encoding), encoding, mark)
-            except UnicodeDecodeError as error:
-                raise ValueError(f"is marked as {encoding}, but byte {error.start} is not") from None
-    if b"\0" in data:
-        raise ValueError("holds NUL bytes, so it is binary or UTF-16 without a byte-order mark")
+def decode(data: bytes) -> str:
+    """UTF-8, or what a byte-order mark says, with line ends as saved. A ValueError says why it is no text."""
+    encoding = json.detect_encoding(data)
     try:
-        return Decoded(data.decode("utf-8"), "utf-8")
+        text = data.decode(encoding, "surrogateescape")
     except UnicodeDecodeError as error:
-        try:
-            return Decoded(data.decode("cp1252"), "cp1252")
-        except UnicodeDecodeError:
-            raise ValueError(f"is neither UTF-8 nor Windows-1252 (byte {error.start})") from None
+        raise ValueError(f"starts like {encoding}, but byte {error.start} is not; it may be binary") from None
+    # A byte order that was guessed from NULs is as likely to be a binary file's.
+    if "\0" in text or encoding.endswith(("-le", "-be")):
+        raise ValueError("holds NUL bytes, so it is binary or UTF-16 without a byte-order mark")
+    return text
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """The text, saved as `original` was."""
+    encoding = json.detect_encoding(original)
+    if encoding in ("utf-16", "utf-32"):
+        return f"\ufeff{text}".encode(encoding + ("-le" if original.startswith(codecs.BOM_LE) else "-be"))
+    return text.encode(encoding, "surrogateescape")
+
+
+def readable(text: str) -> str:
+    """Decoded text with Unix line ends, and one U+FFFD for each stray byte."""
+    return unix_lines(text if text.isascii() else STRAY_BYTE.sub(UNREADABLE_LETTER, text))
+
+
+def by_misread_name(paths: Iterable[str]) -> dict[str, str]:
+    """Each path with accents, by how it reads in a file of a one-byte encoding, unless another reads the same."""
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        if not path.isascii():
+            found.setdefault(re.sub(r"[^\0-\x7f]", UNREADABLE_LETTER, unicodedata.normalize("NFC", path)), []).append(
+                path
+            )
+    return {misread: same[0] for misread, same in found.items() if len(same) == 1}
+
+
+def stray_bytes_in(text: str) -> str | None:
+    """What was not read rightly in decoded text, in words."""
+    found = None if text.isascii() else STRAY_BYTE.search(text)
+    if found is None:
+        return None
+    line, more = unix_lines(text[: found.start()]).count("\n") + 1, len(STRAY_BYTE.findall(text)) - 1
+    cause = f"has a byte that is not UTF-8 (0x{ord(found[0]) - 0xDC00:02X} on line {line})"
+    return f"{cause}, and {more:,} more; it may be saved as Windows-1252" if more else cause
 
 
 def unix_lines(text: str) -> str:

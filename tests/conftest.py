@@ -56,3 +56,15 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def repo(tmp_path, home):
     return Repo.create(tmp_path / "project")
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """Writes a plugin, and gives the flags that load it."""
+
+    def write(source):
+        file = tmp_path / "plugin.py"
+        file.write_text(f"from memlint import *\n{source}")
+        return ["-p", str(file)]
+
+    return write

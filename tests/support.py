@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from memlint.cli.main import run
+from memlint.commands.main import run
 
 PROJECT = Path(__file__).resolve().parent.parent
 MEMLINT = [sys.executable, "-m", "memlint"]

@@ -1,1 +1,1 @@
-"""The rule engine: plugins, fixtures, the run, and new against existing."""
+"""Plugins, fixtures, the run, and new against existing. It names no rule, check or agent."""

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from memlint.dates import iso
-from memlint.engine.focus import Focus
+from memlint.dates import iso_time
+from memlint.engine.fixtures import FixtureError, Scope, Subject, Values
 from memlint.engine.ignores import Ignores
-from memlint.engine.injection import FixtureError, Scope, Subject, Values
 from memlint.engine.keyword import Matcher
+from memlint.engine.narrowing import Narrowing
 from memlint.engine.report import Crash, Result
 from memlint.engine.session import Session
 from memlint.engine.settings import Setting
@@ -22,10 +22,6 @@ from memlint.memory.secrets import redact
 from memlint.model import LEVELS, Finding, Skip
 
 _LONGEST_KEY = 2000
-
-
-class Unaffected(Exception):
-    """Raised by a fixture whose value is the same as at the base, and costly. The check is left out."""
 
 
 @dataclass
@@ -38,60 +34,63 @@ class Outcome:
     crashes: dict[str, Crash] = field(default_factory=dict)
     refusal: str | None = None
     """The first bad input that a rule ran into."""
-    missing_objects: set[str] = field(default_factory=set)
-
-    def joined(self, other: Outcome) -> Outcome:
-        rules = {*self.checked, *other.checked}
-        return Outcome(
-            {rule: self.checked.get(rule, []) + other.checked.get(rule, []) for rule in rules},
-            self.results + other.results,
-            self.skips | other.skips,
-            self.crashes | other.crashes,
-            self.refusal or other.refusal,
-            self.missing_objects | other.missing_objects,
-        )
 
 
 class Execution:
-    def __init__(self, session: Session, settings: Sequence[Setting], wanted: Matcher | None = None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        settings: Sequence[Setting],
+        wanted: Matcher | None = None,
+        narrowing: Narrowing | None = None,
+    ) -> None:
         self._outcome = Outcome(checked={setting.rule.name: [] for setting in settings})
         self._session, self._wanted = session, wanted
         self._ignores = Ignores(session.config)
         self._shown_lines: tuple[str, list[str]] = ("", [])
         self._by_scope: dict[Scope, list[Setting]] = {"run": [], "store": [], "memory": []}
+        self._only: dict[Setting, Collection[str]] = {}
         for setting in settings:
             try:
-                self._by_scope[session.fixtures.scope(setting.rule.function)].append(setting)
+                self._by_scope[session.plugins.fixtures.scope(setting.rule.function)].append(setting)
             except FixtureError as error:
                 self._outcome.crashes[setting.rule.name] = Crash(setting.rule.name, ".", str(error))
+                continue
+            if narrowing and (subjects := narrowing.subjects(setting.rule)) is not None:
+                self._only[setting] = subjects
 
-    def plan(self, focus: Focus) -> Iterator[tuple[Subject, str, Sequence[Setting]]]:
+    def plan(self) -> Iterator[tuple[Subject, str, Sequence[Setting]]]:
         """Each subject, its path, and the rules to run on it."""
-        scopes: dict[Scope, Sequence[Subject]] = {"run": [None], "store": focus.stores, "memory": focus.memories}
-        for scope, subjects in scopes.items():
-            for subject in subjects if self._by_scope[scope] else ():
-                path, settings = subject.path if subject else ".", self._by_scope[scope]
-                if self._wanted:
-                    settings = [setting for setting in settings if self._wanted(path, setting.rule.name)]
-                yield subject, path, settings
+        session = self._session
+        if settings := self._chosen("run", "."):
+            yield None, ".", settings
+        for store in session.selected_stores:
+            if settings := self._chosen("store", store.path):
+                yield store, store.path, settings
+        for path in session.selected_paths if self._by_scope["memory"] else ():
+            if (settings := self._chosen("memory", path)) and (memory := session.memory(path)):
+                yield memory, path, settings
 
-    def run(self, focus: Focus) -> Outcome:
-        for subject, path, settings in self.plan(focus):
-            values = self._session.fixtures.of(subject)
-            self._call_each(settings, values, path)
+    def _chosen(self, scope: Scope, path: str) -> Sequence[Setting]:
+        settings, only = self._by_scope[scope], self._only
+        if only:
+            settings = [setting for setting in settings if setting not in only or path in only[setting]]
+        return [s for s in settings if self._wanted(path, s.rule.name)] if self._wanted else settings
+
+    def run(self) -> Outcome:
+        for subject, path, settings in self.plan():
+            self._call_each(settings, self._session.values(subject), path)
         return self._outcome
 
     def _call_each(self, settings: Sequence[Setting], values: Values, path: str) -> None:
-        outcome, fixture = self._outcome, values.__getitem__
+        outcome, value_of, needs = self._outcome, values.__getitem__, self._session.plugins.fixtures.needs
         for setting in settings:
             name = setting.rule.name
             try:
-                for finding in setting.call(*map(fixture, setting.arguments)) or ():
+                for finding in setting.call(*map(value_of, needs(setting.rule.function))) or ():
                     self._record(setting, finding, path)
             except Skip as skip:
                 outcome.skips.setdefault((name, str(skip)), []).append(path)
-            except Unaffected:
-                pass
             except MemlintError as error:
                 outcome.refusal = outcome.refusal or str(error)
             except Exception:
@@ -120,6 +119,8 @@ class Execution:
                 level=LEVELS[rank],
                 path=path,
                 line=line,
+                column=finding.column,
+                end_column=finding.end_column,
                 fact=redact(finding.message),
                 remedy=finding.remedy,
                 source=source,
@@ -127,7 +128,7 @@ class Execution:
                 key=key and hashlib.sha256(key.encode("utf-8", "surrogatepass")).hexdigest()[:16],
                 fix=finding.fix,
                 is_loss=rule.loss,
-                existing=finding.existing if self._session.target.base else False,
+                existing=finding.existing if self._session.at_base else False,
                 subject=subject,
             )
         )
@@ -141,4 +142,4 @@ def _redacted(value: Any) -> Any:
         return {str(key): _redacted(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
         return [_redacted(item) for item in value]
-    return iso(value) if isinstance(value, datetime) else redact(str(value))
+    return iso_time(value) if isinstance(value, datetime) else redact(str(value))

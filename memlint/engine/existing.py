@@ -1,4 +1,4 @@
-"""New against existing: a finding that the base has too is not the change's doing."""
+"""Which findings are the change's doing: not those that the base has too, nor losses that were accepted."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memlint.engine.execution import Execution
-from memlint.engine.focus import Focus
 from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.engine.settings import Setting
@@ -22,10 +21,9 @@ def mark_existing(session: Session, settings: Sequence[Setting], results: Sequen
     former = _former_paths(session)
     # Only the checks that found something are repeated.
     checks = {(former.get(result.subject, result.subject), result.rule) for result in undecided}
-    subjects, rules = {path for path, _ in checks}, {rule for _, rule in checks}
-    focus = Focus([store for store in base.stores if store.path in subjects], base.memories(sorted(subjects)))
+    rules = {rule for _, rule in checks}
     repeated = [setting for setting in settings if setting.rule.name in rules]
-    found = Execution(base, repeated, lambda path, rule: (path, rule) in checks).run(focus).results
+    found = Execution(base, repeated, lambda path, rule: (path, rule) in checks).run().results
     excuses = Counter((old.rule, old.path, old.key, old.level) for old in found)
 
     def is_excused(result: Result) -> bool:
@@ -49,3 +47,11 @@ def _former_paths(session: Session) -> dict[str, str]:
         if store and old_store and store.path not in old_stores:
             former[store.path] = old_store.path
     return former
+
+
+def without_accepted(session: Session, results: Sequence[Result]) -> list[Result]:
+    """With a base, only what the change itself accepts counts: an earlier record excuses no later loss."""
+    decisions = session.decisions if any(result.is_loss for result in results) else ()
+    base = session.at_base.tree if session.at_base else ()
+    accepted = {finding for decision in decisions if decision.file not in base for finding in decision.findings}
+    return [result for result in results if not (result.is_loss and result.fingerprint in accepted)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from memlint.config import Config, glob_matcher
-from memlint.model import Memory
+from memlint.memory.memory import Memory
 
 _COMMENT = re.compile(r"<!--[ \t]{0,9}memlint:[ \t]{0,9}ignore(-file)?[ \t]([^<>\n]{1,500}?)-->", re.IGNORECASE)
 
@@ -30,6 +30,15 @@ def _comments(memory: Memory) -> set[tuple[str, int | None]]:
     covered: set[tuple[str, int | None]] = set()
     for number, line in enumerate(memory.lines, 1):
         for match in _COMMENT.finditer(line):
+            if _is_quoted(memory, number, match.start()):
+                continue
             lines = [None] if match[1] else [number, number + 1]
             covered.update((rule, n) for rule in re.findall(r"[\w-]+", match[2].lower()) for n in lines)
     return covered
+
+
+def _is_quoted(memory: Memory, line: int, column: int) -> bool:
+    """A comment in a code block or a code span is an example of one."""
+    markdown = memory.markdown
+    spans = (span for span in markdown.code_spans if span.line == line)
+    return line in markdown.code_lines or any(span.column <= column < span.column + len(span.text) for span in spans)

@@ -1,58 +1,79 @@
-"""The unchanged memories that a staged change can make wrong."""
+"""Leaving out of a large staged check what the change cannot affect.
+
+This only chooses which checks run. Those that do run see the same evidence as ever, so they give the same verdict.
+"""
 
 from __future__ import annotations
 
-import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection
 
-from memlint.engine.session import Session
-from memlint.evidence.drift.casualties import LostNames, lost_endings
-from memlint.evidence.drift.sources import words_in
-from memlint.model import is_markdown
+from memlint.config import CONFIG_FILES, glob_matcher
+from memlint.engine import core_fixtures
+from memlint.engine.fixtures import DECLARED
+from memlint.engine.session import Session, per_session
+from memlint.model import Rule, Store, is_under
 
-_FEW_NAMES = 20
+# Below both, checking everything is as quick as working out what to leave out.
+_MANY_MEMORIES, _MANY_FILES = 100, 2000
 
 
-def citing_what_went(session: Session) -> set[str]:
-    names, symbols = set(_removed_names(session)), LostNames(session.edits, session.tree)
-    if not (names or symbols):
+class Narrowing:
+    def __init__(self, session: Session, base: Session, changed: Collection[str]) -> None:
+        self._session, self._base, self._changed = session, base, changed
+
+    def subjects(self, rule: Rule) -> Collection[str] | None:
+        """The paths of the memories and stores for which the rule may find something new, and `.` for the run.
+
+        None stands for all.
+        """
+        session, catalogue = self._session, self._session.plugins.fixtures
+        if rule.affected_by is None or any(map(glob_matcher(tuple(rule.affected_by)), self._changed)):
+            return None
+        needed = catalogue.all_needed_by(rule.function)
+        if not needed.isdisjoint(catalogue.replaced.values()):
+            return None  # the rule's author spoke for the built-in fixture
+        if self._changes_a_store() and not needed.isdisjoint((core_fixtures.memories, core_fixtures.stores)):
+            return None
+        reaches = filter(None, (DECLARED[function].reach for function in needed if function in DECLARED))
+        paths = {path for reach in reaches for path in reach(session)}
+        scope = catalogue.scope(rule.function)
+        if scope == "run":
+            return {"."} if paths else ()
+        paths |= changed_memories(session)
+        if scope == "memory":
+            return paths
+        return {store.path for store in session.stores if self._touches(store) or not paths.isdisjoint(store.files)}
+
+    def _changes_a_store(self) -> bool:
+        return bool(changed_memories(self._session)) or self._session.store_of.keys() != self._base.store_of.keys()
+
+    def _touches(self, store: Store) -> bool:
+        before = [old.files for old in self._base.stores if (old.path, old.layout) == (store.path, store.layout)]
+        return before != [store.files] or any(is_under(p, store.path) or p in store.guarded for p in self._changed)
+
+
+def narrowing_of(session: Session) -> Narrowing | None:
+    """None where everything is checked."""
+    target, base, change = session.target, session.at_base, session.change
+    if not (session.request.may_narrow and base and change):
+        return None
+    if target.kind != "staged changes" or target.base != target.head:
+        return None
+    is_large = len(session.tree.paths) > _MANY_FILES or sum(s.count for s in session.found_stores) > _MANY_MEMORIES
+    if not is_large or any(path in CONFIG_FILES or path.startswith(".memlint/") for path in change.edits):
+        return None
+    return Narrowing(session, base, change.edits.keys())
+
+
+@per_session
+def changed_memories(session: Session) -> set[str]:
+    """Those whose text, or whose place in a store, is not as at the base. With no base, none."""
+    base, change = session.at_base, session.change
+    if base is None or change is None:
         return set()
-    session.documents.preload_paths(session.tree, session.store_of)
-    texts = {path: session.document(path).text for path in session.store_of}
-    return set(_mentioning(texts, names)) | (symbols.cited_in(texts) if symbols else set())
+    edited = session.store_of.keys() & {*change.edits, *session.tree.links}
+    return edited | {p for p, store in session.store_of.items() if _role(p, store) != _role(p, base.store_of.get(p))}
 
 
-def _removed_names(session: Session) -> Iterator[str]:
-    """What a memory would have to say for the change to make it wrong."""
-    assert session.at_base
-    yield from lost_endings(session.edits, session.tree)
-    for path, (old, new) in session.edits.items():
-        before, after = session.at_base.memory(path), session.memory(path)
-        if old and not after and (before or not new) and is_markdown(path):
-            yield posixpath.splitext(posixpath.basename(path))[0]  # a link may leave the extension out
-        for key in ("name", "title") if before else ():
-            title = before and before.meta.get(key)
-            if isinstance(title, str) and title != (after and after.meta.get(key)):
-                yield title
-
-
-def _mentioning(texts: Mapping[str, str], names: set[str]) -> Iterator[str]:
-    wanted = {_loosely(name) for name in names}
-    by_word: dict[bytes, list[str]] = {}
-    for name in wanted:
-        by_word.setdefault(max(_words(name), key=len, default=b""), []).append(name)
-    for path, written in texts.items() if wanted else ():
-        text = _loosely(written)
-        # Of many names, only those whose longest word is in the text are looked for.
-        words = by_word if len(wanted) <= _FEW_NAMES else by_word.keys() & [b"", *_words(text)]
-        if any(name in text for word in words for name in by_word[word]):
-            yield path
-
-
-def _words(text: str) -> list[bytes]:
-    return words_in(text.encode(errors="replace"))
-
-
-def _loosely(text: str) -> str:
-    """Links vary in case and in what stands between words."""
-    return text.lower().replace("%20", "-").replace("_", "-").replace(" ", "-").replace("\\", "/")
+def _role(path: str, store: Store | None) -> object:
+    return store and (store.path, store.layout, store.index, path in store.always_loaded, path in store.durable)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
-from memlint.engine.session import Session
-from memlint.engine.style import Style
 from memlint.errors import ExitCode
-from memlint.model import Fix, Level
+from memlint.model import Fix, Level, Rule
 from memlint.text import shell_word
 
 
@@ -25,6 +25,8 @@ class Result:
     level: Level
     path: str
     line: int | None
+    column: int | None
+    end_column: int | None
     fact: str
     remedy: str | None
     source: str | None
@@ -36,6 +38,11 @@ class Result:
     existing: bool | None
     subject: str
     """The path in the id of the check that found it."""
+
+    @property
+    def fingerprint(self) -> str:
+        """The same from run to run, whatever lines move and days pass."""
+        return hashlib.sha256(ascii((self.rule, self.path, self.key)).encode()).hexdigest()[:16]
 
     @property
     def own_remedy(self) -> str | None:
@@ -56,11 +63,19 @@ class Result:
         return f"{self.place}: {'existing ' * bool(self.existing)}{self.level}: {self.rule}: {self.message}"
 
 
+class Style(NamedTuple):
+    verbosity: int = 0
+    colour: bool = False
+    width: int = 100
+
+
 class StoreCount(NamedTuple):
     path: str
     layout: str
     files: int
     at_base: int | None
+    selected: Sequence[str] = ()
+    """The paths of its memories that the run is about."""
 
 
 class Skipped(NamedTuple):
@@ -101,8 +116,17 @@ class Report:
     has_memories: bool
     """Now or in any sample."""
     seconds: float
-    session: Session = field(repr=False)
-    """For the built-in reporters; not public."""
+    root: Path
+    subject: str
+    """What was checked, in words."""
+    scope: Literal["all", "change"]
+    """`change` if checks that the change cannot affect were left out."""
+    is_about_a_change: bool
+    """Whether it is a commit, a push or a pull request that is being judged."""
+    is_strict: bool
+    rules: Sequence[Rule]
+    options: Mapping[str, Mapping[str, Any]]
+    """Each rule's, as they were set."""
     style: Style = field(default_factory=Style)
 
     @cached_property
@@ -142,15 +166,8 @@ class Report:
             check(finding.subject, finding.rule).findings.append(finding)
         return [checks[key] for key in sorted(checks)]
 
-    @property
-    def is_about_a_change(self) -> bool:
-        """Whether it is a commit, a push or a pull request that is being judged."""
-        request = self.session.request
-        is_push = request.base == "auto" and self.session.target.kind == "commit" and not request.rev
-        return self.base is not None or request.staged or is_push
-
     def fails(self, finding: Result) -> bool:
-        failing = ("error", "warning") if self.session.request.strict else ("error",)
+        failing = ("error", "warning") if self.is_strict else ("error",)
         return not finding.existing and finding.level in failing
 
     @property
@@ -160,6 +177,3 @@ class Report:
         if any(map(self.fails, self.findings)):
             return ExitCode.FAILED
         return ExitCode.PASSED if self.has_memories or self.is_about_a_change else ExitCode.NO_MEMORIES
-
-
-Reporter = Callable[[Report], str]

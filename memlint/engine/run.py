@@ -2,59 +2,95 @@
 
 from __future__ import annotations
 
+import inspect
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 from memlint.config import load_config
 from memlint.engine import keyword
 from memlint.engine.execution import Execution
-from memlint.engine.finding import find
-from memlint.engine.focus import Focus, focus_of
-from memlint.engine.notices import notices
+from memlint.engine.existing import mark_existing, without_accepted
+from memlint.engine.narrowing import narrowing_of
 from memlint.engine.report import Report, Result, Skipped, StoreCount
 from memlint.engine.session import Session
-from memlint.engine.settings import OFF, Setting, configure
+from memlint.engine.settings import OFF, Setting, configure, unknown_names
 from memlint.errors import MemlintError
 from memlint.model import LEVELS, Skip, Store
+from memlint.text import plural
 
 
 def check(session: Session, only: Collection[str] | None = None) -> Report:
     """`only` names the rules to run; by default, all that are on."""
     started = time.perf_counter()
-    settings = active_settings(session)
+    settings, narrowing = active_settings(session), narrowing_of(session)
     wanted = _wanted(session) if only is None else lambda _, rule: rule in only
-    _require_a_match(session, wanted, focus_of(session))
-    outcome = find(session, settings, wanted)
+    if only is None:
+        _require_a_match(session, wanted)
+    outcome = Execution(session, settings, wanted, narrowing).run()
     if outcome.refusal and not outcome.crashes:
         raise MemlintError(outcome.refusal)
-    results = _with_losses_under_base_config(session, wanted, outcome.results)
-    stores = list(_store_counts(session, results))
+    results = mark_existing(session, settings, [r for r in outcome.results if session.is_selected(r.path)])
+    results = without_accepted(session, _with_losses_under_base_config(session, wanted, results))
+    stores, target, request = list(_store_counts(session, results)), session.target, session.request
+    tree = f"commit {str(target.head)[:7]}" if target.kind == "commit" else target.kind
+    is_push = request.base == "auto" and target.kind == "commit" and not request.rev
     return Report(
         now=session.now,
-        base=session.target.base,
+        base=target.base,
         stores=stores,
         findings=sorted(results, key=_order),
         skipped=[Skipped(rule, reason, paths) for (rule, reason), paths in sorted(outcome.skips.items())],
         crashes=list(outcome.crashes.values()),
         checked=outcome.checked,
-        notices=[outcome.refusal] if outcome.refusal else list(notices(session, len(outcome.missing_objects))),
-        has_memories=any(store.files for store in stores) or bool(_sampled_stores(session)),
+        notices=[outcome.refusal] if outcome.refusal else list(_notices(session)),
+        has_memories=any(store.files for store in stores) or bool(_former_stores(session)),
         seconds=time.perf_counter() - started,
-        session=session,
+        root=target.root,
+        subject=f"{tree} against {target.base[:7]}" if target.base else tree,
+        scope="change" if narrowing else "all",
+        is_about_a_change=session.at_base is not None or request.staged or is_push,
+        is_strict=request.strict,
+        rules=session.plugins.rules,
+        options=options_of(session),
     )
+
+
+def render(session: Session, reporter: Callable[..., str], report: Report) -> str:
+    """A reporter's arguments after the report are fixtures. One that is not to be had is None."""
+
+    def value_of(name: str) -> object:
+        with suppress(Skip, MemlintError):
+            return session.values()[session.plugins.fixtures.key(name, reporter)]
+        return None
+
+    _, *parameters = inspect.signature(reporter).parameters.values()
+    names = [p.name for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD and p.default is p.empty]
+    return reporter(report, *map(value_of, names))
 
 
 def collect(session: Session) -> list[tuple[str, str]]:
     """The path and rule of each check that would run."""
-    plan = Execution(session, active_settings(session), _wanted(session)).plan(focus_of(session))
+    plan = Execution(session, active_settings(session), _wanted(session)).plan()
     return list(dict.fromkeys((path, setting.rule.name) for _, path, settings in plan for setting in settings))
 
 
 def active_settings(session: Session) -> list[Setting]:
+    if session.request.needs_every_plugin and (unknown := next(unknown_names(session.plugins, session.config), None)):
+        raise MemlintError(unknown)
     settings = configure(session.plugins.rules, session.config, session.request.overrides)
     return [setting for setting in settings if setting.level != OFF]
+
+
+def options_of(session: Session) -> dict[str, dict[str, Any]]:
+    """Each rule's options as they are set, whether or not it is on."""
+    options: dict[str, dict[str, Any]] = {}
+    for setting in configure(session.plugins.rules, session.config, session.request.overrides):
+        options.setdefault(setting.rule.name, {}).update(setting.options)
+    return options
 
 
 def under_base_config(session: Session) -> Session | None:
@@ -66,7 +102,8 @@ def under_base_config(session: Session) -> Session | None:
         config = load_config(session.at_base.tree)
         guards = {rule.name for rule in session.plugins.rules if rule.loss}
         rules = {name: options for name, options in config.rules.items() if name in guards}
-        stricter = replace(session, config=replace(config, rules=rules, per_file_ignores={}, usage=()))
+        model = session.config.salience_model
+        stricter = session.under(replace(config, rules=rules, per_file_ignores={}, usage=(), salience_model=model))
         active_settings(stricter)
         return stricter if config != session.config else None
     return None
@@ -77,10 +114,10 @@ def _wanted(session: Session) -> keyword.Matcher | None:
     return keyword.matcher(expression, {rule.name for rule in session.plugins.rules}) if expression else None
 
 
-def _require_a_match(session: Session, wanted: keyword.Matcher | None, focus: Focus) -> None:
-    if wanted is None or not focus.memories or session.is_narrowed:
+def _require_a_match(session: Session, wanted: keyword.Matcher | None) -> None:
+    if wanted is None or not session.selected_paths:
         return
-    paths = [".", *(store.path for store in focus.stores), *(memory.path for memory in focus.memories)]
+    paths = [".", *(store.path for store in session.selected_stores), *session.selected_paths]
     if not any(wanted(path, rule.name) for path in paths for rule in session.plugins.rules):
         raise MemlintError(f"-k {session.request.keyword!r} matches no check; --collect-only lists them")
 
@@ -92,7 +129,7 @@ def _with_losses_under_base_config(
     if stricter is None:
         return results
     guards = [setting for setting in active_settings(stricter) if setting.rule.loss]
-    for loss in Execution(stricter, guards, wanted).run(Focus(stricter.stores, [])).results:
+    for loss in Execution(stricter, guards, wanted).run().results:
         same = [r for r in results if (r.rule, r.path, r.key) == (loss.rule, loss.path, loss.key) and not r.existing]
         is_new = not loss.existing and session.is_selected(loss.path)
         if is_new and all(LEVELS.index(r.level) < LEVELS.index(loss.level) for r in same):
@@ -106,22 +143,50 @@ def _order(result: Result) -> tuple[bool, bool, int, str, str, int]:
     return bool(result.existing), not result.is_loss, rank, result.rule, result.path, result.line or 0
 
 
-def _sampled_stores(session: Session) -> Sequence[Store]:
-    try:
-        return [s for s in session.fixtures.of()["losses"].sampled_stores() if session.is_selected(s.path)]
-    except Skip:
-        return []
+def _notices(session: Session) -> Iterator[str]:
+    """What the reader of a report should know about how far its evidence goes."""
+    target, config = session.target, session.config
+    yield from target.notices
+    yield from unknown_names(session.plugins, config)
+    if config.is_misread:
+        yield f"{config.source} has a byte that is not UTF-8 in a setting, so that is misread; save it as UTF-8"
+    for name, function in session.plugins.fixtures.replaced.items():
+        yield f"the plugin {function.__module__.removeprefix('memlint_plugin_')} replaces the built-in fixture {name}"
+    if target.repository and target.repository.edges:
+        yield "this clone is shallow, so ages and losses from before its first commit are unknown"
+    yield from session.discovery.notices(session.tree)
+    yield from chain(*session.plugins.hooks.memlint_notices(session=session))
+    if missing := len(session.documents.blobs.missing):
+        yield f"this clone lacks {plural(missing, 'object')}, so some ages, renames and losses may be off"
+
+
+def _former_stores(session: Session) -> Sequence[Store]:
+    stores = chain(*session.plugins.hooks.memlint_former_stores(session=session))
+    return [store for store in stores if session.is_selected(store.path)]
 
 
 def _store_counts(session: Session, results: Sequence[Result]) -> Iterator[StoreCount]:
     """The checked tree's stores, and those that the base held or a loss names."""
-    now = {store.path: store for store in session.stores}
-    before = {store.path: store for store in session.at_base.stores} if session.at_base else {}
-    lost = {result.path for result in results if result.is_loss} - now.keys() - session.store_of.keys()
-    gone = {s.path: s for s in _sampled_stores(session) if s.path in lost or "." in lost} if lost else {}
-    for path, store in sorted((gone | before | now).items()):
-        at_base = before[path].count if path in before else 0 if session.at_base else None
-        is_moved = path not in now and not set(store.files).isdisjoint(session.renamed_from.values())
-        is_selected = session.is_selected(path) or any(map(session.is_selected, store.files))
-        if is_selected and (path in lost or not is_moved):
-            yield StoreCount(path, store.layout, store.count if path in now else 0, at_base)
+    now = {(store.path, store.layout): store for store in session.stores}
+    before = _by_present_layout(session.at_base.stores if session.at_base else (), now)
+    lost = {result.path for result in results if result.is_loss} - {path for path, _ in now} - session.store_of.keys()
+    gone = _by_present_layout(
+        [s for s in _former_stores(session) if s.path in lost or "." in lost] if lost else (), before | now
+    )
+    for key, store in sorted((gone | before | now).items()):
+        at_base = before[key].count if key in before else 0 if session.at_base else None
+        is_moved = key not in now and not set(store.files).isdisjoint(session.renamed_from.values())
+        selected = list(filter(session.is_selected, store.files))
+        if (selected or session.is_selected(store.path)) and (store.path in lost or not is_moved):
+            count = store.count if key in now else 0
+            yield StoreCount(store.path, store.layout, count, at_base, selected if count else ())
+
+
+def _by_present_layout(
+    stores: Iterable[Store], present: Mapping[tuple[str, str], Store]
+) -> dict[tuple[str, str], Store]:
+    """A folder that gains or loses its index changes layout, and is the same store all the same."""
+    keys = {path: key for key, store in present.items() for path in store.files}
+    return {
+        next((keys[p] for p in s.files if p in keys and keys[p][0] == s.path), (s.path, s.layout)): s for s in stores
+    }

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property, wraps
+from typing import TypeVar
 
-from memlint.config import CONFIG_FILES, Config
-from memlint.engine.injection import Fixtures
-from memlint.engine.plugins import Plugins
-from memlint.engine.request import Request
-from memlint.engine.target import Target
-from memlint.evidence.lineage import Lineage, pair_renames
-from memlint.evidence.links import Links
-from memlint.evidence.loss.samples import Edits, edits_between
-from memlint.git.history import History
+from memlint.config import Config, load_config
+from memlint.engine.change import Change
+from memlint.engine.discovery import Discovery
+from memlint.engine.fixtures import Subject, Values
+from memlint.engine.history import History
+from memlint.engine.plugins import Plugins, load_plugins
+from memlint.engine.target import Request, Target, locate
+from memlint.git.log import CommitLog
 from memlint.git.trees import ObjectTree
-from memlint.memory.discovery import Discovery, make_memory
 from memlint.memory.documents import Document, Documents
-from memlint.model import Memory, Store, is_markdown, is_under
+from memlint.memory.memory import Memory, make_memory
+from memlint.model import Store, is_under
 from memlint.records.decisions import Decision, read_decisions
 
-# Below both, checking everything is as quick as working out what to leave out.
-_MANY_MEMORIES, _MANY_FILES = 100, 2000
+Value = TypeVar("Value")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Session:
     request: Request
     target: Target
@@ -34,45 +33,72 @@ class Session:
     config: Config
     now: datetime
     documents: Documents
-    after: Session | None = None
-    """In a session at the base: the session that is compared with it."""
+    discovery: Discovery
+    _later: Session | None = None
+    _memories: dict[str, Memory] = field(default_factory=dict, init=False)
+    _store_values: dict[Store, Values] = field(default_factory=dict, init=False)
+
+    def about(self, paths: Sequence[str]) -> Session:
+        """The same, for these memories alone. Unlike naming them, it does not change which files are memories."""
+        return replace(self, target=replace(self.target, selected=paths))
+
+    def under(self, config: Config) -> Session:
+        return replace(self, config=config, discovery=_discovery(self.plugins, config, self.target))
+
+    @cached_property
+    def at_base(self) -> Session | None:
+        """The base, under this session's config and clock."""
+        before = self.target.before
+        return replace(self, target=replace(before, selected=()), _later=self) if before else None
+
+    @property
+    def checked(self) -> Session:
+        """This session; or, at the base, the one that is compared with it. The two share its outside evidence."""
+        return self._later or self
+
+    @cached_property
+    def change(self) -> Change | None:
+        return Change(self.at_base.tree, self.tree, self.documents) if self.at_base else None
 
     @property
     def tree(self) -> ObjectTree:
         return self.target.tree
 
-    @cached_property
-    def fixtures(self) -> Fixtures:
-        return Fixtures(self.plugins.fixtures, {"_session": self})
+    def value(self, fixture: Callable[..., Value], subject: Subject = None) -> Value:
+        """A built-in fixture's, or that of the plugin's which replaces it."""
+        value: Value = self.values(subject)[self.plugins.fixtures.key(fixture.__name__, fixture)]
+        return value
+
+    def values(self, subject: Subject = None) -> Values:
+        """A memory's values last only as long as the caller keeps them, which bounds the memory in use."""
+        if subject is None:
+            return self._run_values
+        if isinstance(subject, Memory):
+            return Values(self.plugins.fixtures, "memory", subject, self.values(subject.store))
+        if subject not in self._store_values:
+            self._store_values[subject] = Values(self.plugins.fixtures, "store", subject, self._run_values)
+        return self._store_values[subject]
 
     @cached_property
-    def discovery(self) -> Discovery:
-        return Discovery(self.plugins.layouts, self.config, self.target.selected)
+    def _run_values(self) -> Values:
+        return Values(self.plugins.fixtures, "_session", self)
 
-    @cached_property
+    @property
     def found_stores(self) -> Sequence[Store]:
         """The stores with their blank files still in them."""
         return self.discovery.stores(self.tree)
 
     @cached_property
     def stores(self) -> Sequence[Store]:
-        paths = [path for store in self.found_stores for path in store.files]
-        if self.is_narrowed:
-            blobs = self.documents.blank(self.tree.ids[path] for path in paths)
-            blank = {path for path in paths if self.tree.ids[path] in blobs}
-        else:
-            self.documents.preload_paths(self.tree, paths)
-            blank = {path for path in paths if self.document(path).is_blank}
-        return [replace(s, files=[path for path in s.files if path not in blank]) for s in self.found_stores]
+        self.documents.preload_paths(self.tree, [path for store in self.found_stores for path in store.files])
+        return [replace(s, files=[p for p in s.files if not self.document(p).is_blank]) for s in self.found_stores]
 
     @cached_property
     def store_of(self) -> Mapping[str, Store]:
         return {path: store for store in self.stores for path in store.files}
 
     def document(self, path: str) -> Document:
-        if path not in self._documents:
-            self._documents[path] = self.documents.at(self.target.tree, path)
-        return self._documents[path]
+        return self.documents.at(self.target.tree, path)
 
     def memory(self, path: str) -> Memory | None:
         """None for a file that is no memory, or that cannot be read."""
@@ -84,14 +110,16 @@ class Session:
 
     def memories(self, paths: Iterable[str] | None = None) -> list[Memory]:
         """The readable memories among these paths; by default, all of them."""
-        wanted = [path for path in (self.store_of if paths is None else paths) if path in self.store_of]
-        self.documents.preload_paths(self.tree, wanted)
-        return list(filter(None, map(self.memory, wanted)))
+        return list(filter(None, map(self.memory, self.store_of if paths is None else paths)))
 
-    def links(self, store: Store) -> Links:
-        if store not in self._links:
-            self._links[store] = Links(store, self.tree, lambda: self.memories(store.files))
-        return self._links[store]
+    @cached_property
+    def selected_paths(self) -> Sequence[str]:
+        """Those of the memories that the user's PATHs take in."""
+        return list(filter(self.is_selected, self.store_of) if self.target.selected else self.store_of)
+
+    @cached_property
+    def selected_stores(self) -> Sequence[Store]:
+        return [s for s in self.stores if self.is_selected(s.path) or any(map(self.is_selected, s.files))]
 
     def is_selected(self, path: str) -> bool:
         """Whether the user's PATHs take in this file, or overlap this store."""
@@ -102,8 +130,8 @@ class Session:
         )
 
     @cached_property
-    def history(self) -> History:
-        return self.target.repository.history(self.target.head) if self.target.repository else History(())
+    def log(self) -> CommitLog:
+        return self.target.repository.log(self.target.head) if self.target.repository else CommitLog(())
 
     @cached_property
     def head_tree(self) -> ObjectTree:
@@ -111,46 +139,60 @@ class Session:
         return repository.commit_tree(head) if repository and head else ObjectTree(self.tree.blobs)
 
     @cached_property
-    def lineage(self) -> Lineage:
-        return Lineage(self.history, self.tree, self.head_tree, self.documents)
+    def history(self) -> History:
+        return History(self.log, self.tree, self.head_tree, self.documents)
 
     @cached_property
     def decisions(self) -> Sequence[Decision]:
-        return read_decisions(self.tree, is_lenient=self.after is not None, is_nested=self.target.repository is None)
-
-    @cached_property
-    def at_base(self) -> Session | None:
-        """The base, under this session's config and clock."""
-        return replace(self, target=self.target.at(self.target.base), after=self) if self.target.base else None
-
-    @cached_property
-    def edits(self) -> Edits:
-        """Every file that differs from the base."""
-        if self.at_base is None:
-            return {}
-        before, tree = self.at_base.tree.ids, self.tree
-        return edits_between(before, {path: blob or tree.blob(path) for path, blob in tree.ids.items()})
+        return read_decisions(self.tree, is_lenient=self._later is not None, is_nested=self.target.repository is None)
 
     @cached_property
     def renamed_from(self) -> Mapping[str, str]:
         """The base's path for each Markdown file that the change renamed."""
-        edits = {path: edit for path, edit in self.edits.items() if is_markdown(path)}
-        gone = {path: old for path, (old, new) in edits.items() if old and not new}
-        added = {path: new for path, (old, new) in edits.items() if new and not old}
-        return pair_renames(gone, added, self.documents)
+        return self.change.renames.of_markdown if self.change else {}
+
+    def as_checked(self, memory: Memory) -> Memory:
+        """What one of this session's memories is in the checked tree."""
+        return self.checked.memory(self._later_names.get(memory.path, memory.path)) or memory
 
     @cached_property
-    def is_narrowed(self) -> bool:
-        """Whether only what a staged change can affect is checked, so that history need not be read."""
-        if self.after:
-            return self.after.is_narrowed
-        target = self.target
-        if not (self.request.may_narrow and target.kind == "staged changes" and target.base == (target.head or "")):
-            return False
-        is_large = len(self.tree.paths) > _MANY_FILES or sum(s.count for s in self.found_stores) > _MANY_MEMORIES
-        return is_large and not any(path in CONFIG_FILES or path.startswith(".memlint/") for path in self.edits)
+    def _later_names(self) -> Mapping[str, str]:
+        return {old: new for new, old in self._later.renamed_from.items()} if self._later else {}
 
-    def __post_init__(self) -> None:
-        self._documents: dict[str, Document] = {}
-        self._memories: dict[str, Memory] = {}
-        self._links: dict[Store, Links] = {}
+    def previous(self, memory: Memory) -> Memory | None:
+        """The memory at the base; with no base, before its last change. The base itself has nothing before it."""
+        if self.at_base:
+            return self.at_base.memory(self.renamed_from.get(memory.path, memory.path))
+        if self._later or self.target.repository is None:
+            return None
+        blob = self.history.committed_blob(memory.path)
+        if blob == self.tree.blob(memory.path):
+            changes = self.history.changes(memory.path)
+            blob = changes[0].old if changes else None
+        document = self.documents.of(blob) if blob else None
+        return make_memory(memory.path, memory.store, document) if document and not document.problem else None
+
+
+def open_session(request: Request) -> Session:
+    target = locate(request)  # first, so that git reads the history while the plugins load
+    plugins, config = load_plugins(request.plugins), load_config(target.tree)
+    now, documents = request.now or datetime.now(UTC), Documents(target.tree.blobs)
+    return Session(request, target, plugins, config, now, documents, _discovery(plugins, config, target))
+
+
+def _discovery(plugins: Plugins, config: Config, target: Target) -> Discovery:
+    return Discovery(plugins.layouts, plugins.agents, config, target.selected)
+
+
+def per_session(build: Callable[[Session], Value]) -> Callable[[Session], Value]:
+    """For evidence that is no public fixture: it is built once for each session, and so is its failure."""
+
+    @wraps(build)
+    def shared(session: Session) -> Value:
+        value: Value = session.values()[as_fixture]
+        return value
+
+    def as_fixture(_session: Session) -> Value:
+        return build(_session)
+
+    return shared

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from memlint.config import Config, option_name
-from memlint.engine.injection import arguments
+from memlint.engine.plugins import Plugins
 from memlint.errors import MemlintError
 from memlint.model import LEVELS, Rule, RuleFunction
 from memlint.text import nearest
@@ -26,22 +26,16 @@ class Setting:
     options: Mapping[str, Any]
 
     @cached_property
-    def arguments(self) -> tuple[str, ...]:
-        return arguments(self.rule.function)
-
-    @cached_property
     def call(self) -> RuleFunction:
         """The rule, with its options filled in."""
         return self.rule.function if self.options == self.rule.options else partial(self.rule.function, **self.options)
 
 
 def configure(rules: Sequence[Rule], config: Config, overrides: Sequence[str]) -> list[Setting]:
+    """The config's settings for unknown rules are passed over; `unknown_names` tells of them."""
     defaults: dict[str, dict[str, Any]] = {}
     for rule in rules:
         defaults.setdefault(rule.name, {"level": rule.level}).update(rule.options)
-    for glob, names in config.per_file_ignores.items():
-        for name in names:
-            _require_rule(name, [*defaults, "*"], f"{config.source}: per_file_ignores.{glob}")
     values = {name: dict(options) for name, options in defaults.items()}
     for where, name, option, value in _given(defaults, config, overrides):
         if option not in defaults[name]:
@@ -61,8 +55,7 @@ def _given(
 ) -> Iterator[tuple[str, str, str, object]]:
     """Where each value was set, its rule, its option and the value. Weakest first."""
     for name, options in config.rules.items():
-        _require_rule(name, list(defaults), config.source)
-        for option, value in options.items():
+        for option, value in options.items() if name in defaults else ():
             yield f"{config.source}: rules.{name}.{option}", name, option, value
     for name, options in defaults.items():
         for option in options:
@@ -74,13 +67,25 @@ def _given(
         name, dot, option = key.strip().rpartition(".")
         if not equals or not dot:
             raise MemlintError(f"-o {override}: write it as RULE.OPTION=VALUE, such as stale.days=60")
-        _require_rule(name, list(defaults), f"-o {key}")
+        if name not in defaults:
+            raise MemlintError(f"-o {key}: {_unknown('rule', name, list(defaults))}")
         yield f"-o {key}", name, option_name(option), text
 
 
-def _require_rule(name: str, known: Sequence[str], where: str) -> None:
-    if name not in known:
-        raise MemlintError(f"{where}: unknown rule {name}; {nearest(name, known)}")
+def unknown_names(plugins: Plugins, config: Config) -> Iterator[str]:
+    """A message for each name in the config that no loaded plugin defines."""
+    rules, models = sorted({rule.name for rule in plugins.rules}), list(plugins.salience_models)
+    for name in config.rules:
+        yield from [] if name in rules else [f"{config.source}: {_unknown('rule', name, rules)}"]
+    for glob, names in config.per_file_ignores.items():
+        for name in sorted(set(names).difference(rules, "*")):
+            yield f"{config.source}: per_file_ignores.{glob}: {_unknown('rule', name, rules)}"
+    if config.salience_model not in models:
+        yield f"{config.source}: {_unknown('salience_model', config.salience_model, models)}"
+
+
+def _unknown(kind: str, name: str, known: Sequence[str]) -> str:
+    return f"unknown {kind} {name}, so a plugin may be missing (install it, or give -p); {nearest(name, known)}"
 
 
 def _level(value: object) -> str:

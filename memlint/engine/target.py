@@ -1,29 +1,58 @@
-"""From the command line's paths and flags to the tree that is checked, its base and its code."""
+"""From a command's paths and flags to the tree that is checked, its base and its code."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from memlint.engine.request import Request
-from memlint.engine.revisions import choose_revisions
 from memlint.errors import MemlintError
+from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
 from memlint.git.repository import Repository, find_repository
 from memlint.git.trees import Form, ObjectTree, folder_tree
-from memlint.memory.claude_home import memory_folder
 from memlint.model import INDEX, is_markdown, is_under
 
 _NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The flags of `memlint check` that decide what is found."""
+
+    paths: Sequence[str] = ()
+    staged: bool = False
+    rev: str | None = None
+    base: str | None = None
+    base_exact: str | None = None
+    agent_folder: Callable[[Path], Path] | None = None
+    """From a project to the folder in which an agent keeps its memories, if those are the ones to check."""
+    code: str | None = None
+    usage: Sequence[str] = ()
+    now: datetime | None = None
+    strict: bool = False
+    keyword: str | None = None
+    overrides: Sequence[str] = ()
+    plugins: Sequence[str] = ()
+    may_be_missing: bool = False
+    """Whether a path may name what neither the disk nor git holds, such as an archived memory."""
+    proposed: Mapping[str, bytes | None] | None = None
+    """By path from the root, text to lay over the tree, which is then the base. None deletes a file."""
+    current_call: str | None = None
+    """The id of a tool call that is being answered. Its own read is no evidence of use."""
+    needs_every_plugin: bool = False
+    """Whether settings for an unknown rule are an error. A command that undoes a loss must work without it."""
+    may_narrow: bool = False
+    """Whether a staged check of a large repository may leave out what the change cannot affect."""
+
+
 @dataclass(frozen=True)
 class Target:
     root: Path
-    kind: Form | Literal["folder"]
+    kind: Form | Literal["folder", "proposed text"]
     tree: ObjectTree
     repository: Repository | None = None
     """None when git does not track the memories."""
@@ -35,6 +64,13 @@ class Target:
     code: Repository | None = None
     """The repository that citations refer to, if it is not the memories' own."""
     notices: Sequence[str] = ()
+    beneath: Target | None = None
+    """What proposed text is laid over."""
+
+    @property
+    def before(self) -> Target | None:
+        """What the tree is compared with."""
+        return self.at(self.base) if self.base else self.beneath
 
     def at(self, commit: str) -> Target:
         assert self.repository
@@ -42,14 +78,26 @@ class Target:
 
 
 def locate(request: Request) -> Target:
+    target = _locate(request)
+    if request.proposed is None:
+        return target
+    return replace(
+        target, kind="proposed text", tree=target.tree.with_files(request.proposed), base=None, beneath=target
+    )
+
+
+def _locate(request: Request) -> Target:
     _refuse_conflicts(request)
     code = _code_repository(request.code) if request.code else None
     paths = [Path(os.path.realpath(path)) for path in request.paths]
-    if request.claude:
+    if request.agent_folder:
         project = code or find_repository(Path.cwd())
-        code, paths = project, _in_claude_memory(project, request.paths)
+        code, paths = (
+            project,
+            _in_folder(request.agent_folder(project.main_root if project else Path.cwd()), request.paths),
+        )
     repository = find_repository(_nearest_folder(paths[0]) if paths else Path.cwd())
-    if repository and _keeps_no_history(repository, paths, request):
+    if repository and _are_ignored(repository, paths, request):
         code, repository = code or repository, None
     if repository is None:
         return replace(_folder_target(paths, request), code=code)
@@ -77,18 +125,15 @@ def _code_repository(folder: str) -> Repository:
     return repository
 
 
-def _in_claude_memory(project: Repository | None, names: Sequence[str]) -> list[Path]:
+def _in_folder(folder: Path, names: Sequence[str]) -> list[Path]:
     """The folder itself, or the PATHs, which may be given from it."""
-    folder = memory_folder(project.main_root if project else Path.cwd())
-    if not folder.is_dir():
-        raise MemlintError(f"--claude: Claude Code has no memory for this project ({folder} does not exist)")
     folder = folder.resolve()
     paths = {name: Path(os.path.realpath(name)) for name in names}
     return [path if path.is_relative_to(folder) else folder / name for name, path in paths.items()] or [folder]
 
 
 def _nearest_folder(path: Path) -> Path:
-    """A named store may be gone, which is just what is to be reported."""
+    """The named folder itself may have been deleted."""
     return next(folder for folder in (path, *path.parents) if os.path.isdir(folder))
 
 
@@ -96,7 +141,7 @@ def _asks_for_git(request: Request) -> bool:
     return bool(request.staged or request.rev or request.base_exact or request.base not in (None, "auto"))
 
 
-def _keeps_no_history(repository: Repository, paths: Sequence[Path], request: Request) -> bool:
+def _are_ignored(repository: Repository, paths: Sequence[Path], request: Request) -> bool:
     """Whether all the paths are git-ignored, and were so before this change."""
     if not paths or _asks_for_git(request) or not all(repository.root in path.parents for path in paths):
         return False
@@ -126,7 +171,7 @@ def _store_root(folder: Path) -> Path:
 
 
 def _repository_target(repository: Repository, request: Request) -> Target:
-    form, head, base = choose_revisions(repository, request)
+    form, head, base = _choose_revisions(repository, request)
     repository.prepare(form, head)
     trees = {"working tree": repository.working_tree, "staged changes": repository.index_tree}
     tree = trees[form]() if form in trees else repository.commit_tree(str(head))
@@ -139,6 +184,39 @@ def _require_known(path: str, target: Target, repository: Repository) -> None:
         raise MemlintError(f"{path} is not a Markdown file, so it is no memory")
     if os.path.lexists(target.root / path) or any(is_under(file, path) for file in target.tree.paths):
         return
-    earlier = [*repository.history(target.head).changes, *(target.at(target.base).tree.paths if target.base else ())]
+    earlier = [*repository.log(target.head).changes, *(target.at(target.base).tree.paths if target.base else ())]
     if not any(is_under(file, path) for file in earlier):
         raise MemlintError(f"{path} does not exist, and git never held it")
+
+
+class _Revisions(NamedTuple):
+    form: Form
+    head: str | None
+    base: str | None
+
+
+def _choose_revisions(repository: Repository, request: Request) -> _Revisions:
+    head = repository.resolve(request.rev) if request.rev else repository.head
+    span, is_staged = _span(repository, request, head), request.staged
+    if is_staged and span is None and os.environ.get("PRE_COMMIT") and not os.environ.get("GIT_INDEX_FILE"):
+        # `pre-commit run` outside any commit, as in CI: an empty index would pass blind.
+        span = pre_commit_span(repository, os.environ) if os.environ.get("PRE_COMMIT_TO_REF") else None
+        is_staged = span is None and repository.has_staged_changes()
+    base, revision = span or Span()
+    if is_staged and repository.is_bare:
+        raise MemlintError(f"{repository.root} is a bare repository, so nothing is staged")
+    if is_staged:
+        return _Revisions("staged changes", head, base or head)
+    if request.rev:
+        return _Revisions("commit", head, base)
+    if revision or repository.is_bare:
+        return _Revisions("commit", revision or repository.resolve("HEAD"), base)
+    return _Revisions("working tree", head, base)
+
+
+def _span(repository: Repository, request: Request, head: str | None) -> Span | None:
+    if request.base == "auto":
+        return automatic_span(repository, head, os.environ)
+    if request.base:
+        return Span(fork_point(repository, request.base, head))
+    return Span(repository.resolve(request.base_exact)) if request.base_exact else None

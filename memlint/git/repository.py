@@ -6,11 +6,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from memlint.errors import MemlintError
 from memlint.git import trees
 from memlint.git.blobs import Blobs
-from memlint.git.history import LOG_COMMAND, History, parse_log
+from memlint.git.log import LOG_COMMAND, CommitLog, parse_log
 from memlint.git.runner import LOCATING_VARIABLES, Git, GitError, as_bytes, as_text
 
 SHALLOW_REMEDY = "fetch the history (`git fetch --unshallow`; in actions/checkout, `fetch-depth: 0`)"
@@ -29,7 +30,7 @@ class Repository:
         self._environment = environment
         self._algorithm = algorithm
         self._started: dict[tuple[str, ...], Callable[[], bytes]] = {}
-        self._histories: dict[str, History] = {}
+        self._logs: dict[str, CommitLog] = {}
         self._trees: dict[str, trees.ObjectTree] = {}
 
     @property
@@ -94,7 +95,8 @@ class Repository:
 
     def prepare(self, form: trees.Form, head: str | None) -> None:
         """Set git to work now on what a check of that tree will ask for. A staged one seldom needs history."""
-        commands = {"working tree": [trees.LIST_WORKING_TREE], "staged changes": [trees.LIST_INDEX], "commit": []}[form]
+        listing = {"working tree": trees.LIST_WORKING_TREE, "staged changes": trees.LIST_INDEX}.get(form)
+        commands: list[tuple[str, ...]] = [listing] if listing else []
         if head:
             commands += [(*LOG_COMMAND, head, "--")] * (form != "staged changes") + [(*trees.LIST_COMMIT, head)]
         self._started |= {command: self.git.start(*command) for command in commands}
@@ -102,25 +104,28 @@ class Repository:
     def _output_of(self, *command: str) -> bytes:
         return self._started.pop(command)() if command in self._started else self.git.run(*command)
 
-    def history(self, commit: str | None) -> History:
+    def log(self, commit: str | None) -> CommitLog:
         if commit is None:
-            return History(())
-        if commit not in self._histories:
-            longer = next((h for h in self._histories.values() if commit in h.commits), None)
+            return CommitLog(())
+        if commit not in self._logs:
+            longer = next((h for h in self._logs.values() if commit in h.commits), None)
             if longer:
-                self._histories[commit] = History(longer.ancestors([commit]))
+                self._logs[commit] = CommitLog(longer.ancestors([commit]))
             else:
-                self._histories[commit] = parse_log(self._output_of(*LOG_COMMAND, commit, "--"), self.edges)
-        return self._histories[commit]
+                self._logs[commit] = parse_log(self._output_of(*LOG_COMMAND, commit, "--"), self.edges)
+        return self._logs[commit]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of `paths` that the working tree's ignore rules cover, tracked or not."""
-        request = as_bytes("".join(f"./{path}\0" for path in paths))
-        if self.is_bare or not request:
-            return set()
-        # 128: one of them lies beyond a link. The answers before it still hold.
-        output = self.git.run("check-ignore", "--no-index", "-z", "--stdin", stdin=request, ok=(0, 1, 128))
-        return {path.removeprefix("./") for path in as_text(output).split("\0")[:-1]}
+        return set() if self.is_bare else set(filter(self._ignore_rules.cover, paths))
+
+    @cached_property
+    def _ignore_rules(self) -> _IgnoreRules:
+        return _IgnoreRules(self.git)
+
+    def whole_blob(self, blob: str) -> bytes:
+        """Of any size. `Blobs` stops at what a memory may be, and a usage log may be more."""
+        return self.git.run("cat-file", "blob", blob)
 
     def stage(self, path: str, data: bytes) -> None:
         """Put this content in the index, whatever the file on disk holds."""
@@ -138,6 +143,34 @@ class Repository:
         """The address of `origin`, if that is known to hold HEAD."""
         holders = self.git.run("for-each-ref", "--contains", "HEAD", "refs/remotes/origin", ok=(0, 128, 129))
         return as_text(self.git.run("remote", "get-url", "origin")).strip() if holders else None
+
+
+class _IgnoreRules:
+    """One `git check-ignore` that stays open, so that the number of processes does not grow with the questions."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._process: Any = None
+        self._answers: dict[str, bool] = {}
+
+    def cover(self, path: str) -> bool:
+        if path not in self._answers:
+            pattern = "" if "\0" in path else self._matching_pattern(path)
+            self._answers[path] = bool(pattern) and not pattern.startswith("!")
+        return self._answers[path]
+
+    def _matching_pattern(self, path: str) -> str:
+        self._process = self._process or self._git.spawn("check-ignore", "--no-index", "-z", "-v", "-n", "--stdin")
+        pipes, answer = self._process.proc, b""
+        pipes.stdin.write(as_bytes(f"./{path}\0"))
+        pipes.stdin.flush()
+        # The answer is the file with the pattern, its line, the pattern and the path.
+        while answer.count(b"\0") < 4:
+            if not (more := pipes.stdout.read1()):
+                self._process = None  # git exits at a path behind a link, or outside the repository
+                return ""
+            answer += more
+        return as_text(answer).split("\0")[2]
 
 
 def find_repository(folder: Path) -> Repository | None:

@@ -6,8 +6,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,14 +56,14 @@ class Git:
         except ImportError:
             raise MemlintError("git was not found on PATH; install git and try again") from None
         self._git = git.Git(folder)
-        self._environment = {"GIT_NO_LAZY_FETCH": "1", **(environment or {})}
+        self._environment = {"GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1", **(environment or {})}
 
     def spawn(self, *args: str) -> Any:
         """A running process with all three pipes open. It is ended when the last reference goes."""
-        with _hidden(_HIDDEN_VARIABLES):
-            return self._git.execute(
-                [*_COMMAND, *args], istream=subprocess.PIPE, as_process=True, env=self._environment
-            )
+        # GitPython can add to a child's environment, but not take from it. Wherever a hook runs, there is an `env`.
+        unset = [f"-u{name}" for name in _HIDDEN_VARIABLES if name in os.environ and name not in self._environment]
+        command = [*(["env", *unset] if unset else []), *_COMMAND, *args]
+        return self._git.execute(command, istream=subprocess.PIPE, as_process=True, env=self._environment)
 
     def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         return _output(self.spawn(*args), args[0], stdin, ok)
@@ -100,7 +100,7 @@ def _output(process: Any, name: str, stdin: bytes = b"", ok: tuple[int, ...] = (
 
 
 def _widen(pipe: int) -> None:
-    """Let git write on while the thread that reads it waits for its turn."""
+    """A larger pipe lets git keep writing while the reading thread waits for the interpreter lock."""
     if sys.platform == "linux":
         import fcntl
 
@@ -115,13 +115,3 @@ def as_text(output: bytes) -> str:
 
 def as_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
-
-
-@contextmanager
-def _hidden(names: tuple[str, ...]) -> Iterator[None]:
-    # GitPython can add to a child's environment, but not take from it.
-    saved = {name: os.environ.pop(name) for name in names if name in os.environ}
-    try:
-        yield
-    finally:
-        os.environ.update(saved)

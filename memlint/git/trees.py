@@ -5,23 +5,23 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
 from memlint.git.runner import as_bytes, as_text
 from memlint.model import Tree
+from memlint.text import decode, readable
 
 Form = Literal["working tree", "staged changes", "commit"]
-Command = tuple[str, ...]
-LIST_INDEX: Command = ("ls-files", "-s", "-z")
-LIST_WORKING_TREE: Command = (*LIST_INDEX, "-t", "--modified", "--others", "--exclude-standard")
-LIST_COMMIT: Command = ("ls-tree", "-r", "-z", "--full-tree")
+Edits = Mapping[str, tuple[str | None, str | None]]
+"""Path to its blob before and after."""
+LIST_INDEX = ("ls-files", "-s", "-z")
+LIST_WORKING_TREE = (*LIST_INDEX, "-t", "--modified", "--others", "--exclude-standard")
+LIST_COMMIT = ("ls-tree", "-r", "-z", "--full-tree")
 _LINK, _SUBMODULE = "120000", "160000"
 _MAX_HOPS = 16
-_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-_SMALL_FILE_BYTES = 32_768
 _NEVER_WALKED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
 
@@ -34,6 +34,8 @@ class ObjectTree(Tree):
         self.ids = ids if ids is not None else {}
         self.links: set[str] = set()
         self.submodules: set[str] = set()
+        self.not_on_disk: set[str] = set()
+        """Files that a sparse checkout leaves out, and those with proposed text."""
 
     @property
     def paths(self) -> Collection[str]:
@@ -52,6 +54,23 @@ class ObjectTree(Tree):
     def preload(self, paths: Iterable[str]) -> None:
         """Say which files are about to be read, so that they come in one batch."""
         self.blobs.load(self.ids[path] for path in paths)
+
+    def with_files(self, files: Mapping[str, bytes | None]) -> ObjectTree:
+        laid = self._empty_copy()
+        laid.ids = {path: blob for path, blob in self.ids.items() if path not in files}
+        laid.ids |= {path: self.blobs.add(data) for path, data in files.items() if data is not None}
+        laid.links, laid.submodules = self.links - files.keys(), self.submodules
+        laid.not_on_disk = self.not_on_disk | files.keys()
+        return laid
+
+    def text(self, path: str) -> str:
+        try:
+            return readable(decode(self.read(path)))
+        except (OSError, ValueError):
+            return ""
+
+    def _empty_copy(self) -> ObjectTree:
+        return ObjectTree(self.blobs)
 
     def link_target(self, path: str) -> str | None:
         return as_text(self.blobs.read(self.ids[path])) if path in self.links else None
@@ -97,7 +116,6 @@ class DiskTree(ObjectTree):
         self.root = root
         self._prefix = os.fsencode(root) + b"/"
         self.dirty: set[str] = set()
-        self.sparse: set[str] = set()
 
     def blob(self, path: str) -> str:
         if not self.ids[path]:
@@ -110,7 +128,7 @@ class DiskTree(ObjectTree):
         return self.ids[path]
 
     def preload(self, paths: Iterable[str]) -> None:
-        super().preload(self.sparse.intersection(paths))
+        super().preload(self.not_on_disk.intersection(paths))
 
     def link_target(self, path: str) -> str | None:
         if path in self.links and os.path.islink(self.root / path):
@@ -123,25 +141,21 @@ class DiskTree(ObjectTree):
             return real.relative_to(self.root).as_posix()
         return super().link_destination(path)
 
+    def _empty_copy(self) -> DiskTree:
+        return DiskTree(self.blobs, self.root)
+
     def _file(self, path: str) -> bytes:
-        """In git's own bytes, which the locale's encoding may have no letters for."""
+        """As bytes, because the locale's encoding may be unable to spell the name."""
         return self._prefix + as_bytes(path)
 
     def _read_file(self, path: str) -> bytes:
-        if path in self.sparse:
+        if path in self.not_on_disk:
             return super()._read_file(path)
         try:
-            # Without a file object, a small file takes half the time.
-            file = os.open(self._file(path), _READ_BYTES)
-            try:
-                data = os.read(file, _SMALL_FILE_BYTES)
-                if len(data) < _SMALL_FILE_BYTES:
-                    return data
-                size = os.fstat(file).st_size
+            with open(self._file(path), "rb", buffering=0) as file:
+                size = os.fstat(file.fileno()).st_size
                 if size <= MAX_FILE_BYTES:
-                    return data + b"".join(iter(lambda: os.read(file, size), b""))
-            finally:
-                os.close(file)
+                    return file.read()
         except OSError as error:
             raise OSError(f"cannot be opened ({error.strerror})") from None
         raise too_large(size)
@@ -185,7 +199,7 @@ def working_tree(listing: bytes, blobs: Blobs, root: Path) -> DiskTree:
         if tag in "HS":
             tree._enter(path, details[2:8], details[9:-2])
             if tag == "S":
-                tree.sparse.add(path)
+                tree.not_on_disk.add(path)
         else:
             changed.append(entry[2:] if tag == "?" else path)
     for path in changed:
@@ -211,3 +225,7 @@ def folder_tree(root: Path) -> DiskTree:
         for name in (*files, *links):
             tree._enter_from_disk((prefix / name).as_posix())
     return tree
+
+
+def edits_between(old: Mapping[str, str], new: Mapping[str, str]) -> Edits:
+    return {path: (old.get(path), new.get(path)) for path in {p for p, _ in old.items() ^ new.items()}}

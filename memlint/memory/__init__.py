@@ -1,1 +1,1 @@
-"""What a memory is: layouts, front matter and Markdown."""
+"""One parsed document: its header, words, links, code and secrets."""

@@ -11,7 +11,7 @@ from memlint.git.blobs import Blobs
 from memlint.git.trees import DiskTree, ObjectTree
 from memlint.memory import front_matter
 from memlint.memory.words import words_of
-from memlint.text import decode, unix_lines
+from memlint.text import decode, readable, stray_bytes_in
 
 # Only a small file is read just to learn whether it is blank.
 _SURELY_NOT_BLANK_BYTES = 256
@@ -22,6 +22,8 @@ class Document:
     text: str
     problem: str | None = None
     """Why it could not be read; the text is then empty."""
+    stray_bytes: str | None = None
+    """Which of its bytes could not be read as letters, in words."""
 
     @cached_property
     def header(self) -> front_matter.FrontMatter:
@@ -74,7 +76,7 @@ class Documents:
             self._by_blob[blob] = _parse(data)
 
     def preload_paths(self, tree: ObjectTree, paths: Iterable[str]) -> None:
-        stored = tree.sparse.intersection(paths) if isinstance(tree, DiskTree) else paths
+        stored = tree.not_on_disk.intersection(paths) if isinstance(tree, DiskTree) else paths
         self.preload(tree.ids[path] for path in stored)
 
     def blank(self, blobs: Iterable[str]) -> set[str]:
@@ -88,6 +90,7 @@ class Documents:
 
 def _parse(data: bytes) -> Document:
     try:
-        return Document(unix_lines(decode(data).text))
+        text = decode(data)
+        return Document(readable(text), stray_bytes=stray_bytes_in(text))
     except ValueError as error:
         return Document("", str(error))

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
 MAX_HEADER_CHARACTERS = 64_000
 MAX_DEPTH = 100
 MAX_VALUES = 100_000
@@ -14,12 +17,10 @@ _OPENING = re.compile(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _ENTRY = re.compile(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
 _PLAIN_START = re.compile(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
-_PAIR = r"[a-z_][a-z0-9_]*+: ++[^\s\-?:,\[\]{}#&*!|>'\"%@`][^\n]*+\n"
-_USUAL = re.compile(rf"---\n((?:{_PAIR})++(?:metadata: *+\n(?:  {_PAIR})++)?)---\n")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
-class Entry(NamedTuple):
+class KeyLine(NamedTuple):
     """A `key: value` line, as written."""
 
     line: int
@@ -43,41 +44,12 @@ class FrontMatter(NamedTuple):
     end: int = 0
     """Where the body starts in the text."""
     error: SyntaxProblem | None = None
-    is_plain: bool = True
-    """Nothing but distinct `key: value` lines, which every parser reads alike."""
 
 
 _NONE = FrontMatter({}, {})
 
 
 def parse(text: str) -> FrontMatter:
-    return (_usual(text) or _any_other(text)) if "---" in text[:50] else _NONE
-
-
-def _usual(text: str) -> FrontMatter | None:
-    """Nearly every header is plain lower-case `key: value` lines, perhaps with some under `metadata:`."""
-    match = _USUAL.match(text)
-    if (
-        not match
-        or match.end() > MAX_HEADER_CHARACTERS
-        or " #" in match[0]
-        or not match[0].replace("\n", "").isprintable()
-    ):
-        return None
-    meta: dict[str, Any] = {}
-    key_lines: dict[str, int] = {}
-    for number, line in enumerate(match[1].split("\n")[:-1], 2):
-        key, _, value = line.partition(":")
-        name, value = key.lstrip(), value.strip()
-        if name in meta or ": " in value or value.endswith(":"):
-            return None
-        meta[name], key_lines[name] = None if value in _NULLS else value, number
-        if name is not key:
-            meta["metadata"] = {**(meta["metadata"] or {}), name: value}
-    return FrontMatter(meta, key_lines, match.end())
-
-
-def _any_other(text: str) -> FrontMatter:
     opening = _OPENING.match(text)
     if not opening:
         return _NONE
@@ -91,26 +63,24 @@ def _any_other(text: str) -> FrontMatter:
     surely_header = bool(re.match(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)", first))
     if not (surely_header or (closing and _ENTRY.match(lead))):
         return _NONE
-    found = list(entries(lines, first_line))
+    found = list(key_lines_of(lines, first_line))
     key_lines = {entry.key.lower(): entry.line for entry in sorted(found, key=lambda e: -e.indent)}
     end = closing.end() + 1 if closing else 0
     if not closing:
         error = SyntaxProblem(first_line - 1, "the opening --- is never closed")
     elif len(header) > MAX_HEADER_CHARACTERS:
         error = SyntaxProblem(first_line, f"it is over the limit of {MAX_HEADER_CHARACTERS:,} characters")
-    elif _is_plain(found, lines):
-        return FrontMatter(_fold(_by_lines(found)), key_lines, end)
     else:
         loaded = _load(header, first_line)
         if not isinstance(loaded, SyntaxProblem):
-            return FrontMatter(_fold(loaded), key_lines, end, is_plain=False)
+            return FrontMatter(_fold(loaded), key_lines, end)
         error = loaded
     if not (surely_header or (_ENTRY.match(first) and len(found) > 1)):
         return _NONE
-    return FrontMatter(_fold(_by_lines(found)), key_lines, end, error, is_plain=False)
+    return FrontMatter(_fold(_by_lines(found)), key_lines, end, error)
 
 
-def entries(lines: list[str], first_line: int) -> Iterator[Entry]:
+def key_lines_of(lines: list[str], first_line: int) -> Iterator[KeyLine]:
     """The keys at the top level and one level below it. Lines that continue a value are passed over."""
     top: int | None = None
     nested: int | None = None
@@ -120,7 +90,7 @@ def entries(lines: list[str], first_line: int) -> Iterator[Entry]:
         if not match:
             opens_table = opens_table and (nested is not None or not line.lstrip().startswith("-"))
             continue
-        entry = Entry(number, len(match[1]), match[2], (match[3] or "").rstrip(" \t"))
+        entry = KeyLine(number, len(match[1]), match[2], (match[3] or "").rstrip(" \t"))
         if top is None or entry.indent <= top:
             top, nested, opens_table = entry.indent, None, not entry.value or entry.value.startswith("#")
             yield entry._replace(indent=0) if top else entry
@@ -134,17 +104,8 @@ def is_plain_value(value: str) -> bool:
     return bool(_PLAIN_START.match(value)) and not re.search(r":\s|:$|\s#", value)
 
 
-def _is_plain(found: list[Entry], lines: list[str]) -> bool:
-    written = [line for line in lines if line.strip()]
-    return (
-        len(written) == len({entry.key for entry in found})
-        and all(line.isprintable() and line[0] not in "\"'" for line in written)
-        and not written[0].startswith(" ")
-        and all(not entry.value or is_plain_value(entry.value) for entry in found)
-    )
-
-
-def _by_lines(found: list[Entry]) -> dict[str, Any]:
+def _by_lines(found: list[KeyLine]) -> dict[str, Any]:
+    """What can be made out of a header that does not parse."""
     table: dict[str, Any] = {}
     parent = ""
     for entry in found:
@@ -174,9 +135,6 @@ def _normalised(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _load(header: str, first_line: int) -> dict[str, Any] | SyntaxProblem:
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
     # The base loader guesses no types: `030` stays 030, `on` stays a key, and 2026-02-30 does not raise.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:

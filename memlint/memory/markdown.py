@@ -1,76 +1,128 @@
-"""The links and code in a memory's Markdown."""
+"""The links, code spans and code blocks in Markdown, with their lines and columns."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
+
+import pyromark
 
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{1,30}:")
 _ENTRY_START = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
-# Headings and entries with no other markup, as most indexes are, need no parser.
-_WORDS = r"[^\n\[\]()<`\\]*+"
-_PLAIN_INDEX = re.compile(rf"(?:(?:- \[{_WORDS}\]\([\w./-]++(?<=\.md)\){_WORDS}|#{_WORDS}|)\n)++")
-_LINK_TO_MARKDOWN = re.compile(r"\]\(<?([^()<>\n#]{1,300}\.md)[#>) ]|\[\[([^\[\]\n|#]{1,300})[|#\]]")
 
 
-class Link(NamedTuple):
+_OPTIONS = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_FOOTNOTES
+
+
+class WrittenLink(NamedTuple):
     line: int
     target: str
-    """As written, with any `#part`."""
-    is_wiki: bool = False
+    """With any `#part`."""
+    start: int
+    end: int
+    """The columns of the whole link on its first line, counted from 0."""
+    kind: Literal["markdown", "wiki", "name"] = "markdown"
+    """A `name` is an agent's own syntax for a path from the store, without its ending."""
 
     @property
     def file(self) -> str | None:
         """The path that it names; None for a URL or a place in the same file."""
-        if _SCHEME.match(self.target) and not self.is_wiki:
+        if _SCHEME.match(self.target) and self.kind == "markdown":
             return None
         return unquote(self.target.split("#")[0]).strip() or None
 
 
-def _events(body: str, first_line: int) -> Iterator[tuple[dict[str, Any], int, int]]:
-    """Each event that opens something, with its first and last line."""
-    import pyromark
-
-    options = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_FOOTNOTES
-    data = body.encode()
-    line, position = first_line, 0
-    event: Any
-    for event, span in pyromark.events_with_range(body, options=options):
-        opened = event.get("Start") if isinstance(event, dict) else None
-        if isinstance(opened, dict) and ("Link" in opened or "CodeBlock" in opened):
-            line += data.count(b"\n", position, span["start"])
-            position = span["start"]
-            yield opened, line, line + data.count(b"\n", position, span["end"] - 1)
+class CodeSpan(NamedTuple):
+    text: str
+    """What stands between the backticks."""
+    line: int
+    column: int
 
 
-def links(body: str, first_line: int = 1) -> list[Link]:
-    """Markdown links and wikilinks, leaving out what only looks like one in code or a comment."""
-    if "](" not in body and "[[" not in body and "]:" not in body:
-        return []
-    if _PLAIN_INDEX.fullmatch(body):
-        lines = enumerate(body.split("\n"), first_line)
+class _Element(NamedTuple):
+    kind: str
+    details: Any
+    source: str
+    line: int
+    column: int
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.source.count("\n", 0, -1) + 1)
+
+
+class Markdown:
+    """A text whose Markdown starts on `body_line`. It is parsed once, when first asked."""
+
+    def __init__(self, text: str, body_line: int = 1) -> None:
+        self.text, self.body_line = text, body_line
+
+    @cached_property
+    def links(self) -> Sequence[WrittenLink]:
+        """Markdown links and wikilinks, leaving out what only looks like one in code or a comment."""
         return [
-            Link(number, line[line.index("](") + 2 : line.index(".md)") + 3]) for number, line in lines if "](" in line
+            WrittenLink(
+                link.line,
+                link.details["dest_url"],
+                link.column,
+                link.column + len(link.source.partition("\n")[0]),
+                "wiki" if isinstance(link.details["link_type"], dict) else "markdown",
+            )
+            for link in (self._of_kind("Link") if "[" in self.text else ())
+            if link.details["link_type"] not in ("Email", "Autolink")
         ]
-    return [
-        Link(line, link["dest_url"], isinstance(link["link_type"], dict))
-        for opened, line, _ in _events(body, first_line)
-        if (link := opened.get("Link")) and link["link_type"] not in ("Email", "Autolink")
-    ]
+
+    @cached_property
+    def code_lines(self) -> Collection[int]:
+        """The lines of code blocks, fenced or indented."""
+        return {number for block in self._of_kind("CodeBlock") for number in block.lines}
+
+    @cached_property
+    def code_spans(self) -> Sequence[CodeSpan]:
+        """In order. Backticks count in a header, a code block and HTML too, where authors use them all the same."""
+        if "`" not in self.text:
+            return []
+        spans = list(self._of_kind("Code"))
+        html = (number for block in self._of_kind("HtmlBlock") for number in block.lines)
+        lines = self.text.split("\n")
+        for number in (*range(1, self.body_line), *self.code_lines, *html):
+            line = lines[number - 1]
+            if (start := line.find("`")) >= 0:
+                found = (element for element in _elements(line[start:], number) if element.kind == "Code")
+                spans += (span._replace(column=start + span.column) for span in found)
+        return sorted(map(_code_span, spans), key=lambda span: (span.line, span.column))
+
+    def _of_kind(self, kind: str) -> Iterator[_Element]:
+        return (element for element in self._parsed if element.kind == kind)
+
+    @cached_property
+    def _parsed(self) -> list[_Element]:
+        return list(_elements(self.text.split("\n", self.body_line - 1)[-1], self.body_line))
 
 
-def code_block_lines(body: str, first_line: int = 1) -> set[int]:
-    if "```" not in body and "~~~" not in body and "\n\n    " not in body:
-        return set()
-    return {
-        number
-        for opened, first, last in _events(body, first_line)
-        if "CodeBlock" in opened
-        for number in range(first, last + 1)
-    }
+def _code_span(span: _Element) -> CodeSpan:
+    ticks = len(span.source) - len(span.source.lstrip("`"))
+    return CodeSpan(span.source[ticks:-ticks], span.line, span.column + ticks)
+
+
+def _elements(text: str, line: int) -> Iterator[_Element]:
+    data, position, column = text.encode(), 0, 0
+    event: Any
+    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
+        if not isinstance(event, dict) or not ("Start" in event or "Code" in event):
+            continue
+        opened = event.get("Start", event)
+        kind, details = next(iter(opened.items())) if isinstance(opened, dict) else (opened, None)
+        if kind in ("Link", "Code", "CodeBlock", "HtmlBlock"):
+            # The parser counts bytes.
+            passed, position = data[position : span["start"]].decode(), span["start"]
+            line += passed.count("\n")
+            column = len(passed.rpartition("\n")[2]) + (0 if "\n" in passed else column)
+            yield _Element(kind, details, data[position : span["end"]].decode(), line, column)
 
 
 def is_entry(line: str) -> bool:
@@ -79,13 +131,14 @@ def is_entry(line: str) -> bool:
 
 
 def listed_files(index: str, text: str) -> set[str]:
-    """A quick look at which files an index lists, for telling an index from prose."""
-    return {
-        beside(index, unquote(link) if link else f"{wiki.strip().removesuffix('.md')}.md")
-        for line in text.split("\n")
-        if is_entry(line)
-        for link, wiki in _LINK_TO_MARKDOWN.findall(line)
-    }
+    """The Markdown files that an index's entries lead to."""
+    lines = text.split("\n")
+    names = (
+        file if link.kind == "markdown" else f"{file.removesuffix('.md')}.md"
+        for link in Markdown(text).links
+        if is_entry(lines[link.line - 1]) and (file := link.file)
+    )
+    return {beside(index, name) for name in names if name.endswith(".md")}
 
 
 def beside(path: str, relative: str) -> str:

@@ -13,7 +13,7 @@ from memlint.records.format import encode_record, read_records
 
 FOLDER = ".memlint/decisions"
 ARCHIVE, _ARCHIVED = ".memlint/archive/", ".archived"
-Kind = Literal["accept", "verify", "pin", "unpin", "snooze", "archive"]
+DecisionKind = Literal["accept", "verify", "pin", "unpin", "snooze", "archive"]
 
 
 class IndexLine(NamedTuple):
@@ -23,7 +23,7 @@ class IndexLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Decision:
-    kind: Kind
+    kind: DecisionKind
     time: datetime
     paths: Mapping[str, str]
     """Each memory, with a hash of its words that finds it again if a squash hides a rename."""
@@ -31,6 +31,8 @@ class Decision:
     until: date | None = None
     index_lines: Mapping[str, Sequence[IndexLine]] = field(default_factory=dict)
     """For `archive`: the entries taken out of the index, by memory."""
+    findings: Sequence[str] = ()
+    """For `accept`: the fingerprints of the findings of plugins' loss rules that it clears."""
     file: str = ""
 
     def encode(self) -> tuple[str, bytes]:
@@ -41,6 +43,7 @@ class Decision:
             "until": self.until and self.until.isoformat(),
             "paths": dict(sorted(self.paths.items())),
             "index_lines": self.index_lines,
+            "findings": sorted(self.findings),
         }
         return encode_record(FOLDER, self.kind, self.time, {key: value for key, value in fields.items() if value})
 
@@ -67,6 +70,7 @@ def _parse(file: str, fields: dict[str, Any]) -> Decision:
             path: [IndexLine(int(number), str(text)) for number, text in lines]
             for path, lines in fields.get("index_lines", {}).items()
         },
+        findings=list(map(str, fields.get("findings", ()))),
         file=file,
     )
 

@@ -41,7 +41,7 @@ def read_records(
     records = []
     for path in paths:
         try:
-            fields = json.loads(decode(tree.read(path)).text)
+            fields = json.loads(decode(tree.read(path)))
             if fields["version"] > VERSION:
                 raise MemlintError(
                     f"{path} has format version {fields['version']}, and this memlint reads up to {VERSION}; "

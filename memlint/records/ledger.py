@@ -32,14 +32,14 @@ class Entry(NamedTuple):
     turn: str = ""
 
 
-class Scope(NamedTuple):
+class CoverScope(NamedTuple):
     """The memories that some covered dates speak for."""
 
     store: str
     dated_notes_only: bool = False
 
 
-Cover = dict[Scope, set[date]]
+Cover = dict[CoverScope, set[date]]
 Batch = tuple[datetime, str, str]
 """One memory's recalls of one kind on one date, with their hashes as written."""
 
@@ -51,7 +51,7 @@ class Ledger:
     entries: list[Entry] = field(default_factory=list)
     cover: Cover = field(default_factory=dict)
 
-    def add_cover(self, scope: Scope, days: Iterable[date]) -> None:
+    def add_cover(self, scope: CoverScope, days: Iterable[date]) -> None:
         if new := set(days):
             self.cover.setdefault(scope, set()).update(new)
 
@@ -111,7 +111,7 @@ class Recorded:
             for store, ranges in fields.get(key, {}).items():
                 for text in ranges:
                     days = days_from(date.fromisoformat(text[:10]), date.fromisoformat(text[-10:]))
-                    self.cover.setdefault(Scope(store, dated_notes_only), set()).update(days)
+                    self.cover.setdefault(CoverScope(store, dated_notes_only), set()).update(days)
 
 
 def _ranges(days: set[date]) -> Iterator[str]:

@@ -1,23 +1,14 @@
-"""The built-in report formats, one module each, as a plugin like any other."""
+"""The built-in report formats, one module each. They use only the public API, as any plugin's do."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Callable, Mapping
 
-from memlint.engine.hookspecs import hookimpl
-from memlint.engine.report import Report, Reporter
-
-_FORMATS = ("text", "json", "github", "markdown", "sarif", "junit", "html")
+from memlint import hookimpl
+from memlint.reporters import github, html, json, junit, markdown, sarif, text
 
 
-def _on_first_use(name: str) -> Reporter:
-    def render(report: Report) -> str:
-        return str(import_module(f"{__name__}.{name}").render(report))
-
-    return render
-
-
-@hookimpl
-def memlint_reporters() -> Mapping[str, Reporter]:
-    return {name: _on_first_use(name) for name in _FORMATS}
+@hookimpl(trylast=True)
+def memlint_reporters() -> Mapping[str, Callable[..., str]]:
+    formats = (text, json, github, markdown, sarif, junit, html)
+    return {module.__name__.rpartition(".")[2]: module.render for module in formats}

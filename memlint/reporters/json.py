@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 
-from memlint.dates import iso
-from memlint.engine.report import Report, Result
+from memlint import Report, Result, iso_time
 
 SCHEMA = 1
 
@@ -20,6 +19,8 @@ def finding_fields(finding: Result) -> dict[str, object]:
         "level": finding.level,
         "path": finding.path,
         "line": finding.line,
+        "column": finding.column,
+        "end_column": finding.end_column,
         "message": finding.message,
         "existing": bool(finding.existing),
         "data": finding.data,
@@ -30,9 +31,9 @@ def render(report: Report) -> str:
     return dump(
         {
             "schema": SCHEMA,
-            "now": iso(report.now),
+            "now": iso_time(report.now),
             "base": report.base,
-            "scope": "change" if report.session.is_narrowed else "all",
+            "scope": report.scope,
             "stores": [{"path": s.path, "layout": s.layout, "count": s.files} for s in report.stores],
             "findings": list(map(finding_fields, report.findings)),
             "skipped": [{"rule": skip.rule, "reason": skip.reason} for skip in report.skipped],

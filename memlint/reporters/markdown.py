@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from memlint.engine.report import Report, Result
-from memlint.reporters.phrases import skips_by_reason, totals, what_was_checked
-from memlint.text import printable
+from memlint import Report, Result, printable
+from memlint.reporters.phrases import skips_by_reason, totals
 
 # GitHub drops a step summary of over 1 MiB whole. These keep one under it, whatever the text.
 _MOST_ROWS, _LONGEST_CELL = 100, 500
@@ -20,7 +19,7 @@ def render(report: Report) -> str:
 
 def _lines(report: Report) -> Iterator[str]:
     yield f"## memlint {'failed' if report.exit_code else 'passed'}"
-    yield f"\n{totals(report)} ({what_was_checked(report.session)})."
+    yield f"\n{totals(report)} ({report.subject})."
     yield from (f"\n> {_inert(notice)}" for notice in report.notices[:_MOST_EXISTING])
     yield "\n| store | layout | before | after |\n|---|---|--:|--:|"
     for store in sorted(report.stores, key=lambda s: s.at_base in (None, s.files))[:_MOST_ROWS]:

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from memlint.engine.report import Report, Result, StoreCount
-from memlint.engine.session import Session
-from memlint.text import first_few, plural
+from collections.abc import Sequence
+from itertools import pairwise
+
+from memlint import Health, Report, Result, StoreCount, plural
 
 _SOURCE_WIDTH = 160
-
-
-def what_was_checked(session: Session) -> str:
-    target = session.target
-    tree = f"commit {str(target.head)[:7]}" if target.kind == "commit" else target.kind
-    return f"{tree} against {target.base[:7]}" if target.base else tree
+_AGE_BANDS = (-1, 7, 30, 90, 180, 365)
 
 
 def totals(report: Report) -> str:
@@ -28,21 +24,13 @@ def memory_count(store: StoreCount) -> str:
     return count if store.at_base in (None, store.files) else f"{count}, was {store.at_base:,}"
 
 
-def usage_cover(session: Session) -> str:
-    values = session.fixtures.of()
-    days, names = values["_usage"].covered, [log.name for log in values["_logs"]]
-    if not days:
-        return f"no days covered by {first_few(names)}" if names else "no log"
-    sources = f", from {first_few(names)}" if names else ""
-    return f"logs cover {plural(len(days), 'day')} ({days[0]} to {days[-1]}){sources}"
-
-
 def excerpt(finding: Result) -> str | None:
     """The offending line, cut down to the part that the finding is about."""
     line = (finding.source or "").strip()
     if len(line) <= _SOURCE_WIDTH:
         return line or None
-    start = max(0, line.find(str(finding.data.get("cited", ""))) - _SOURCE_WIDTH // 2)
+    indent = len(finding.source or "") - len((finding.source or "").lstrip())
+    start = max(0, (finding.column or 0) - indent - _SOURCE_WIDTH // 2)
     end = start + _SOURCE_WIDTH
     return "..." * bool(start) + line[start:end] + "..." * (end < len(line))
 
@@ -53,3 +41,9 @@ def skips_by_reason(report: Report) -> list[tuple[str, str]]:
     for skip in report.skipped:
         rules.setdefault(skip.reason, []).append(skip.rule)
     return [(", ".join(names), reason) for reason, names in rules.items()]
+
+
+def age_spread(memories: Sequence[Health]) -> list[tuple[str, int]]:
+    ages = [health.age_days for health in memories if health.age_days is not None]
+    bands = [(f"{low + 1}-{high} days", sum(low < age <= high for age in ages)) for low, high in pairwise(_AGE_BANDS)]
+    return [*bands, ("older", sum(age > _AGE_BANDS[-1] for age in ages))]

@@ -6,14 +6,12 @@ import hashlib
 from collections import Counter
 from urllib.parse import quote
 
-from memlint import __version__
-from memlint.engine.report import Report, Result
-from memlint.model import Rule
+from memlint import Report, Result, Rule, __version__
 from memlint.reporters.json import dump
 
 
 def render(report: Report) -> str:
-    rules = {rule.name: rule for rule in reversed(report.session.plugins.rules)}
+    rules = {rule.name: rule for rule in reversed(report.rules)}
     names = sorted(rules)
     seen: Counter[tuple[str, str, str]] = Counter()
     results = []
@@ -32,6 +30,7 @@ def render(report: Report) -> str:
                 "toolExecutionNotifications": [{"level": "note", "message": _message(note)} for note in notes],
             }
         ],
+        "columnKind": "unicodeCodePoints",
         "results": results,
     }
     return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
@@ -49,7 +48,8 @@ def _rule(rule: Rule) -> dict[str, object]:
 
 def _result(finding: Result, rule_index: int, fingerprint: str, has_base: bool) -> dict[str, object]:
     uri = quote(finding.path, errors="surrogateescape")
-    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
+    region = {"startLine": finding.line or 1, "startColumn": finding.column, "endColumn": finding.end_column}
+    location = {"artifactLocation": {"uri": uri}, "region": {key: value for key, value in region.items() if value}}
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,

@@ -8,11 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from memlint.engine.report import Report, Result, StoreCount
-from memlint.errors import ExitCode
-from memlint.model import LEVELS
-from memlint.reporters.phrases import excerpt, memory_count, skips_by_reason, totals, usage_cover, what_was_checked
-from memlint.text import plural, printable
+from memlint import ExitCode, Report, Result, StoreCount, plural, printable
+from memlint.reporters.phrases import excerpt, memory_count, skips_by_reason, totals
 
 NO_MEMORIES = "no memories found; name their folder (`memlint check DIR`), or set `stores` in memlint.toml"
 _MOST_TO_A_RULE = 10
@@ -21,14 +18,14 @@ _COLOURS = {"error": "31", "warning": "33", "note": "36", "passed": "32", "bold"
 _MARKS = {"error": "E", "warning": "w", "passed": "."}
 
 
-def render(report: Report) -> str:
-    return "".join(f"{line}\n" for line in _Writer(report).lines())
+def render(report: Report, usage_cover: str | None) -> str:
+    return "".join(f"{line}\n" for line in _Writer(report, usage_cover).lines())
 
 
 class _Writer:
-    def __init__(self, report: Report) -> None:
-        self._report, self._style = report, report.style
-        self._root = _as_typed(report.session.target.root)
+    def __init__(self, report: Report, usage_cover: str | None) -> None:
+        self._report, self._style, self._usage_cover = report, report.style, usage_cover
+        self._root = _as_typed(report.root)
         is_verbose = report.style.verbosity > 0
         self._shown = [
             f for f in report.findings if is_verbose or (not f.existing and (f.level != "note" or f.is_loss))
@@ -51,23 +48,23 @@ class _Writer:
     def _one_line(self) -> str:
         report = self._report
         count = plural(sum(store.files for store in report.stores), "memory", "memories")
-        line = f"memlint: {totals(report)} ({count}; {what_was_checked(report.session)})"
+        line = f"memlint: {totals(report)} ({count}; {report.subject})"
         return self._paint("; ".join([line, *report.notices]), "passed")
 
     def _header(self) -> Iterator[str]:
-        report, session = self._report, self._report.session
-        yield self._banner(f"memlint: {what_was_checked(session)}", "bold")
+        report = self._report
+        yield self._banner(f"memlint: {report.subject}", "bold")
         if self._root != Path():
             yield printable(f"root: {self._root}")
-        if session.is_narrowed:
+        if report.scope == "change":
             yield "scope: only what this change can affect (-v checks everything)"
-        elif not report.crashes:
-            yield printable(f"usage: {usage_cover(session)}")
+        elif self._usage_cover:
+            yield printable(f"usage: {self._usage_cover}")
         yield from self._notices()
-        worst = {f.path: f.level for f in sorted(report.new, key=lambda f: LEVELS.index(f.level)) if f.level != "note"}
+        worst = {f.path: level for level in ("warning", "error") for f in report.new if f.level == level}
         stores = sorted(report.stores, key=lambda s: s.at_base in (None, s.files))
         most = len(stores) if self._style.verbosity > 0 else _MOST_STORES
-        yield from (self._progress(store, worst) for store in sorted(stores[:most]))
+        yield from (self._progress(store, worst) for store in sorted(stores[:most], key=lambda store: store.path))
         if rest := stores[most:]:
             count = plural(sum(store.files for store in rest), "memory", "memories")
             yield f"and {plural(len(rest), 'more store')} with {count}"
@@ -77,10 +74,8 @@ class _Writer:
 
     def _progress(self, store: StoreCount, worst: Mapping[str, str]) -> str:
         """A mark for each memory, or where the line has no room for that, the worst of each few."""
-        session = self._report.session
         label = printable(f"store: {store.path} ({store.layout}, {memory_count(store)})")
-        files = [] if session.is_narrowed else next((s.files for s in session.stores if s.path == store.path), ())
-        outcomes = [worst.get(path, "passed") for path in files if session.is_selected(path)]
+        outcomes = [worst.get(path, "passed") for path in store.selected if self._report.scope == "all"]
         step = -(-len(outcomes) // max(self._style.width - len(label) - 1, 20)) or 1
         marks = (min(outcomes[n : n + step], key=list(_MARKS).index) for n in range(0, len(outcomes), step))
         runs = (self._paint(_MARKS[mark] * len(list(run)), mark) for mark, run in groupby(marks))

@@ -14,6 +14,8 @@ def finding_for(citation: DeadCitation, rule: str) -> Finding:
     return Finding(
         f"{subject} {citation.fate}{doubt}",
         line=citation.line,
+        column=citation.column,
+        end_column=citation.end_column,
         key=target,
         data={"cited": cited, "commit": citation.commit, **renamed},
         fix=citation.fix,

@@ -6,7 +6,7 @@ from memlint_rules._wording import APPLY_THE_FIX, some_of
 _MANY = 10
 
 
-@rule("broken-link", level="error")
+@rule("broken-link", level="error", affected_by=())
 def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     """An index entry, or a link to another memory, leads nowhere.
 
@@ -41,6 +41,8 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
         yield Finding(
             f"the {'entry' if link.is_entry else 'link'} {link.target} {fate}",
             line=link.line,
+            column=link.column,
+            end_column=link.end_column,
             key=link.target,
             data={"target": link.target, "renamed_to": link.renamed_to},
             fix=link.fix,

@@ -7,7 +7,7 @@ _MARKER = re.compile(r"(<{7}|={7}|>{7})(?: |$)")
 _FENCE = re.compile(r"[ \t]*+(?:```|~~~)")
 
 
-@rule("conflict-marker", level="error")
+@rule("conflict-marker", level="error", affected_by=())
 def conflict_marker(memory: Memory) -> Iterator[Finding]:
     """The memory holds an unresolved merge.
 

@@ -4,7 +4,7 @@ from memlint import DeadCitation, Finding, rule
 from memlint_rules._drift import finding_for
 
 
-@rule("dead-path", level="warning")
+@rule("dead-path", level="warning", review_weight=6, tell_agent=True, affected_by=())
 def dead_path(dead_paths: Sequence[DeadCitation]) -> Iterator[Finding]:
     """The memory cites a file or folder that git shows was deleted or renamed.
 

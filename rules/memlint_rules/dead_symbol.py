@@ -4,7 +4,7 @@ from memlint import DeadCitation, Finding, rule
 from memlint_rules._drift import finding_for
 
 
-@rule("dead-symbol", level="warning")
+@rule("dead-symbol", level="warning", review_weight=6, tell_agent=True, affected_by=())
 def dead_symbol(dead_symbols: Sequence[DeadCitation]) -> Iterator[Finding]:
     """The memory cites a function, class or constant that git shows was removed.
 

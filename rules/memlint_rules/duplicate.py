@@ -4,7 +4,7 @@ from memlint import Finding, Fix, Link, Memory, rule
 from memlint_rules._wording import APPLY_THE_FIX
 
 
-@rule("duplicate", level="warning")
+@rule("duplicate", level="warning", affected_by=())
 def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     """The memory has the same body as another in its store, or an index lists a memory twice.
 
@@ -27,7 +27,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
         )
 
 
-@rule("duplicate", level="warning")
+@rule("duplicate", level="warning", affected_by=())
 def repeated_entry(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     first_lines: dict[tuple[str, str], int] = {}
     for link in links:

@@ -7,7 +7,7 @@ from memlint_rules._wording import VERIFY_OR_ARCHIVE
 _MOVE_THE_DATE = "move the date, or run `memlint snooze --days 30 PATH` or `memlint archive PATH`"
 
 
-@rule("expired", level="warning")
+@rule("expired", level="warning", review_weight=4, tell_agent=True, affected_by=())
 def expired(expiry: Expiry | None, standing: Standing, today: date) -> Iterator[Finding]:
     """The memory has outlived the lifetime that its author gave it.
 

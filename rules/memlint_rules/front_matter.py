@@ -6,7 +6,7 @@ from memlint_rules._wording import APPLY_THE_FIX
 _KEYS_THAT_AGENTS_READ = ("name", "description", "type")
 
 
-@rule("front-matter", level="error")
+@rule("front-matter", level="error", affected_by=())
 def front_matter(memory: Memory, header_faults: Sequence[HeaderFault], previous: Memory | None) -> Iterator[Finding]:
     """The front matter does not parse, or it parses but loses or garbles a value.
 

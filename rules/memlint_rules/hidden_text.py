@@ -1,8 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from memlint import Finding, Memory, rule
-from memlint_rules._wording import counted
+from memlint import Finding, Memory, plural, rule
 
 _TAGS = "\U000e0000-\U000e007f"
 _ZERO_WIDTH = "\u180e\u200b-\u200d\u2060-\u2064\ufeff"
@@ -15,7 +14,7 @@ _REORDERING = re.compile("[\u202b\u2067]")
 _INSIDE_A_WORD = re.compile(f"(?<=[A-Za-z0-9])[{_ZERO_WIDTH}]{{1,2}}(?=[A-Za-z0-9])")
 
 
-@rule("hidden-text", level="error")
+@rule("hidden-text", level="error", affected_by=())
 def hidden_text(memory: Memory) -> Iterator[Finding]:
     """The memory holds invisible characters that an agent reads and a reviewer cannot see.
 
@@ -35,7 +34,7 @@ def hidden_text(memory: Memory) -> Iterator[Finding]:
         hidden += "" if _RIGHT_TO_LEFT.search(line) else "".join(_REORDERING.findall(line))
         if hidden:
             yield Finding(
-                f"holds {counted(len(hidden), 'invisible character')}, starting with U+{ord(hidden[0]):04X}",
+                f"holds {plural(len(hidden), 'invisible character')}, starting with U+{ord(hidden[0]):04X}",
                 line=number,
                 key=hidden,
                 data={"count": len(hidden)},

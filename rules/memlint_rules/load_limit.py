@@ -1,12 +1,10 @@
-import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memlint import Finding, Link, Memory, Tree, rule
-from memlint_rules._wording import counted, some_of
+from memlint import Finding, Link, LoadLimit, Memory, plural, rule
+from memlint_rules._wording import some_of
 
-_LETTA_CONFIG = ".memfs.config.json"
 _REMEDY = "shorten it: move detail into other memories, or `memlint archive` those that are no longer needed"
 
 
@@ -23,12 +21,12 @@ class _Load(NamedTuple):
     """The lines that do not load."""
 
 
-@rule("load-limit", level="error")
-def load_limit(
+@rule("load-limit", level="error", affected_by=())
+def past_the_limit(
     memory: Memory,
     links: Sequence[Link],
     previous: Memory | None,
-    tree: Tree,
+    load_limit: LoadLimit | None,
     *,
     max_lines: int = 200,
     max_chars: int = 25_000,
@@ -38,7 +36,7 @@ def load_limit(
 ) -> Iterator[Finding]:
     """Part of an always-loaded file is past what the agent loads.
 
-    The agent cuts the file without a word, and the memories listed past the cut are never found. A file that
+    The agent cuts the file, and the memories listed past the cut are never found. A file that
     is nearly full is a warning. With a base, a file that was already over is new only if more now falls off.
 
     Example: line 201 of a Claude Code `MEMORY.md`.
@@ -50,24 +48,25 @@ def load_limit(
     `letta_max_chars` is for each file in Letta's `system/`, unless `.memfs.config.json` sets a limit. Characters
     are UTF-16 units, so an emoji is two. `warn_percent` is how full a file may get before the warning.
     """
-    if memory.path not in memory.store.always_loaded:
+    if load_limit is None:
         return
-    match memory.store.layout:
-        case "claude":
-            budget = _Budget("Claude Code", max_chars, max_lines)
-        case "openclaw":
-            budget = _Budget("OpenClaw", openclaw_max_chars)
-        case "letta":
-            budget = _Budget("Letta", _letta_limit(tree) or letta_max_chars)
-        case _:
-            return
+    options = {
+        "max_lines": max_lines,
+        "max_chars": max_chars,
+        "openclaw_max_chars": openclaw_max_chars,
+        "letta_max_chars": letta_max_chars,
+    }
+    limits = (
+        options[limit] if isinstance(limit, str) else limit for limit in (load_limit.characters, load_limit.lines)
+    )
+    budget = _Budget(load_limit.agent, *limits)
     load = _load(memory, budget)
     if load.cut:
         loaded = {link.path for link in links if link.line < load.cut[0]}
         dropped = list(dict.fromkeys(link.path for link in links if link.is_entry and link.path not in loaded))
         names = f", nor the way to {some_of(dropped, memory.store.path)}" if dropped else ""
         yield Finding(
-            f"is {load.size}, so {budget.agent} does not load {counted(len(load.cut), 'line')} from here on{names}",
+            f"is {load.size}, so {budget.agent} does not load {plural(len(load.cut), 'line')} from here on{names}",
             line=load.cut[0],
             key="",
             data={"percent": round(100 * load.share), "dropped": dropped},
@@ -88,7 +87,7 @@ def _load(memory: Memory, budget: _Budget) -> _Load:
             cut.append(number)
     by_lines, by_characters = len(lines) / max(budget.lines, 1), characters / max(budget.characters, 1)
     if by_lines >= by_characters:
-        return _Load(by_lines, f"{counted(len(lines), 'line')} of {budget.lines:,}", cut)
+        return _Load(by_lines, f"{plural(len(lines), 'line')} of {budget.lines:,}", cut)
     return _Load(by_characters, f"{characters:,} characters of {budget.characters:,}", cut)
 
 
@@ -103,11 +102,3 @@ def _counted_lines(memory: Memory) -> Iterator[tuple[int, str]]:
             if not line.strip():
                 continue
         yield number, line
-
-
-def _letta_limit(tree: Tree) -> int | None:
-    try:
-        limit = json.loads(tree.read(_LETTA_CONFIG))["maxFileCharacters"]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return None
-    return limit if isinstance(limit, int) else None

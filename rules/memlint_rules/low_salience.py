@@ -5,7 +5,7 @@ from memlint import Finding, Salience, Standing, rule
 _REMEDY = "run `memlint archive PATH`; or, to keep it, `memlint verify PATH` or `memlint pin PATH`"
 
 
-@rule("low-salience", level="warning")
+@rule("low-salience", level="warning", review_weight=0.5, tell_agent=True, affected_by=())
 def low_salience(salience: Salience, standing: Standing, *, threshold: float = 0.2) -> Iterator[Finding]:
     """The memory has faded from use.
 

@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 
-from memlint import Finding, Recall, Standing, rule
-from memlint_rules._wording import counted
+from memlint import Finding, Recall, Standing, plural, rule
 
 _REMEDY = "narrow its title and description, or run `memlint snooze --days 30 PATH` or `memlint archive PATH`"
 
 
-@rule("noisy-recall", level="note")
+@rule("noisy-recall", level="note", review_weight=1, affected_by=())
 def noisy_recall(
     recall: Recall, times_ignored: int, standing: Standing, *, min_shown: int = 5, ignored_percent: float = 80
 ) -> Iterator[Finding]:
@@ -24,7 +23,7 @@ def noisy_recall(
     is_noisy = recall.shown >= min_shown and 100 * times_ignored > ignored_percent * recall.shown
     if is_noisy and not standing.snoozed_until:
         yield Finding(
-            f"surfaced {counted(recall.shown, 'time')}, and ignored in {times_ignored:,} of them",
+            f"surfaced {plural(recall.shown, 'time')}, and ignored in {times_ignored:,} of them",
             data={"surfaced": recall.shown, "ignored": times_ignored},
             remedy=_REMEDY,
         )

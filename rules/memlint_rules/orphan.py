@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from memlint import Finding, Memory, Store, rule
 
 
-@rule("orphan", level="warning")
+@rule("orphan", level="warning", affected_by=())
 def orphan(store: Store, orphans: Sequence[Memory]) -> Iterator[Finding]:
     """No index leads to the memory, so the agent will not know that it exists.
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from memlint import Finding, Loss, Losses, Skip, rule
+from memlint import Finding, Loss, Losses, Skip, plural, rule
 from memlint_rules._loss import CUT_SHORT, loss_finding
-from memlint_rules._wording import counted, some_of
+from memlint_rules._wording import some_of
 
 
-@rule("overwrite", level="error", loss=True)
+@rule("overwrite", level="error", loss=True, affected_by=())
 def overwrite(losses: Losses, *, window: int = 12, window_days: int = 30) -> Iterator[Finding]:
     """The files are still there, but their text is gone.
 
@@ -34,5 +34,5 @@ def _what_happened(loss: Loss) -> str:
             f"{some_of(loss.lost, loss.path)}"
         )
     what = {"stub": "became a stub", "journal": "was overwritten"}.get(loss.kind, "shrank")
-    lines = f"{counted(loss.previous, 'line')} to {loss.current:,}"
+    lines = f"{plural(loss.previous, 'line')} to {loss.current:,}"
     return f"{what if loss.current else 'was emptied'} {loss.when}: {lines}, and {loss.percent:g}% of its text is gone"

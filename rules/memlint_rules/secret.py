@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from memlint import Finding, rule
 
 
-@rule("secret", level="error")
+@rule("secret", level="error", affected_by=())
 def secret(secrets: Sequence[tuple[int, str, str]]) -> Iterator[Finding]:
     """The memory holds a token of a known format, or a private key.
 

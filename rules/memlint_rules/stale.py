@@ -1,13 +1,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from memlint import Age, Fact, Finding, Recall, Skip, Standing, rule
-from memlint_rules._wording import VERIFY_OR_ARCHIVE, counted
+from memlint import Age, Fact, Finding, Recall, Skip, Standing, plural, rule
+from memlint_rules._wording import VERIFY_OR_ARCHIVE
 
 _FACTS_LISTED = 50
 
 
-@rule("stale", level="warning")
+@rule("stale", level="warning", review_weight=1, affected_by=())
 def stale(
     age: Age, recall: Recall, standing: Standing, stale_after_days: int | None, now: datetime, *, days: int = 90
 ) -> Iterator[Finding]:
@@ -36,9 +36,9 @@ def stale(
     moment, what = max(known)
     proof = f"{age.source if what == 'changed' else what}, {moment.date()}"
     if recall.covered:
-        fact = f"not changed, verified or recalled for {counted(idle, 'day')} ({proof})"
+        fact = f"not changed, verified or recalled for {plural(idle, 'day')} ({proof})"
     else:
-        fact = f"not changed or verified for {counted(idle, 'day')} ({proof}), going by {age.witness} alone"
+        fact = f"not changed or verified for {plural(idle, 'day')} ({proof}), going by {age.basis} alone"
     yield Finding(fact, data={"days": idle, "commit": age.commit}, remedy=VERIFY_OR_ARCHIVE)
 
 
@@ -56,7 +56,7 @@ def stale_facts(facts: Sequence[Fact], now: datetime, *, fact_days: int = 14) ->
             for fact in found[:_FACTS_LISTED]
         ]
         yield Finding(
-            f"{counted(len(found), f'{scope} fact')} in claude_memory not recalled for {counted(fact_days, 'day')}",
+            f"{plural(len(found), f'{scope} fact')} in claude_memory not recalled for {plural(fact_days, 'day')}",
             key=scope,
             data={"scope": scope, "count": len(found), "facts": listed},
             remedy="review them with claude_memory; `--format json` lists them",

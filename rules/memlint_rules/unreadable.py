@@ -3,12 +3,13 @@ from collections.abc import Iterator, Mapping
 from memlint import Finding, rule
 
 
-@rule("unreadable", level="warning")
+@rule("unreadable", level="warning", affected_by=())
 def unreadable(unreadable_files: Mapping[str, str]) -> Iterator[Finding]:
-    """The file is binary, cannot be decoded, is over 5 MB, or is a link that leads out or nowhere.
+    """The file is binary, has bytes that are not UTF-8, is over 5 MB, or is a link that leads out or nowhere.
 
-    It still counts as a memory, but no other rule looks into it. memlint reads UTF-8, UTF-16 and UTF-32 with a
-    byte-order mark, and Windows-1252. It never follows a link out of the repository.
+    memlint reads UTF-8, and UTF-16 or UTF-32 with a byte-order mark. A file with stray bytes, such as the accents
+    of Windows-1252, is checked all the same, with those letters unknown. Any other still counts as a memory, but no
+    other rule looks into it. A link out of the repository is never followed.
 
     Example: a sync tool left NUL bytes in a note.
 

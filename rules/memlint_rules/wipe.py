@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from memlint import Finding, Loss, Losses, Skip, rule
+from memlint import Finding, Loss, Losses, Skip, plural, rule
 from memlint_rules._loss import CUT_SHORT, loss_finding
-from memlint_rules._wording import counted, some_of
+from memlint_rules._wording import some_of
 
 
-@rule("wipe", level="error", loss=True)
+@rule("wipe", level="error", loss=True, affected_by=())
 def wipe(
     losses: Losses,
     *,
@@ -45,7 +45,7 @@ def wipe(
         paths = sorted(decision.paths)
         verb = "accepts the loss of" if decision.kind == "accept" else "archives"
         yield Finding(
-            f"this change {verb} {counted(len(paths), 'memory', 'memories')} ({some_of(paths)}); "
+            f"this change {verb} {plural(len(paths), 'memory', 'memories')} ({some_of(paths)}); "
             f"reason: {decision.reason or 'none given'}",
             path=decision.file or ".memlint/archive",
             data={"accepted": paths, "reason": decision.reason},
@@ -57,7 +57,7 @@ def wipe(
 
 
 def _what_happened(loss: Loss) -> str:
-    fall = f"fell from {counted(loss.previous, 'memory', 'memories')} to {loss.current:,}"
+    fall = f"fell from {plural(loss.previous, 'memory', 'memories')} to {loss.current:,}"
     match loss.kind:
         case "guarded":
             return f"lost a pinned or always-loaded file {loss.when}"

@@ -5,23 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from memlint.engine.health import Health, survey
-from memlint.engine.report import Report, Result
-from memlint.memory.secrets import redact
+from memlint import Health, Report, Result, StoreHistory, plural, printable, redact
 from memlint.reporters.html.plots import count_plots, salience_plots
-from memlint.reporters.phrases import skips_by_reason, usage_cover, what_was_checked
-from memlint.reporters.status.overview import age_spread
-from memlint.text import plural, printable
+from memlint.reporters.phrases import age_spread, skips_by_reason
 
 _MOST_PLOTS = 12
 
 
-def render(report: Report) -> str:
-    session = report.session
-    memories = survey(session)
-    stores = count_plots(session)
+def render(
+    report: Report, survey: Sequence[Health] | None, store_history: StoreHistory | None, usage_cover: str | None
+) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import, and seldom needed
+
+    memories, stores = survey or (), count_plots(store_history, report.now) if store_history else []
     templates = Environment(
         loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -30,9 +26,9 @@ def render(report: Report) -> str:
     shown = [finding for finding in report.findings if finding.level != "note" or finding.is_loss]
     return templates.get_template("report.html").render(
         report=report,
-        name=session.target.root.name,
-        checked=what_was_checked(session),
-        usage=usage_cover(session),
+        name=report.root.name,
+        checked=report.subject,
+        usage=usage_cover or "unknown",
         skips=skips_by_reason(report),
         total=sum(store.files for store in report.stores),
         healthy=len(readable - {finding.path for finding in shown}),
@@ -41,7 +37,7 @@ def render(report: Report) -> str:
         most_plots=_MOST_PLOTS,
         ages=age_spread(memories),
         rules=Counter(finding.rule for finding in shown if finding.path in readable).most_common(),
-        curves=salience_plots(session, memories, _MOST_PLOTS),
+        curves=salience_plots(memories, report.options["low-salience"]["threshold"], _MOST_PLOTS),
         rows=_rows(memories, report.findings),
     )
 

@@ -4,18 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from memlint.engine.health import Health
-from memlint.engine.session import Session
-from memlint.engine.settings import configure
-from memlint.evidence.loss.replay import PastLoss
-from memlint.evidence.loss.series import Sample
-from memlint.git.history import Commit
-from memlint.model import Skip, is_under
-from memlint.reporters.history import StoreHistory, loss_in_brief
-from memlint.text import plural
+from memlint import Commit, Health, PastLoss, Sample, StoreHistory, plural
 
 _POINTS_A_CURVE = 60
 _MOST_MARKS = 100
@@ -42,28 +34,24 @@ class Plot:
     threshold: float | None = None
 
 
-def count_plots(session: Session) -> list[Plot]:
+def count_plots(history: StoreHistory, now: datetime) -> list[Plot]:
     """Stores with losses come first, then the largest."""
-    try:
-        history = StoreHistory(session, session.fixtures.of()["losses"])
-    except Skip:
-        return []
     losses = {store: [past for past in history.losses if _is_in(past, store)] for store in history.series}
     order = sorted(history.series, key=lambda store: (not losses[store], -history.series[store][-1].files))
-    return [_count_plot(store, history.series[store], losses[store], session) for store in order]
+    return [_count_plot(store, history.series[store], losses[store], now) for store in order]
 
 
 def _is_in(past: PastLoss, store: str) -> bool:
-    return past.loss.path == store or any(is_under(path, store) for path in past.loss.lost)
+    return past.loss.path == store or any(store == "." or path.startswith(f"{store}/") for path in past.loss.lost)
 
 
-def _count_plot(store: str, samples: Sequence[Sample], losses: Sequence[PastLoss], session: Session) -> Plot:
+def _count_plot(store: str, samples: Sequence[Sample], losses: Sequence[PastLoss], now: datetime) -> Plot:
     # Author dates can run backward, and a line must not.
     times: dict[Commit | None, float] = {}
     for sample in samples:
-        time = (sample.commit.time if sample.commit else session.now).timestamp()
+        time = (sample.commit.time if sample.commit else now).timestamp()
         times[sample.commit] = max(time, next(reversed(times.values()), time))
-    start, end = min(times.values()), max(*times.values(), session.now.timestamp())
+    start, end = min(times.values()), max(*times.values(), now.timestamp())
     peak = max(max(sample.files, sample.files - sample.change) for sample in samples) or 1
 
     def place(sample: Sample, files: int) -> tuple[float, float]:
@@ -78,37 +66,30 @@ def _count_plot(store: str, samples: Sequence[Sample], losses: Sequence[PastLoss
     ]
     caption = f"{samples[-1].files:,} now" + (f", {plural(len(marks), 'loss', 'losses')}" if marks else "")
     line = _polyline([*steps, (100, 100 - 100 * samples[-1].files / peak)])
-    first_day = session.now.date() - timedelta(seconds=session.now.timestamp() - start)
-    return Plot(store, caption, first_day, session.now.date(), f"{peak:,}", line, marks)
+    first_day = now.date() - timedelta(seconds=now.timestamp() - start)
+    return Plot(store, caption, first_day, now.date(), f"{peak:,}", line, marks)
 
 
 def _loss_label(past: PastLoss) -> str:
-    return f"{past.rule} in {past.commit or 'uncommitted changes'}: {loss_in_brief(past)} ({past.outcome})"
+    return f"{past.rule} in {past.commit or 'uncommitted changes'}: {past.in_brief} ({past.outcome})"
 
 
-def salience_plots(session: Session, memories: Sequence[Health], most: int) -> list[Plot]:
+def salience_plots(memories: Sequence[Health], threshold: float, most: int) -> list[Plot]:
     """The faintest memories and the most used, among those that can fade."""
     scores = {h.memory.path: h.salience.value for h in memories if h.salience and h.salience.half_life_days}
     fading = sorted((h for h in memories if h.memory.path in scores), key=lambda h: scores[h.memory.path])
     busiest = sorted(fading[most // 2 :], key=lambda health: -len(health.recall.uses))
-    settings = configure(session.plugins.rules, session.config, session.request.overrides)
-    threshold = next(s.options["threshold"] for s in settings if s.rule.name == "low-salience")
-    return [_salience_plot(session, health, threshold) for health in [*fading[: most // 2], *busiest[: most // 2]]]
+    return [_salience_plot(health, threshold) for health in [*fading[: most // 2], *busiest[: most // 2]]]
 
 
-def _salience_plot(session: Session, health: Health, threshold: float) -> Plot:
-    today, created = session.now.date(), health.age.created or health.age.modified
+def _salience_plot(health: Health, threshold: float) -> Plot:
+    today, created = health.now.date(), health.age.created or health.age.modified
     start = min(created.date() if created else today, today - timedelta(1))
     span = (today - start).days
     uses = sorted({day for time in health.recall.uses if (day := time.date()) >= start})[-_MOST_MARKS:]
     days = {start + timedelta(round(span * n / _POINTS_A_CURVE)) for n in range(_POINTS_A_CURVE + 1)}
     days |= {max(start, day - timedelta(before)) for day in uses for before in (0, 1)}
-    values = session.fixtures.of(health.memory)
-    scores = {}
-    for day in sorted(days):
-        values.pop("salience", None)
-        values["today"] = day
-        scores[day] = values["salience"].value
+    scores = {day: health.salience_on(day) for day in sorted(days)}
 
     def place(day: date) -> tuple[float, float]:
         return 100 * (day - start).days / span, 100 - 100 * scores[day]

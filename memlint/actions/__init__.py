@@ -1,1 +1,0 @@
-"""What changes files: fixes, decisions, restoring, importing and setting up."""

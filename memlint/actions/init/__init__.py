@@ -1,1 +1,0 @@
-"""Adding memlint to a repository: the git hook and the workflow."""

@@ -1,0 +1,243 @@
+"""Claude Code: its indexed stores, its folder in the user's home, its tool calls and its transcripts."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from memlint import Agent, LoadLimit, LogFile, Project, Store, Tree, UsageEvent, UsageLog, UsageReader
+from memlint.agents.plain_log import starts_with_a_plain_record
+from memlint.agents.serena import MEMORY_TOOLS, Serena
+from memlint.agents.support.layouts import (
+    NO_STORE_BELOW,
+    SAMPLES_A_FOLDER,
+    folders_named,
+    has_memory_header,
+    meta_of,
+    spread,
+)
+from memlint.agents.support.logs import byte_lines, head_text
+from memlint.agents.support.shell import files_in_command
+from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
+from memlint.errors import MemlintError
+from memlint.memory.markdown import listed_files
+from memlint.model import INDEX, is_markdown
+from memlint.text import decode
+
+_PROJECT_DOCS = frozenset({"readme.md", "claude.md", "agents.md", "changelog.md", "contributing.md", "license.md"})
+
+
+_FILE_TOOLS = {"Read": "read", "Edit": "edit", "MultiEdit": "edit", "Write": "edit"}
+TOOL_PATTERN = f"^({'|'.join(_FILE_TOOLS)}|Bash|mcp__.*({'|'.join(MEMORY_TOOLS)}))$"
+_LONGEST_SLUG = 200
+_LINES_BEFORE_CWD = 100
+_SIGNS = re.compile(
+    r'"(?:parentUuid|leafUuid)":'
+    r'|"type": ?"(?:user|assistant|attachment|summary|file-history-snapshot|queue-operation)"'
+)
+# These are searched for in every line. Starting with a rare character makes that fast.
+_FAILURE_OR_SHOWING = re.compile(rb'_(?:error": ?true|memories")')
+_MARKDOWN = re.compile(rb"\.(?:md|MD|markdown)")
+
+
+def _store(folder: str, files: Sequence[str]) -> Store:
+    index = posixpath.normpath(f"{folder}/{INDEX}")
+    return Store(folder, "claude", files, index=index, always_loaded={index}, guarded=(index,))
+
+
+def _has_index(tree: Tree, folder: str) -> bool:
+    """Whether the folder's MEMORY.md indexes memories, and is not a page about, say, memory management."""
+    index = f"{folder}/{INDEX}"
+    files = tree.markdown(folder)
+    if NO_STORE_BELOW.search(f"{folder}/"):
+        return False
+    if re.search(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", folder, re.I) and not _holds_code(tree, folder):
+        return True
+    listed = listed_files(index, tree.text(index)).intersection(files)
+    return (bool(listed) and 2 * (len(listed) + 1) >= len(files)) or any(
+        has_memory_header(meta_of(tree, path)) for path in spread(files, SAMPLES_A_FOLDER) if path != index
+    )
+
+
+def _holds_code(tree: Tree, folder: str) -> bool:
+    prefix = f"{folder}/"
+    return sum(path.startswith(prefix) for path in tree.paths) > 2 * len(tree.markdown(folder))
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser()
+
+
+def _slug(project: Path) -> str:
+    """The start of the name of a working directory's folder: past the limit, a hash follows."""
+    return re.sub(r"[^A-Za-z0-9]", "-", str(project))[:_LONGEST_SLUG]
+
+
+def _memory_folder(project: Path) -> Path:
+    """`project` is the main working tree, whose memory its worktrees share."""
+    local = project / ".claude"
+    for file in (local / "settings.local.json", local / "settings.json", config_folder() / "settings.json"):
+        moved = read_settings(file).get("autoMemoryDirectory")
+        if isinstance(moved, str) and moved.strip():
+            return project / Path(moved).expanduser()
+    projects, name = config_folder() / "projects", _slug(project)
+    hashed = sorted(projects.glob(f"{name}*/memory")) if len(name) == _LONGEST_SLUG else []
+    return hashed[0] if hashed else projects / name / "memory"
+
+
+def _transcripts(checkouts: Sequence[Path], memories: Path) -> Iterator[Path]:
+    """Those of conversations held in these folders, or whose memory folder is, or leads, inside `memories`."""
+    slugs = [_slug(checkout) for checkout in checkouts]
+    for folder in sorted((config_folder() / "projects").glob("*/")):
+        keeps_memory_here = Path(os.path.realpath(folder / "memory")).is_relative_to(memories)
+        if keeps_memory_here and (folder / "memory").is_dir():
+            yield from sorted(folder.rglob("*.jsonl"))
+        elif folder.name.startswith(tuple(slugs)):
+            for file in sorted(folder.rglob("*.jsonl")):
+                # A slug cannot tell `app/web` from its neighbour `app-web`; the working directory can.
+                cwd = _first_cwd(file)
+                is_inside = cwd is not None and any(map(cwd.is_relative_to, checkouts))
+                is_a_neighbour = cwd is not None and _slug(cwd) == folder.name
+                if is_inside or (folder.name in slugs and not is_a_neighbour):
+                    yield file
+
+
+def _first_cwd(transcript: Path) -> Path | None:
+    with suppress(OSError, ValueError), transcript.open("rb") as stream:
+        for line in islice(stream, _LINES_BEFORE_CWD):
+            if found := re.search(rb'"cwd": ?("(?:[^"\\]|\\.){0,4096}+")', line):
+                return Path(json.loads(found[1]))
+    return None
+
+
+def read_settings(file: Path) -> dict[str, object]:
+    try:
+        settings = json.loads(decode(file.read_bytes()).strip() or "{}") if file.is_file() else {}
+    except (OSError, ValueError, RecursionError) as error:
+        raise MemlintError(f"cannot read {file}: {error}") from None
+    if not isinstance(settings, dict):
+        raise MemlintError(f"cannot read {file}: it is not a JSON object")
+    return settings
+
+
+def _touched_files(tool: str, arguments: Mapping[str, Any], cwd: str) -> list[tuple[str, str]]:
+    path, command = arguments.get("file_path"), arguments.get("command")
+    if tool in _FILE_TOOLS and isinstance(path, str):
+        found: Iterable[tuple[str, str]] = [(path, _FILE_TOOLS[tool])]
+    else:
+        found = files_in_command(command) if tool == "Bash" and isinstance(command, str) else ()
+    return list(dict.fromkeys((from_folder(cwd, path), event) for path, event in found if is_markdown(path)))
+
+
+def _is_transcript(file: LogFile) -> bool:
+    return bool(_SIGNS.search(head_text(file))) and not starts_with_a_plain_record(file)
+
+
+def _read_transcript(file: LogFile) -> UsageLog:
+    """Transcripts run to gigabytes, so only the lines that may matter are parsed."""
+    events: list[UsageEvent] = []
+    days: set[date] = set()
+    failed: set[str] = set()
+    bad, latest, same_day = BadRecords(), None, b"\0"
+    for number, line in enumerate(byte_lines(file), 1):
+        is_routine = (
+            line.endswith(b"}\n")
+            and line.startswith(b"{")
+            and (same_day in line or b'"timestamp"' not in line)
+            and not (b'"tool_use"' in line and (_MARKDOWN.search(line) or b"_memory" in line))
+            and not _FAILURE_OR_SHOWING.search(line)
+        )
+        if is_routine or line.isspace():
+            continue
+        try:
+            record = as_record(json_value(line))
+            if record.get("timestamp") is not None:
+                latest = logged_time(record["timestamp"])
+                days.add(latest.date())
+                same_day = f'"{latest.date()}T'.encode()
+            failed.update(str(block.get("tool_use_id")) for block in _blocks(record) if block.get("is_error"))
+            events += _events(record, latest) if latest else ()
+        except ValueError as error:
+            bad.add(number, error)
+    return bad.reported_in(UsageLog([event for event in events if event.id not in failed], agent_days=days))
+
+
+def _blocks(record: Record) -> list[Record]:
+    message = record.get("message")
+    return records_in(message.get("content")) if isinstance(message, dict) else []
+
+
+def _events(record: Record, time: datetime) -> Iterator[UsageEvent]:
+    session, cwd = str(record.get("sessionId") or ""), str(record.get("cwd") or "")
+    for block in _blocks(record):
+        tool, arguments = str(block.get("name")), block.get("input")
+        if block.get("type") != "tool_use" or not isinstance(arguments, dict):
+            continue
+        for path, kind in (*_touched_files(tool, arguments, cwd), *Serena().touched_files(tool, arguments, cwd)):
+            call = str(block.get("id") or "")
+            yield UsageEvent(path, time, "edit" if kind == "edit" else "read", call, session)
+    attachment = record.get("attachment")
+    if isinstance(attachment, dict) and attachment.get("type") == "relevant_memories":
+        showing = str(record.get("uuid") or time)
+        for memory in records_in(attachment.get("memories")):
+            yield UsageEvent(str(memory.get("path")), time, "surfaced", showing, session, turn=showing)
+
+
+class ClaudeCode(Agent):
+    layout, rank = "claude", 50
+    store_folders = (".claude/memory", ".agents/memory", ".claude/agent-memory", ".claude/agent-memory/*")
+    usage_readers = (UsageReader("claude-code", _is_transcript, _read_transcript),)
+
+    def stores(self, tree: Tree) -> Iterator[Store]:
+        known = {*folders_named(tree, ".claude/memory/"), *folders_named(tree, ".agents/memory/")}
+        for parent in folders_named(tree, ".claude/agent-memory/"):
+            inner = (path[len(parent) + 1 :] for path in tree.markdown(parent))
+            known |= {f"{parent}/{name.split('/')[0]}" for name in inner if "/" in name}
+        for parent in folders_named(tree, ".claude/projects/"):
+            known |= {
+                folder
+                for folder in folders_named(tree, "memory/")
+                if posixpath.dirname(posixpath.dirname(folder)) == parent
+            }
+        indexed = (posixpath.dirname(path) for path in tree.markdown() if path.endswith(f"/{INDEX}"))
+        known |= {folder for folder in indexed if folder not in known and _has_index(tree, folder)}
+        for folder in sorted(known):
+            yield _store(folder, tree.markdown(folder))
+        if INDEX in tree:
+            listed = listed_files(INDEX, tree.text(INDEX))
+            nearby = {".", *(posixpath.dirname(path) or "." for path in listed)}
+            members = [
+                path
+                for path in tree.markdown()
+                if path == INDEX
+                or (path in listed and posixpath.basename(path).lower() not in _PROJECT_DOCS)
+                or ((posixpath.dirname(path) or ".") in nearby and has_memory_header(meta_of(tree, path)))
+            ]
+            yield _store(".", members)
+
+    def adopt(self, tree: Tree, folder: str) -> Store | None:
+        return _store(folder, tree.markdown(folder)) if posixpath.normpath(f"{folder}/{INDEX}") in tree else None
+
+    def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
+        return dict.fromkeys(store.always_loaded, LoadLimit("Claude Code", "max_chars", "max_lines"))
+
+    def memory_folder(self, project: Path) -> Path:
+        return _memory_folder(project)
+
+    def logs_on_machine(self, project: Project) -> Iterable[Path]:
+        return _transcripts(project.checkouts, project.root)
+
+    def logged_name(self, logged: str, store: Store) -> str | None:
+        in_home = re.search(r"/projects/[^/]+/memory/(.+)", logged)
+        return in_home[1] if in_home and "agent-memory/" not in store.path else None
+
+    def touched_files(self, tool: str, arguments: Mapping[str, Any], cwd: str) -> Iterable[tuple[str, str]]:
+        return _touched_files(tool, arguments, cwd)

@@ -1,0 +1,170 @@
+"""OpenClaw: its workspace, and its logs of recall as events, as totals or in its state database."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from memlint import Agent, LoadLimit, LogFile, Project, Store, Tree, UsageEvent, UsageLog, UsageReader
+from memlint.agents.support.layouts import folders_named
+from memlint.agents.support.logs import has_columns, head_text, json_document, json_lines, opened
+from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
+from memlint.memory.memory import is_dated
+from memlint.model import INDEX
+
+_PERSONA = ("SOUL.md", "USER.md", "IDENTITY.md")
+
+
+# Events say more than totals, so they come first.
+_LOGS = (
+    ("events.jsonl", "events.jsonl.migrated"),
+    ("short-term-recall.json", "short-term-recall.json.migrated"),
+)
+
+
+_RECORDED, _SKIPPED = "memory.recall.recorded", "memory.recall.skipped"
+_BACKGROUND = "__dreaming_"
+_Event = tuple[object, str, Record]
+"""Where in the log it is, its workspace's folder in the project, and the event."""
+_MOST_RECALLS = 10_000
+
+
+def _workspace_of(file: LogFile) -> str:
+    """The folder, from the project's root, that a log in `memory/.dreams/` gives its paths from."""
+    place = file.name
+    if file.path:
+        real = file.path.resolve()
+        place = real.relative_to(file.project).as_posix() if real.is_relative_to(file.project) else ""
+    return place.rpartition("/memory/.dreams/")[0]
+
+
+def _log(events: Iterable[_Event], bad: BadRecords) -> UsageLog:
+    log = UsageLog(dated_notes_only=True)
+    for place, workspace, event in events:
+        try:
+            time = logged_time(event.get("timestamp"))
+        except ValueError as error:
+            bad.add(place, error)
+            continue
+        log.times.append(time)
+        query = str(event.get("query") or "")
+        if event.get("type") == _SKIPPED:
+            log.dated_notes_only = False  # only this kind of event shows a hit on an undated file
+        if event.get("type") in (_RECORDED, _SKIPPED) and not query.startswith(_BACKGROUND):
+            search = f"{time.timestamp()} {query}"
+            # A search that hits several passages of one file shows that memory once.
+            for path in dict.fromkeys(str(result.get("path")) for result in records_in(event.get("results"))):
+                asked = query.strip().lower()
+                log.events.append(UsageEvent(from_folder(workspace, path), time, "surfaced", search, "", asked, search))
+    if not log.events:
+        log.warnings.append("holds no search in this workspace but background work, so it covers no days")
+    return bad.reported_in(log)
+
+
+def _is_events(file: LogFile) -> bool:
+    return bool(re.search(r'"type": ?"memory\.(?:recall|dream|promotion)\.', head_text(file)))
+
+
+def _read_events(file: LogFile) -> UsageLog:
+    bad, workspace = BadRecords(), _workspace_of(file)
+    return _log(((number, workspace, event) for number, event in json_lines(file, bad)), bad)
+
+
+def _stored_events(file: LogFile, bad: BadRecords) -> Iterator[_Event]:
+    """The database holds logins too, so only this project's memory events are asked for."""
+    nested = {path.partition("/memory/")[0] for path in file.tree.markdown() if "/memory/" in path}
+    with opened(file) as database:
+        for workspace in sorted({"", *nested}):
+            folder = (file.project / workspace).as_posix()
+            prefix = hashlib.sha256(os.fsencode(folder.lower() if os.name == "nt" else folder)).hexdigest()[:24]
+            rows = database.execute(
+                "SELECT entry_key, value_json FROM plugin_state_entries WHERE plugin_id = 'memory-core' "
+                "AND namespace = 'memory-host.events' AND entry_key LIKE ?",
+                [f"{prefix}%"],
+            )
+            for key, text in rows:
+                try:
+                    value = as_record(json_value(text if isinstance(text, bytes) else str(text)))
+                    if value.get("kind") == "event":
+                        yield key, workspace, as_record(value.get("event"))
+                except ValueError as error:
+                    bad.add(key, error)
+
+
+def _read_database(file: LogFile) -> UsageLog:
+    bad = BadRecords("entry")
+    return _log(_stored_events(file, bad), bad)
+
+
+def _is_totals(file: LogFile) -> bool:
+    head = head_text(file)
+    return bool(re.match(r'\s*+\{[^{]*"entries": ?\{', head)) and ('"recallCount"' in head or head.count("{") == 2)
+
+
+def _read_totals(file: LogFile) -> UsageLog:
+    log, bad, workspace = UsageLog(dated_notes_only=True, is_summary=True), BadRecords("entry"), _workspace_of(file)
+    for key, entry in as_record(as_record(json_document(file)).get("entries")).items():
+        try:
+            log.events += list(_recalls(key, as_record(entry), workspace))
+        except ValueError as error:
+            bad.add(key[:80], error)
+    if not log.events:
+        log.warnings.append("holds no recall, so it covers no days")
+    return bad.reported_in(log)
+
+
+def _recalls(key: str, entry: Record, workspace: str) -> Iterator[UsageEvent]:
+    count = entry.get("recallCount") or 0
+    if not isinstance(count, int) or not 0 <= count <= _MOST_RECALLS:
+        raise ValueError(f"recallCount is not a number from 0 to {_MOST_RECALLS:,}")
+    if not count:
+        return  # only background work has touched it
+    last = logged_time(entry.get("lastRecalledAt"))
+    # These are local dates, so one may lie just past the last time in UTC.
+    earlier = sorted({day for day in map(logged_time, _texts(entry, "recallDays")) if day.date() < last.date()})
+    times = earlier[: count - 1]
+    queries = _texts(entry, "queryHashes") or [""]
+    path = from_folder(workspace, str(entry.get("path")))
+    for number, time in enumerate([*times, *[last] * (count - len(times))]):
+        # One search may hit several passages of a file. Their shared query makes that one showing.
+        repeat, query = number // len(queries), queries[number % len(queries)]
+        yield UsageEvent(path, time, "surfaced", f"{query or key} {repeat}", query=query)
+
+
+def _texts(entry: Record, key: str) -> list[str]:
+    return list(map(str, entry[key])) if isinstance(entry.get(key), list) else []
+
+
+class OpenClaw(Agent):
+    layout, rank = "openclaw", 20
+    usage_readers = (
+        UsageReader("openclaw", lambda file: has_columns(file, "plugin_state_entries", "namespace"), _read_database),
+        UsageReader("openclaw", _is_events, _read_events),
+        UsageReader("openclaw-store", _is_totals, _read_totals),
+    )
+
+    def stores(self, tree: Tree) -> Iterator[Store]:
+        for folder in folders_named(tree, "memory/"):
+            workspace = folder.removesuffix("memory")
+            files, prose = tree.markdown(folder), workspace + INDEX
+            persona = [workspace + name for name in _PERSONA]
+            has_dated_notes = any(is_dated(path[len(folder) + 1 :][:10]) for path in files)
+            is_workspace = prose in tree and persona[0] in tree
+            is_indexed = f"{folder}/{INDEX}" in tree or workspace.endswith((".claude/", ".agents/"))
+            if is_workspace or (has_dated_notes and not is_indexed):
+                members = [*files, prose] if prose in tree else files
+                yield Store(folder, "openclaw", members, always_loaded={prose}, guarded=(prose, *persona))
+
+    def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
+        return dict.fromkeys(store.always_loaded, LoadLimit("OpenClaw", "openclaw_max_chars"))
+
+    def logs_in_tree(self, store: Store) -> Iterable[Sequence[str]]:
+        return ([posixpath.normpath(f"{store.path}/.dreams/{name}") for name in names] for names in _LOGS)
+
+    def logs_on_machine(self, project: Project) -> Iterator[Path]:
+        if any(store.layout == self.layout for store in project.stores):
+            yield Path(os.environ.get("OPENCLAW_STATE_DIR") or Path.home() / ".openclaw") / "state" / "openclaw.sqlite"

@@ -1,0 +1,1 @@
+"""What the agents' modules share."""

@@ -1,0 +1,1 @@
+"""What memories say of the code, tested against git."""

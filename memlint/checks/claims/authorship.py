@@ -1,0 +1,78 @@
+"""When a citation was written, set against the code's history."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint.checks.claims.codebase import Codebase
+from memlint.checks.claims.mentions import Mention
+from memlint.engine.session import Session
+from memlint.git.log import Commit
+from memlint.memory.memory import Memory
+
+
+class Version(NamedTuple):
+    commit: Commit | None
+    """The code's commit when the memory had this text. None if that is earlier than anything known."""
+    text: str
+
+
+class Authorship:
+    """The past of one memory's lines."""
+
+    def __init__(self, memory: Memory, versions: Sequence[Version]) -> None:
+        """Versions come oldest first, and end with the checked text."""
+        self._memory, self._versions = memory, versions
+        self._counts: dict[str, list[int]] = {}
+
+    def first_cited(self, mention: Mention) -> Commit | None:
+        return next(version.commit for version, count in self._occurrences(mention) if count)
+
+    def line_written(self, mention: Mention) -> Commit | None:
+        return self._line_commits[self._memory.lines[mention.line - 1].strip()]
+
+    def written_since(self, mention: Mention, removal: Commit) -> str | None:
+        """Why the author may have known that the target was gone. Rewording an older line later does not show that."""
+        written = self.line_written(mention)
+        if written is None or written.order > removal.order:
+            return None
+        counts = self._occurrences(mention)
+        earlier = [count for version, count in counts if version.commit is None or version.commit.order > removal.order]
+        is_reworded = bool(earlier) and earlier[-1] >= counts[-1][1]
+        if written is removal:
+            return "the same change wrote the line"
+        return None if is_reworded else "the line was written after that"
+
+    def _occurrences(self, mention: Mention) -> list[tuple[Version, int]]:
+        if mention.text not in self._counts:
+            self._counts[mention.text] = [version.text.count(mention.text) for version in self._versions]
+        return list(zip(self._versions, self._counts[mention.text], strict=True))
+
+    @cached_property
+    def _line_commits(self) -> dict[str, Commit | None]:
+        return {line.strip(): version.commit for version in self._versions[::-1] for line in version.text.split("\n")}
+
+
+def authorship_of(memory: Memory, session: Session, code: Codebase) -> Authorship:
+    if session.target.repository is None:
+        return Authorship(memory, [Version(None, memory.text)])
+    is_apart, documents = session.target.code is not None, session.documents
+    changes = [(change.commit, change.new) for change in session.history.changes(memory.path) if change.new]
+    changes = [(commit, blob) for commit, blob in reversed(changes) if is_apart or code.holds(blob)]
+    documents.preload(blob for _, blob in changes)
+    earlier = [Version(_in_the_code(commit, code, is_apart), documents.of(blob).text) for commit, blob in changes]
+    return Authorship(memory, [*earlier, Version(code.uncommitted, memory.text)])
+
+
+def _in_the_code(commit: Commit, code: Codebase, is_apart: bool) -> Commit | None:
+    """The code's commit at the time of a memory's. A first commit may hold memories of any age."""
+    if commit.is_edge or (is_apart and not commit.parents):
+        return None
+    if not is_apart:
+        return commit
+    line = code.log.first_parents
+    index = bisect_left(line, True, key=lambda made: made.timestamp < commit.timestamp)
+    return line[index] if index < len(line) else None

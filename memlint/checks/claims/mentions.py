@@ -1,0 +1,103 @@
+"""What looks like a path or a symbol in a memory's text. Only git can tell which of them are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from memlint.checks.claims.sources import has_file_extension
+from memlint.memory.markdown import CodeSpan
+from memlint.memory.memory import Memory
+
+_LONGEST = 300
+_LONGEST_LINE = 20_000  # a longer one is pasted data
+_HINT_OF_A_PATH = re.compile(r"[./\\][^\s.*]|/|file`")
+_PATH = (
+    # The start of a word that has a slash or an inner dot,
+    r"(?<![\w@+~$%-])(?=[\w@+~$%-]*+(?::?[/\\]|\.\S))(?:[A-Za-z]:(?=[/\\]))?"
+    # with folders named `(group)` and `[slug]`, as in web frameworks,
+    r"(?:[\w./\\@+~$%-]++|(?<=/)\([\w.-]{1,40}+\)(?=/)|(?<=/)\[{1,2}[\w.]{1,40}+\]{1,2}+(?=[/.]))++"
+    # or `Makefile` and its kin.
+    r"|(?<=`)[A-Z][a-z]++(?<=file)(?=`)"
+)
+_ANY_PATH, _ASCII_PATH = re.compile(_PATH), re.compile(_PATH, re.ASCII)
+_PATH_CHARACTERS = re.compile(r"[\w./\\-]*+")
+_NAME = r"[A-Za-z_]\w*+"
+_SYMBOL = re.compile(
+    rf"(?:(?:async |await |new |def |class |function |fn |func |const )|[@.#$&])?"
+    rf"(?P<cited>(?P<names>{_NAME}(?:(?:\.|::|#|->){_NAME})*+|[A-Z][a-z]++-[A-Z]\w++)(?:\(\))?)"
+    r"(?:$|[(<\[{!?]| = |: | \{| ->)",
+    re.ASCII,
+)
+_BARE_CALL = re.compile(rf"(?<![\w.`]){_NAME}(?:\.{_NAME})*+\(\)", re.ASCII)
+_SEPARATOR = re.compile(r"\.|::|#|->")
+SHORTEST_SYMBOL = 4
+
+
+class Mention(NamedTuple):
+    text: str
+    line: int
+    column: int
+
+    @property
+    def end(self) -> int:
+        return self.column + len(self.text)
+
+
+def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[Mention]:
+    """`is_known` settles where a path ends in a language that puts no spaces around it."""
+    for number, line in enumerate(lines, 1):
+        if not ("/" in line or "." in line[:-1] or "\\" in line or "file`" in line):
+            continue
+        if not _HINT_OF_A_PATH.search(line) or len(line) > _LONGEST_LINE:
+            continue
+        for match in _ANY_PATH.finditer(line):
+            is_whole = match[0].isascii() or is_known(match[0].rstrip("."))
+            for part in (match,) if is_whole else _ASCII_PATH.finditer(line, *match.span()):
+                text, start = part[0].rstrip(".\\"), part.start()
+                if 2 < len(text) < _LONGEST and not _ends_a_pattern(line, start):
+                    yield Mention(text, number, start)
+
+
+def _ends_a_pattern(line: str, start: int) -> bool:
+    """As in `*.env`, `{a,b}/setup.py` and `https://host/a.py`."""
+    return start > 0 and line[start] in "/._-" and line[start - 1] in "*}>)]:" and line[start - 2 : start] != "**"
+
+
+def widened(mention: Mention, line: str, name: str) -> Mention | None:
+    """The mention, begun further left, if its first part is the last word of `name`, which has spaces in it."""
+    start = mention.column - name.rindex(" ") - 1
+    if start < 0 or not line.startswith(name, start):
+        return None
+    before = _PATH_CHARACTERS.match(line[max(0, start - _LONGEST) : start][::-1])
+    start -= before.end() if before else 0
+    return Mention(line[start : mention.end], mention.line, start)
+
+
+def symbol_mentions(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
+    """Each with the names in it that could be nothing but code, the last one first."""
+    spans: dict[int, list[CodeSpan]] = {}
+    for span in memory.markdown.code_spans:
+        spans.setdefault(span.line, []).append(span)
+    for number, line in enumerate(memory.lines, 1):
+        if (number not in spans and "()" not in line) or len(line) > _LONGEST_LINE:
+            continue
+        for text, _, column in spans.get(number, ()):
+            if (match := _SYMBOL.match(text)) and (names := _names(match["names"], "(" in match[0])):
+                yield Mention(match["cited"], number, column + match.start("cited")), names
+            line = line[:column] + " " * len(text) + line[column + len(text) :]
+        for call in _BARE_CALL.finditer(line) if "()" in line else ():
+            if names := _names(call[0][:-2], True):
+                yield Mention(call[0], number, call.start()), names
+
+
+def _names(chain: str, is_called: bool) -> list[str]:
+    if len(chain) > _LONGEST or (not is_called and has_file_extension(chain)):
+        return []
+    names = _SEPARATOR.split(chain)[::-1]
+    return [
+        name
+        for name in names
+        if len(name) >= SHORTEST_SYMBOL and ("_" in name or not name.islower() or (is_called and name is names[0]))
+    ]

@@ -1,0 +1,119 @@
+"""The claim that a file or a folder exists."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+
+from memlint.checks.claims.cited_paths import cited_paths
+from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
+from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.places import Places, Resolution, places_of
+from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
+from memlint.checks.claims.sources import is_source, stem
+from memlint.checks.claims.wording import Wording
+from memlint.engine.change import Change, may_name
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+from memlint.model import Fix
+
+_LINES_ABOVE = 30
+
+
+# Before `_`, a backslash is Markdown's escape.
+_AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
+
+
+class PathClaims(ClaimKind[Resolution]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._places, self._removals = places_of(session), PathRemovals(self.code)
+
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
+        return cited_paths(memory, self.session)
+
+    def suspects(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
+        return cited_paths(memory, self.session, only_gone=not self.code.blind_spot)
+
+    @staticmethod
+    def affected_by(session: Session, change: Change) -> Iterable[str]:
+        is_citing = may_name(change.moved_names)
+        return [path for path in session.store_of if change.moved_names and is_citing(session.document(path).text)]
+
+    def test(self, reading: Reading, mention: Mention, found: Resolution) -> Unbroken | Broken:
+        if found.present and not found.gone:
+            is_exact = found.present[0].rstrip("/") == found.path.rstrip("/")
+            return Unbroken("exists" if is_exact else f"exists as {found.present[0]}")
+        if hidden := next(filter(None, map(self.code.beyond_sight, (found.path, *found.gone))), None):
+            return Unbroken(hidden)
+        if found.gone and any(map(self.code.ignores, (found.path, *found.gone))):
+            return Unbroken("is now ignored by git")
+        if removals := self._removals.of(found.gone):
+            return self._broken(reading, mention, found, removals)
+        blind_spot = self.code.blind_spot
+        return Unbroken("is not in this clone" if blind_spot else "was never in git", blind_spot)
+
+    def _broken(self, reading: Reading, mention: Mention, found: Resolution, removals: Sequence[PathRemoval]) -> Broken:
+        moments = reading.authorship.line_written(mention), reading.authorship.first_cited(mention)
+        held = next(filter(None, (self._removals.still_to_come(removals, moment) for moment in moments)), [])
+        removal = _meant(held, reading.memory, mention) if held else removals[0]
+        renamed_to, fate = self._removals.fate(removal)
+        doubt, fix = _doubt_of_identity(reading.wording, mention, found, renamed_to, bool(held)), None
+        if renamed_to and all(self._removals.fate(other).renamed_to == renamed_to for other in held):
+            fix = _repointed(reading.memory, mention, found, removal.path, renamed_to, self._places)
+        return Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
+
+
+@fixture(replaceable=True, reach=PathClaims.reach)
+def dead_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
+    return PathClaims.dead(memory, _session)
+
+
+def _meant(removals: Sequence[PathRemoval], memory: Memory, mention: Mention) -> PathRemoval:
+    """Of several files with that ending, the one whose folder the memory named last."""
+    if len(removals) == 1:
+        return removals[0]
+    above = "\n".join(memory.lines[max(0, mention.line - _LINES_ABOVE) : mention.line])
+
+    def last_named(removal: PathRemoval) -> int:
+        folder = removal.path.rstrip("/").removesuffix(mention.text.rstrip("/"))
+        return above.rfind(f"{posixpath.basename(folder[:-1])}/")
+
+    return max(removals, key=last_named)
+
+
+def _doubt_of_identity(
+    wording: Wording, mention: Mention, found: Resolution, renamed_to: str | None, was_there: bool
+) -> str | None:
+    """Why the words may not mean the file that is gone."""
+    if found.present and renamed_to not in found.present:
+        return f"it may mean {found.present[0]}"
+    if renamed_to and wording.names_nearby(mention, renamed_to):
+        return "the memory also gives the new name"
+    if found.anchor == "suffix" and not was_there:
+        return "it was not there when the line was written"
+    is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
+    is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
+    return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
+
+
+def _repointed(memory: Memory, mention: Mention, found: Resolution, old: str, new: str, places: Places) -> Fix | None:
+    written, cited, folder = mention.text, found.path.rstrip("/"), posixpath.dirname(memory.path)
+    old, new = old.rstrip("/"), new.rstrip("/")
+    if found.anchor == "memory":
+        head = "./" * written.startswith("./")
+        new = posixpath.relpath(f"/{new}", f"/{folder}")
+    else:
+        leading_parts = _AFTER_A_SEPARATOR.split(written.rstrip("/"))[: -len(cited.split("/"))]
+        head = "".join(leading_parts) or "@" * written.startswith("@")
+        short = new.removeprefix(old.removesuffix(cited))
+        is_unmistakable = [path.rstrip("/") for path in places.resolve(short, folder).present] == [new]
+        new = short if is_unmistakable else new
+    if "%" in written or memory.lines[mention.line - 1].endswith("](", 0, mention.column):
+        new = new.replace(" ", "%20")
+    if "\\" in written.replace("\\_", ""):
+        new = new.replace("/", "\\")
+    ending = "/" * written.endswith("/")
+    return Fix(mention.line, written, f"{head}{new}{ending}", mention.column) if new.isprintable() else None

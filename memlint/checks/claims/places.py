@@ -1,0 +1,162 @@
+"""From a path as a memory writes it to the files and folders that it may mean."""
+
+from __future__ import annotations
+
+import posixpath
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from memlint.checks.claims.codebase import Codebase, codebase_of
+from memlint.checks.claims.sources import stem, words_in
+from memlint.engine.session import Session, per_session
+
+Anchor = Literal["root", "memory", "suffix"]
+
+
+class Resolution(NamedTuple):
+    """Folders end in `/`."""
+
+    present: Sequence[str] = ()
+    gone: Sequence[str] = ()
+    anchor: Anchor = "suffix"
+    path: str = ""
+    """What was looked for, in git's spelling."""
+
+
+class _Names:
+    """Files and their folders, by the last part of their paths."""
+
+    def __init__(self, files: Iterable[str], leave_out: _Names | None = None) -> None:
+        self.by_name: dict[str, list[str]] = {}
+        self.paths: set[str] = set()
+        for path in files:
+            folder, _, name = path.rpartition("/")
+            while path not in self.paths and not (leave_out and path in leave_out.paths):
+                self.paths.add(path)
+                self.by_name.setdefault(name, []).append(path)
+                if not folder:
+                    break
+                path = f"{folder}/"
+                if path not in self.paths:
+                    folder, _, name = folder.rpartition("/")
+
+    def at(self, path: str) -> list[str]:
+        return [form for form in (path, f"{path}/") if form in self.paths]
+
+    def ending_in(self, path: str) -> list[str]:
+        endings = f"/{path.rstrip('/')}/", f"/{path}"
+        return [held for held in self.by_name.get(_last_part(path), ()) if f"/{held}".endswith(endings)]
+
+
+class Places:
+    def __init__(self, code: Codebase, holds_memories: bool) -> None:
+        self._code, self._holds_memories = code, holds_memories
+        self._resolutions: dict[tuple[str, str], Resolution] = {}
+
+    @cached_property
+    def _present(self) -> _Names:
+        return _Names([*self._code.tree.ids, *(f"{path}/.git" for path in self._code.tree.submodules)])
+
+    @cached_property
+    def _gone(self) -> _Names:
+        return _Names(self._code.gone, self._present)
+
+    @cached_property
+    def spaced_names(self) -> dict[str, list[str]]:
+        """The names with spaces in them, by their last word."""
+        by_last_word: dict[str, list[str]] = {}
+        for name in {**self._present.by_name, **self._gone.by_name}:
+            if " " in name:
+                by_last_word.setdefault(name.rpartition(" ")[2], []).append(name)
+        return by_last_word
+
+    def is_known(self, written: str) -> bool:
+        name = _last_part(self._spelled(written))
+        return name in self._present.by_name or name in self._gone.by_name or name in self.spaced_names
+
+    def may_name_what_is_gone(self, text: str) -> bool:
+        """A quick test of a whole memory: it cannot cite a gone file without holding that name's longest word."""
+        if "%" in text or "\\" in text or b"" in self._gone_words:
+            return True
+        return not self._gone_words.isdisjoint(words_in(text.encode()))
+
+    @cached_property
+    def _gone_words(self) -> set[bytes]:
+        names = (name.encode() if name.isascii() else b"" for name in self._gone.by_name)
+        return {max(words_in(name), key=len, default=b"") for name in names}
+
+    def may_be_gone(self, written: str) -> bool:
+        return _last_part(self._spelled(written)) in self._gone.by_name
+
+    def resolve(self, written: str, folder: str) -> Resolution:
+        """`folder` is the memory's own."""
+        if (written, folder) not in self._resolutions:
+            self._resolutions[written, folder] = self._resolve(self._spelled(written), folder)
+        return self._resolutions[written, folder]
+
+    def _spelled(self, written: str) -> str:
+        path = written.replace("\\_", "_").replace("\\", "/") if "\\" in written else written
+        path = unquote(path) if "%" in path else path
+        if path.isascii() or _last_part(path) in self._gone.by_name:
+            return path
+        return unicodedata.normalize("NFC", path)
+
+    def _resolve(self, path: str, folder: str) -> Resolution:
+        if path.startswith(("/", "~", "$")) or path[1:2] == ":":
+            inside = self._inside(path)
+            return Resolution(self._present.at(inside), self._gone.at(inside), "root", inside)
+        plain = path.removeprefix("./").removeprefix("@").removeprefix("/")
+        beside = _joined(folder, path) if self._holds_memories else ""
+        for present in (self._present.at(plain), self._present.at(beside)):
+            if present:
+                return Resolution(present, path=plain)
+        elsewhere = self._present.ending_in(plain)
+        if elsewhere and "/" not in plain.rstrip("/"):
+            return Resolution(elsewhere, path=plain)
+        if modules := self._modules(plain):
+            return Resolution(modules, path=plain)
+        if gone := self._gone.at(plain):
+            return Resolution(elsewhere, gone, "root", plain)
+        if elsewhere:
+            return Resolution(elsewhere, path=plain)
+        if gone := self._gone.at(beside):
+            return Resolution((), gone, "memory", beside)
+        return Resolution((), self._gone.ending_in(plain), "suffix", plain)
+
+    def _inside(self, absolute: str) -> str:
+        """The part from this repository's root, whichever machine the path was written on."""
+        repository = self._code.repository
+        for mark in (f"{repository.root.as_posix()}/", f"/{repository.main_root.name}/"):
+            if mark in absolute:
+                return absolute.partition(mark)[2]
+        # A leading slash may stand for the root, but without an extension it is more often a URL's.
+        return absolute[1:] if absolute[0] == "/" and "." in _last_part(absolute) else ""
+
+    def _modules(self, path: str) -> list[str]:
+        """An import leaves the extension out, so `lib/auth` still holds when that folder becomes `lib/auth.ts`."""
+        if path.endswith("/") or "." in _last_part(path) or not self._gone.by_name.get(_last_part(path)):
+            return []
+        return [held for held in self._by_stem.get(_last_part(path), ()) if f"/{path}." in f"/{held}"]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        by_stem: dict[str, list[str]] = {}
+        for name, paths in self._present.by_name.items():
+            by_stem.setdefault(stem(name), []).extend(paths)
+        return by_stem
+
+
+def _last_part(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path)) + "/" * path.endswith("/")
+
+
+@per_session
+def places_of(session: Session) -> Places:
+    return Places(codebase_of(session), holds_memories=session.target.code is None)

@@ -1,0 +1,79 @@
+"""Which files are code, and the names in them."""
+
+from __future__ import annotations
+
+import re
+
+from memlint.memory.memory import is_journal
+
+
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_PROSE = _listed("md mdx mdc markdown rst adoc txt log out patch diff pdf doc docx tex bib po snap lock sum")
+_BULK = _listed(
+    "png jpg jpeg gif webp avif ico icns bmp svg psd mp3 mp4 mov wav ogg webm ttf otf woff woff2 eot zip gz tgz xz 7z"
+    " jar class pyc so dll dylib exe o a bin dat wasm map db sqlite sqlite3 csv tsv xls xlsx pptx jsonl ndjson parquet"
+    " pkl npy npz pt onnx meta bak backup orig old tsbuildinfo"
+)
+_SETTINGS = _listed("json jsonc yaml yml toml ini cfg conf env xml html htm css properties plist example")
+# Only to tell `auth_store.py` from `auth_store.load`. A language that is not here is searched like any other.
+_COMMON_LANGUAGES = _listed(
+    "py js jsx mjs cjs ts tsx vue svelte go rs rb php java kt kts scala swift c h cc cpp hpp cs dart lua sh ps1 psm1"
+    " ex exs sql tf proto gd"
+)
+_NOT_CODE = _PROSE | _BULK
+_EXTENSIONS = _NOT_CODE | _SETTINGS | _COMMON_LANGUAGES
+_FOREIGN = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|dist|\.next|coverage|\.memlint)/|\.min\.|-lock\."
+)
+_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]")
+_NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
+
+
+def extension(path: str) -> str:
+    _, dot, ending = path[path.rfind("/") + 1 :].rpartition(".")
+    return ending.lower() if dot else ""
+
+
+def stem(path: str) -> str:
+    return path[path.rfind("/") + 1 :].partition(".")[0]
+
+
+def has_file_extension(name: str) -> bool:
+    return "." in name and name.rpartition(".")[2] in _EXTENSIONS
+
+
+def may_use_symbols(path: str) -> bool:
+    """Code and settings. A name that only prose or a log still holds is not alive."""
+    ending = extension(path)
+    if ending in _SETTINGS:
+        return not (path.startswith(".memlint/") or is_journal(path))
+    return ending not in _NOT_CODE and not path.startswith(".memlint/")
+
+
+def is_source(path: str) -> bool:
+    """The project's own code, in whatever language: where its symbols are defined."""
+    ending = extension(path)
+    return ending not in _NOT_CODE and ending not in _SETTINGS and not _FOREIGN.search(path)
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def is_binary(data: bytes) -> bool:
+    """As git tells."""
+    return data.find(b"\0", 0, 8000) >= 0
+
+
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_NAME_BYTES).split()
+
+
+def names_in(data: bytes, names: set[bytes]) -> set[bytes]:
+    """Those of `names` that stand in `data` as whole words. The cost does not grow with their number."""
+    if len(names) <= 8 and not any(name in data for name in names):
+        return set()
+    return names.intersection(words_in(data))

@@ -1,0 +1,118 @@
+"""What a memory's words and layout say about a citation: is it a claim about today's code, or about the past?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from memlint.checks.claims import cues
+from memlint.checks.claims.mentions import Mention
+from memlint.memory.markdown import is_entry
+from memlint.memory.memory import Memory, is_dated
+
+_REACH = 160
+_CODE = re.compile(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
+_SENTENCE_END = re.compile(r"[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
+_AS_OF = re.compile(r"updated|as of|verified", re.IGNORECASE)
+_HEADING = re.compile(r"(#{1,6})\s")
+
+
+class Wording:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+
+    def says_gone(self, mention: Mention, *, is_written_since: bool) -> bool:
+        """In a line written since the removal, any word of removal will do. In an older one it must be of this."""
+        before, after = self._sentence(mention)
+        if self._memory.lines[mention.line - 1].count("~~", 0, mention.column) % 2:
+            return True
+        if is_written_since:
+            return bool(cues.GONE.search(f"{before}_{after}"))
+        return bool(cues.GONE_BEFORE.search(before) or cues.GONE_AFTER.match(after))
+
+    def doubt(self, mention: Mention) -> str | None:
+        """Why the line may be a record or a plan."""
+        before, after = self._sentence(mention)
+        sentence = f"{before}_{after}"
+        opening = self._memory.lines[mention.line - 1].lstrip()[:_REACH]
+        if cues.SET_ASIDE.search(before[-40:]) or cues.POINTS_ON.match(after):
+            return "the line sets it aside"
+        if cues.LEGACY.search(sentence):
+            return "the line speaks of legacy code"
+        if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence):
+            return "the line is a task"
+        is_narrated = cues.PAST.search(sentence) or cues.OPENS_IN_THE_PAST.match(sentence) or cues.ACTED.match(after)
+        if is_narrated or cues.EVENT.search(sentence) or cues.TESTIMONY.match(opening):
+            return "the line tells of the past"
+        if heading := self._recording_headings[mention.line - 1]:
+            return f"it stands under a record or a plan (line {heading})"
+        return "the memory is a report or a plan" if self._is_report else None
+
+    def names_nearby(self, mention: Mention, name: str) -> bool:
+        whole = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?:(?<=/)|\b)")
+        return any(map(whole.search, self._memory.lines[max(0, mention.line - 3) : mention.line + 2]))
+
+    def is_in_code_block(self, mention: Mention) -> bool:
+        return mention.line in self._code_lines
+
+    @property
+    def _code_lines(self) -> Collection[int]:
+        return self._memory.markdown.code_lines
+
+    def _sentence(self, mention: Mention) -> tuple[str, str]:
+        """What comes before and after it in its sentence, which may wrap. Other code in it becomes `_`."""
+        lines, index = self._memory.lines, mention.line - 1
+        before = lines[index][max(0, mention.column - _REACH) : mention.column]
+        after = lines[index][mention.end : mention.end + _REACH]
+        if lines[index].count("`", 0, mention.column) % 2:
+            before, after = before.rpartition("`")[0], after.partition("`")[2]
+        first = last = index
+        while len(before) < _REACH and self._continues(first):
+            first -= 1
+            before = f"{lines[first][-_REACH:].strip()} {before}"
+        while len(after) < _REACH and self._continues(last + 1):
+            last += 1
+            after = f"{after} {lines[last][:_REACH].strip()}"
+        return _SENTENCE_END.split(_CODE.sub("_", before))[-1], _SENTENCE_END.split(_CODE.sub("_", after))[0]
+
+    def _continues(self, index: int) -> bool:
+        """Whether the line goes on from the one above."""
+        lines = self._memory.lines
+        if not self._memory.body_line <= index < len(lines) or index + 1 in self._code_lines:
+            return False
+        above, line = lines[index - 1].strip(), lines[index].strip()
+        return bool(above and line) and above[0] not in "#|" and not is_entry(line) and not line.startswith(("#", "**"))
+
+    @cached_property
+    def _recording_headings(self) -> list[int | None]:
+        """For each line, the heading or lead-in above it that announces a record or a plan."""
+        found: list[int | None] = []
+        headings: dict[int, int | None] = {}
+        lead_in = None
+        for number, line in enumerate(self._memory.lines, 1):
+            text = line.strip()[:_REACH]
+            is_body = number >= self._memory.body_line and number not in self._code_lines
+            if is_body and (heading := _HEADING.match(text)):
+                depth, lead_in = len(heading[1]), None
+                headings = {level: at for level, at in headings.items() if level < depth}
+                headings[depth] = number if depth > 1 and _announces_a_record(text) else None
+            elif is_body and text and not line[0].isspace() and (text.endswith((":", "**")) or not is_entry(line)):
+                lead_in = number if text.endswith((":", "**")) and _announces_a_record(text) else None
+            elif lead_in and is_entry(self._memory.lines[lead_in - 1]) and text and not line[0].isspace():
+                lead_in = None
+            found.append(lead_in or next(filter(None, headings.values()), None))
+        return found
+
+    @cached_property
+    def _is_report(self) -> bool:
+        memory = self._memory
+        title = next((line for line in memory.lines[memory.body_line - 1 :][:5] if line.startswith("# ")), "")
+        name = re.sub(r"[-_.]", " ", memory.path.rpartition("/")[2].rpartition(".")[0])
+        return any(cues.RECORD_TITLE.search(words) for words in (name, title[:_REACH].partition("(")[0]))
+
+
+def _announces_a_record(heading: str) -> bool:
+    words = _CODE.sub("_", heading)
+    is_entry_of_a_log = is_dated(heading) and not _AS_OF.search(heading)
+    return is_entry_of_a_log or any(cue.search(words) for cue in (cues.RECORD_HEADING, cues.TICK, cues.EVENT))

@@ -1,0 +1,1 @@
+"""A memory's dates and lifetime, and what people decided about it."""

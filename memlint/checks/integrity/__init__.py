@@ -1,0 +1,1 @@
+"""Faults in a memory's own text."""

@@ -1,0 +1,130 @@
+"""Each link of a memory, whether it is broken, and how to mend it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from memlint.checks.links.targets import Reference, link_targets, linking_to_the_change, loosely
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session, per_session
+from memlint.memory.markdown import WrittenLink, beside, is_entry
+from memlint.memory.memory import Memory
+from memlint.model import Fix, is_markdown, is_under, path_in_store
+from memlint.records.decisions import archived_copy
+from memlint.text import UNREADABLE_LETTER
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link in a memory to a file of the repository."""
+
+    line: int
+    target: str
+    """As written."""
+    path: str
+    """The file that it leads to, or would if that were there."""
+    is_entry: bool
+    """The first link of a list item or table row in the store's index."""
+    is_broken: bool = False
+    was_broken: bool = False
+    """At the base."""
+    renamed_to: str | None = None
+    fix: Fix | None = None
+    column: int | None = None
+    end_column: int | None = None
+    """Of the whole link, as on a finding."""
+
+
+@fixture(replaceable=True, reach=linking_to_the_change)
+def links(memory: Memory, _session: Session) -> Sequence[Link]:
+    """One stands for every copy of a link on its line."""
+    copies: dict[tuple[int, str, str], list[Reference]] = {}
+    for reference in link_targets(_session, memory.store).of(memory):
+        copies.setdefault((reference.link.line, reference.link.target, reference.link.kind), []).append(reference)
+    found, last_line = [], 0
+    for (line, target, _), references in copies.items():
+        written, wanted, place = references[0]
+        is_an_entry, last_line = memory.is_index and line != last_line and is_entry(memory.lines[line - 1]), line
+        link = Link(line, target, place or wanted, is_an_entry, column=written.start + 1, end_column=written.end + 1)
+        if place:
+            found.append(link)
+        elif _is_broken(link, memory, _session):
+            renamed_to = _new_name(memory, references[0], _session)
+            fix = _repointed(memory, [copy.link for copy in references], renamed_to) if renamed_to else None
+            was_broken = target in _missing_at_base(_session)(memory)
+            found.append(replace(link, is_broken=True, was_broken=was_broken, renamed_to=renamed_to, fix=fix))
+    return found
+
+
+def _is_broken(link: Link, memory: Memory, session: Session) -> bool:
+    """A link to code is `dead-path`'s, which knows whether git ever held it."""
+    tree, path = session.tree, link.path
+    is_ours = is_markdown(path) and (link.is_entry or is_under(path, memory.store.path))
+    is_archived = archived_copy(path) in tree and not link.is_entry
+    is_out_of_sight = any(
+        str(folder) in tree.submodules or str(folder) in tree.links for folder in PurePosixPath(path).parents
+    )
+    if not is_ours or UNREADABLE_LETTER in path or is_archived or is_out_of_sight:
+        return False
+    # Git may have been told to leave the target out, as it is with private memories.
+    return not (session.target.repository and session.target.repository.ignored([path]))
+
+
+@per_session
+def _missing_at_base(session: Session) -> Callable[[Memory], set[str]]:
+    @lru_cache(1)
+    def targets(memory: Memory) -> set[str]:
+        if session.at_base is None or (old := session.previous(memory)) is None:
+            return set()
+        return {found.link.target for found in link_targets(session.at_base, old.store).of(old) if not found.found}
+
+    return targets
+
+
+@per_session
+def _present_names(session: Session) -> Mapping[str, str]:
+    """Each memory's path, by every path that it has had."""
+    return {name: path for path in session.store_of for name in session.history.names(path)}
+
+
+@per_session
+def _present_loose_names(session: Session) -> Mapping[str, str]:
+    return {loosely(name): path for name, path in _present_names(session).items()}
+
+
+def _new_name(memory: Memory, reference: Reference, session: Session) -> str | None:
+    """Where git shows that a broken link's target went."""
+    if reference.link.kind != "markdown":
+        return _present_loose_names(session).get(loosely(reference.wanted))
+    # It may be the linking memory that moved.
+    places = (beside(name, reference.link.file or "") for name in sorted(session.history.names(memory.path)))
+    return next(filter(None, map(_present_names(session).get, (reference.wanted, *places))), None)
+
+
+def _repointed(memory: Memory, copies: Sequence[WrittenLink], renamed_to: str) -> Fix | None:
+    """The fix that aims a link at its target's new name, in the style in which it was written."""
+    link = copies[0]
+    old, line = link.target.split("#")[0], memory.lines[link.line - 1]
+    if link.kind == "markdown":
+        new = posixpath.relpath(renamed_to, posixpath.dirname(memory.path) or ".")
+        new = "./" * (old.startswith("./") and not new.startswith("../")) + re.sub(
+            r"[ ()#%<>]", lambda m: quote(m[0]), new
+        )
+        target = re.compile(rf"\]\(<?({re.escape(old)})")
+    else:
+        name = path_in_store(renamed_to, memory.store.path)
+        new = name if "/" in old or link.kind == "name" else posixpath.basename(name)
+        new = new if old.endswith(".md") else new.removesuffix(".md")
+        target = re.compile(rf"\b({re.escape(old)})$" if link.kind == "name" else rf"\[\[({re.escape(old)})")
+    spans = [found.span(1) for copy in copies if (found := target.search(line, copy.start, copy.end))]
+    if not spans:
+        return None
+    between = (line[end:start] for (_, end), (start, _) in pairwise(spans))
+    return Fix(link.line, line[spans[0][0] : spans[-1][1]], new + "".join(text + new for text in between), spans[0][0])

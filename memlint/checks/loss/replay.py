@@ -1,0 +1,129 @@
+"""Every past loss: each commit judged against its parent, as the gate would have judged it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from memlint.checks.loss.losses import Losses, wipes
+from memlint.checks.loss.overwrites import Overwrites, keeps_most_lines
+from memlint.checks.loss.samples import DAY, Step, window_start
+from memlint.checks.loss.survival import Survival
+from memlint.checks.loss.timeline import Reference, Sample, Timeline, count_series
+from memlint.checks.loss.verdict import Loss, Thresholds
+from memlint.engine.fixtures import fixture
+from memlint.engine.run import active_settings, options_of
+from memlint.engine.session import Session
+from memlint.git.log import Commit
+from memlint.model import Store
+from memlint.records.decisions import archived_paths
+
+Recovery = Literal["restored", "accepted", "refilled", "open"]
+
+
+@dataclass(frozen=True)
+class PastLoss:
+    rule: str
+    loss: Loss
+    commit: Commit | None
+    """The commit that raised the alarm, which in a slow bleed need not have lost the most."""
+    outcome: Recovery
+    """`refilled`: the text never came back, but other memories brought the count back."""
+
+    @property
+    def in_brief(self) -> str:
+        loss = self.loss
+        if loss.kind == "guarded":
+            return loss.lost[0].removeprefix(f"{loss.path}/")
+        if loss.kind == "replaced":
+            return f"{len(loss.lost):,} of {loss.previous:,} files replaced"
+        unit = "files" if self.rule == "wipe" else "bytes" if loss.kind == "bytes" else "lines"
+        return f"{loss.previous:,} to {loss.current:,} {unit}{', moved out' * (loss.kind == 'moved')}"
+
+
+class _Replay:
+    def __init__(self, losses: Losses, *, window: int, window_days: int, **limits: float) -> None:
+        self._losses, self._documents = losses, losses.documents
+        self._window, self._window_seconds, self._limits = window, window_days * DAY, Thresholds(**limits)
+        self._membership = losses.sampler.membership(losses.tree, losses.stores, losses.steps)
+        self._whole = Timeline(losses.steps, losses.files, self._membership, (), losses.documents)
+        self.series: Mapping[str, Sequence[Sample]] = {s: c for s, c in count_series(self._whole).items() if c}
+        self.stores: Mapping[str, Store] = self._membership.stores
+
+    def past_losses(self) -> Iterator[PastLoss]:
+        steps, files = self._losses.steps, dict(self._whole.sample(0))
+        edits = (edit for step in steps for path, edit in step.edits.items() if path in self._membership)
+        self._documents.preload(blob for old, new in edits if old and new for blob in (old, new))
+        base, first = None, 0
+        for position, step in enumerate(steps):
+            if base is None and (step.is_arrival or self._may_lose(step)):
+                base, first = dict(files), position
+            for path, (_, new) in step.edits.items():
+                files.update({path: new}) if new else files.pop(path, None)
+            if base is not None and not step.is_arrival:
+                yield from self._judge(steps[: position + 1], position - first + 1, base, files)
+                base = None
+
+    def _may_lose(self, step: Step) -> bool:
+        of = self._documents.of
+        return any(
+            not new or 2 * len(of(new).text) < len(of(old).text) or not keeps_most_lines(of(old), of(new))
+            for path, (old, new) in step.edits.items()
+            if old and path in self._membership
+        )
+
+    def _judge(
+        self, steps: Sequence[Step], own_steps: int, base: Mapping[str, str], files: Mapping[str, str]
+    ) -> Iterator[PastLoss]:
+        commit = steps[-1].commit
+        since = (commit.timestamp if commit else self._losses.now.timestamp()) - self._window_seconds
+        recent = steps[window_start(steps, self._membership, self._window, since) :]
+        timeline = Timeline(recent, files, self._membership, self._losses.decisions, self._documents)
+        reference = Reference(max(0, len(recent) - own_steps), timeline.excusing(base), wants_existing=False)
+        found = [("wipe", loss) for loss in wipes(timeline, reference, self._limits, self._losses.pinned())]
+        for rule, loss in [*found, *(("overwrite", loss) for loss in Overwrites(timeline, reference))]:
+            if not loss.existing:
+                yield PastLoss(rule, loss, commit, self._outcome(rule, loss, commit, files))
+
+    def _outcome(self, rule: str, loss: Loss, commit: Commit | None, then: Mapping[str, str]) -> Recovery:
+        now = self._losses.files
+        # A file of the same name is no proof: it may hold other text.
+        missing = [path for path in loss.lost if now.get(path) != loss.blobs[path]]
+        changed_since = {
+            path: blob for path, blob in now.items() if then.get(path) != blob and path in self._membership
+        }
+        lost, moved = Survival(loss.blobs, changed_since, self._whole.owner, self._documents).lost_and_moved(missing)
+        gone = [*lost, *moved]
+        if 2 * len(gone) <= len(loss.lost) or (
+            not self._limits.severity(len(gone), loss.previous) and loss.kind == "drop"
+        ):
+            return "restored"
+        accepted = [d.paths for d in self._losses.decisions if d.kind == "accept"]
+        if archived_paths(now).union(*accepted).issuperset(gone):
+            return "accepted"
+        store = self._whole.owner.get(loss.lost[0], loss.path)
+        later = [
+            s.files for s in self.series.get(store, ()) if commit and (not s.commit or s.commit.order < commit.order)
+        ]
+        needed = loss.previous / 2 if loss.is_error else loss.previous * (1 - self._limits.warn_percent / 100)
+        is_refilled = rule == "wipe" and loss.kind == "drop" and loss.path != "." and max(later, default=0) >= needed
+        return "refilled" if is_refilled else "open"
+
+
+class StoreHistory(NamedTuple):
+    stores: Mapping[str, Store]
+    series: Mapping[str, Sequence[Sample]]
+    """Each store's count after each commit that touched it, oldest first."""
+    losses: Sequence[PastLoss]
+
+
+@fixture()
+def store_history(losses: Losses, _session: Session) -> StoreHistory:
+    replay, is_selected = _Replay(losses, **options_of(_session)["wipe"]), _session.is_selected
+    rules = {setting.rule.name for setting in active_settings(_session)}
+    return StoreHistory(
+        replay.stores,
+        {store: samples for store, samples in sorted(replay.series.items()) if is_selected(store)},
+        [past for past in replay.past_losses() if past.rule in rules and is_selected(past.loss.path)],
+    )

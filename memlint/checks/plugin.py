@@ -1,0 +1,37 @@
+"""The built-in checks, as a plugin like any other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from memlint import checks
+from memlint.checks.loss.losses import losses
+from memlint.checks.recall.recall import log_warnings
+from memlint.checks.recall.salience import decay
+from memlint.engine.fixtures import DECLARED
+from memlint.engine.hookspecs import hookimpl
+from memlint.engine.plugins import modules_in
+from memlint.engine.session import Session
+from memlint.model import Store
+
+
+@hookimpl(trylast=True)
+def memlint_fixtures() -> Mapping[str, Callable[..., Any]]:
+    list(modules_in(checks))  # importing a module declares its fixtures
+    return {function.__name__: function for function in DECLARED}
+
+
+@hookimpl(trylast=True)
+def memlint_salience_models() -> Mapping[str, Callable[..., Any]]:
+    return {"decay": decay}
+
+
+@hookimpl
+def memlint_notices(session: Session) -> Iterable[str]:
+    return log_warnings(session)
+
+
+@hookimpl
+def memlint_former_stores(session: Session) -> Iterable[Store]:
+    return session.value(losses).sampled_stores() if session.target.repository else ()

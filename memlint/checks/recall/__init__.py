@@ -1,0 +1,1 @@
+"""How memories are used, from agents' logs and the ledger."""

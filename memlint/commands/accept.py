@@ -1,0 +1,88 @@
+"""`memlint accept`: recording that a loss is intended."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import click
+
+from memlint.commands.shared import options, terminal
+from memlint.commands.shared.index import Index
+from memlint.commands.shared.open_losses import open_losses
+from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.engine import run
+from memlint.engine.fixtures import is_builtin
+from memlint.engine.session import Session, open_session
+from memlint.engine.target import Request
+from memlint.errors import MemlintError
+from memlint.text import first_few, plural
+
+
+@dataclass
+class _Acceptance:
+    paths: set[str] = field(default_factory=set)
+    records: list[str] = field(default_factory=list)
+    indexes: set[str] = field(default_factory=set)
+
+
+@click.command()
+@options.paths
+@click.option("--reason", metavar="TEXT", required=True, help="Why the loss is intended. Reviewers will see it.")
+@options.change
+@options.settings
+def accept(reason: str, **flags: Any) -> None:
+    """Record that the present loss is intended."""
+    if not reason.strip():
+        raise MemlintError("--reason is empty; say why the loss is intended")
+    request = Request(**flags)
+    with terminal.working("Finding the loss"):
+        done = _accept_losses(request, reason.strip())
+        _accept_findings_of_plugins(open_session(request), reason.strip(), done)
+    if not done.paths:
+        terminal.say("there is no loss to accept; give the same --staged or --base as the check that failed")
+        return
+    terminal.say(
+        f"accepted the loss of {plural(len(done.paths), 'memory', 'memories')}: {first_few(sorted(done.paths))}"
+    )
+    for index in sorted(done.indexes):
+        terminal.say(f"took their entries out of {index}")
+    for file in done.records:
+        terminal.say(f"staged {file}" if request.staged else f"wrote {file}; commit it with the change")
+
+
+def _accept_losses(request: Request, reason: str) -> _Acceptance:
+    done = _Acceptance()
+    only_new = None
+    # With its paths taken out of the samples, an earlier sample can be the highest, and show more.
+    while True:
+        session = open_session(request)
+        losses = open_losses(session)
+        if only_new is None:
+            only_new = not all(loss.existing for loss in losses)
+        lost = {path for loss in losses if not (only_new and loss.existing) for path in loss.lost}
+        lost = set(filter(session.is_selected, lost)) - done.paths
+        if not lost:
+            return done
+        workspace = Workspace(session)
+        done.records.append(record_decision(session, workspace, "accept", lost, reason))
+        done.paths |= lost
+        done.indexes.update(_drop_entries(session, workspace, {path for path in lost if path not in session.tree}))
+
+
+def _accept_findings_of_plugins(session: Session, reason: str, done: _Acceptance) -> None:
+    rules = [rule.name for rule in session.plugins.rules if rule.loss and not is_builtin(rule.function)]
+    findings = [finding for finding in run.check(session, only=rules).new if finding.level != "note"] if rules else []
+    if findings:
+        paths, fingerprints = {f.path for f in findings}, sorted({f.fingerprint for f in findings})
+        done.records.append(
+            record_decision(session, Workspace(session), "accept", paths, reason, findings=fingerprints)
+        )
+        done.paths |= paths
+
+
+def _drop_entries(session: Session, workspace: Workspace, gone: Collection[str]) -> Iterator[str]:
+    for store in session.stores:
+        if store.index in session.store_of and Index(session, workspace, store).drop(gone):
+            yield str(store.index)

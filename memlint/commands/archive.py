@@ -1,0 +1,97 @@
+"""`memlint archive`: a memory leaves its store and its index, and is kept whole under `.memlint/archive/`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from memlint.checks.recall.health import survey
+from memlint.checks.recall.recall import NO_COVER
+from memlint.commands.shared import options, terminal
+from memlint.commands.shared.choosing import chosen_memories, named
+from memlint.commands.shared.index import Index, saved_text
+from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.engine.session import Session
+from memlint.errors import MemlintError
+from memlint.records.decisions import ARCHIVE, archived_copy
+from memlint.text import plural
+
+
+@click.command()
+@options.paths
+@click.option("--below", metavar="SCORE", type=click.FloatRange(0, 1), help="Take those whose salience is lower.")
+@click.option("-y", "--yes", is_flag=True, help="With --below: do not ask first.")
+@options.reason
+@options.evidence
+def archive(below: float | None, yes: bool, reason: str, **flags: Any) -> None:
+    """Move memories out of their store and its index. `memlint restore PATH` brings one back."""
+    if below is None and not flags["paths"]:
+        raise click.UsageError("name the memories to archive, or give --below SCORE")
+    session, paths = chosen_memories(**flags)
+    if below is None:
+        paths = [p for p in paths if p != session.store_of[p].index or len(paths) == 1]
+    else:
+        paths = _faded(session, below)
+        if not paths or not (yes or _is_confirmed(paths)):
+            terminal.say("nothing was archived" + ("; --yes archives these" if paths else f": none is below {below}"))
+            return
+    archive_memories(session, Workspace(session), paths, reason)
+    terminal.say(f"archived {named(paths)}")
+    terminal.say(f"the text is kept under {ARCHIVE}; `memlint restore PATH` brings a memory back")
+
+
+def _faded(session: Session, below: float) -> list[str]:
+    scored = [(health.salience.value, health) for health in session.value(survey) if health.salience]
+    if not scored:
+        raise MemlintError(f"salience is unknown: {NO_COVER}")
+    faded = sorted((score, h.memory.path) for score, h in scored if score < below and not h.standing.exemption)
+    for score, path in faded:
+        terminal.say(f"{score:.3f}  {path}")
+    return [path for _, path in faded]
+
+
+def _is_confirmed(paths: Sequence[str]) -> bool:
+    try:
+        return click.confirm(f"Archive {plural(len(paths), 'memory', 'memories')}?")
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        terminal.say()  # a script gave no answer, which is a no
+        return False
+
+
+def archive_memories(session: Session, workspace: Workspace, paths: Sequence[str], reason: str = "") -> None:
+    contents = {path: _content(session, workspace, path) for path in paths}
+    repository = session.target.repository
+    if repository and (ignored := repository.ignored(map(archived_copy, paths))):
+        raise MemlintError(f"{min(ignored)} would be git-ignored, so git would not keep it; remove that ignore rule")
+    stores = {store for path in paths if (store := session.store_of[path]).index in session.store_of}
+    indexes = {store: Index(session, workspace, store) for store in stores}
+    entries = {
+        path: lines
+        for store, index in indexes.items()
+        for path, lines in index.entries(saved_text(session, str(store.index))).items()
+        if path in contents
+    }
+    record_decision(session, workspace, "archive", paths, reason, index_lines=entries)
+    # Every copy is safe on disk before any original goes.
+    for path, data in contents.items():
+        workspace.write(archived_copy(path), data)
+    for index in indexes.values():
+        index.drop(contents)
+    for path in paths:
+        workspace.remove(path)
+
+
+def _content(session: Session, workspace: Workspace, path: str) -> bytes:
+    copy, data = archived_copy(path), workspace.read(path)
+    if path == session.store_of[path].index:
+        raise MemlintError(f"{path} is the store's index, which its other memories need")
+    if data is None or path in session.tree.links:
+        raise MemlintError(f"{path} is a link or is not on disk; archive the file itself")
+    if workspace.read(copy) not in (None, data):
+        raise MemlintError(f"{copy} holds an earlier memory of that name; rename one of the two first")
+    return data

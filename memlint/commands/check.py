@@ -1,0 +1,127 @@
+"""`memlint check`: running the rules, and printing, saving or fixing what they find."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memlint.commands.shared import options, terminal
+from memlint.commands.shared.fixes import apply_fixes, planned_fixes
+from memlint.engine import run
+from memlint.engine.report import Report, Style
+from memlint.engine.session import Session, open_session
+from memlint.engine.target import Request
+from memlint.errors import ExitCode, MemlintError
+from memlint.text import nearest, plural
+
+_MOST_ROUNDS_OF_FIXES = 10
+
+
+@click.command()
+@options.paths
+@options.change
+@options.rev
+@options.evidence
+@click.option("--strict", is_flag=True, help="Warnings fail too.")
+@click.option(
+    "--format", "format_name", metavar="F", default="text", help="text, json, github, markdown, sarif, junit or html."
+)
+@click.option("--report", "reports", metavar="F:FILE", multiple=True, help="Also write a report to a file.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
+@click.option("--diff", is_flag=True, help="Only show the safe fixes.")
+@click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
+@click.option("-q", "--quiet", count=True, help="Print the findings and the totals alone.")
+@click.option("-v", "--verbose", count=True, help="List every finding, with notes and existing ones.")
+@click.option("--collect-only", is_flag=True, help="List the checks without running them.")
+def check(
+    format_name: str,
+    reports: Sequence[str],
+    fix: bool,
+    diff: bool,
+    quiet: int,
+    verbose: int,
+    collect_only: bool,
+    **flags: Any,
+) -> int:
+    """Run the rules. PATH is a repository, a store or a memory."""
+    wants_html = any(name.partition(":")[0] == "html" for name in (format_name, *reports))
+    request = Request(**flags, needs_every_plugin=True, may_narrow=not (verbose or fix or diff or wants_html))
+    with terminal.working("Checking memories"):
+        session = open_session(request)
+        destinations = _Destinations(session, format_name, reports)
+        report = None if collect_only else run.check(session)
+    if report is None:
+        return _list_checks(session)
+    if diff:
+        terminal.emit("".join(edit.diff() for edit in planned_fixes(session, report)))
+    else:
+        session, report = _after_fixing(session, report) if fix else (session, report)
+        destinations.send(session, report, verbose, quiet)
+    return report.exit_code
+
+
+class _Destinations:
+    """Standard output and the `--report` files. A wrong format is refused before any rule runs."""
+
+    def __init__(self, session: Session, format_name: str, reports: Sequence[str]) -> None:
+        self._reporter, self._shows_crashes = _reporter(session, format_name), format_name in ("text", "github")
+        self._files = [_report_file(session, report) for report in reports]
+
+    def send(self, session: Session, report: Report, verbose: int, quiet: int) -> None:
+        for reporter, file in self._files:
+            _save(file, run.render(session, reporter, replace(report, style=Style(verbose))))
+        terminal.emit(run.render(session, self._reporter, replace(report, style=terminal.style(verbose - quiet))))
+        for crash in () if self._shows_crashes else report.crashes:
+            for line in (f"the rule {crash.rule} crashed on {crash.path}:", *crash.traceback.splitlines()):
+                terminal.say(line, err=True)
+
+
+def _reporter(session: Session, name: str) -> Callable[..., str]:
+    reporters = session.plugins.reporters
+    if name not in reporters:
+        raise MemlintError(f"unknown format {name}; {nearest(name, list(reporters))}")
+    return reporters[name]
+
+
+def _report_file(session: Session, report: str) -> tuple[Callable[..., str], Path]:
+    name, _, file = report.partition(":")
+    if not file:
+        raise MemlintError(f"--report {report}: write it as FORMAT:FILE, such as sarif:memlint.sarif")
+    return _reporter(session, name), Path(file)
+
+
+def _save(file: Path, text: str) -> None:
+    # Not by renaming a draft: the file may be a pipe, or one that a CI runner holds open.
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8", "backslashreplace")
+    except OSError as error:
+        raise MemlintError(f"cannot write the report {file}: {error.strerror}") from None
+
+
+def _list_checks(session: Session) -> int:
+    checks = run.collect(session)
+    for path, rule in checks:
+        terminal.say(f"{path}::{rule}")
+    terminal.say(f"{plural(len(checks), 'check')} collected")
+    return ExitCode.PASSED if session.stores or session.at_base else ExitCode.NO_MEMORIES
+
+
+def _after_fixing(session: Session, report: Report) -> tuple[Session, Report]:
+    """Apply the fixes, and check again so that the report tells what is left."""
+    made: Counter[str] = Counter()
+    # Of two fixes that overlap, a round makes one. The limit is for a plugin whose fix never settles.
+    for _ in range(_MOST_ROUNDS_OF_FIXES):
+        if not (edits := apply_fixes(session, report)):
+            break
+        made.update({edit.path: edit.count for edit in edits})
+        session = open_session(session.request)
+        report = run.check(session)
+    for path, count in made.items():
+        terminal.say(f"fixed {path} ({plural(count, 'fix', 'fixes')})", err=True)
+    return session, report

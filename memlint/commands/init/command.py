@@ -1,0 +1,85 @@
+"""`memlint init`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from memlint.commands.init.agent_hook import add_agent_hook
+from memlint.commands.init.git_hook import add_git_hook, own_command
+from memlint.commands.init.pre_commit import CONFIG, add_to_pre_commit
+from memlint.commands.init.source import Source, source_of
+from memlint.commands.init.workflow import add_workflow
+from memlint.commands.shared import terminal
+from memlint.commands.usage import import_logs
+from memlint.errors import MemlintError
+from memlint.git.repository import Repository, find_repository
+from memlint.records.decisions import FOLDER
+
+_OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+
+
+@click.command()
+@click.option("--unattended", is_flag=True, help="Guard only against loss and secrets, where a script commits.")
+@click.option("--source", metavar="URL_OR_DIR", help="memlint's git repository; by default, where this one came from.")
+@click.option("--source-rev", metavar="REV", help="The commit or tag of it to use.")
+@click.option("--agent-hook/--no-agent-hook", default=None, help="Add Claude Code's hook. Asked on a terminal.")
+@click.option("--shared", is_flag=True, help="Put that hook in .claude/settings.json, for the whole team.")
+@click.option("--import-usage/--no-import-usage", default=None, help="Import this project's agent logs. Also asked.")
+def init(
+    unattended: bool,
+    source: str | None,
+    source_rev: str | None,
+    agent_hook: bool | None,
+    shared: bool,
+    import_usage: bool | None,
+) -> None:
+    """Add the git hook, the workflow and the agent's hook."""
+    repository = find_repository(Path.cwd())
+    if repository is None or repository.is_bare:
+        raise MemlintError(f"{Path.cwd()} is not in a git working tree; run `git init` first")
+    changes = []
+    for change in _add_gate(repository, source_of(source, source_rev), unattended):
+        changes.append(change)
+        terminal.say(change)
+    may_ask = bool(changes) and not unattended and sys.stdin.isatty()
+    if agent_hook is None:
+        agent_hook = shared or (may_ask and click.confirm("Record which memories Claude Code reads here?", True))
+    if agent_hook and (
+        file := add_agent_hook(repository.root, f"{'memlint' if shared else own_command()} hook", shared=shared)
+    ):
+        changes.append(f"added the agent's hook to {file.relative_to(repository.root).as_posix()}")
+        terminal.say(changes[-1])
+    if import_usage or (import_usage is None and may_ask and click.confirm("Import past reads from agent logs?", True)):
+        _import_usage(is_required=bool(import_usage))
+    if not changes:
+        terminal.say("memlint is already set up here; nothing changed")
+        return
+    if not (agent_hook or may_ask or unattended):
+        terminal.say("tip: `memlint init --agent-hook --import-usage` also tracks which memories agents use")
+    if not _has_owners(repository.root):
+        terminal.say(f"tip: an agent can run `memlint accept` too; list /{FOLDER}/ in CODEOWNERS to have that reviewed")
+
+
+def _add_gate(repository: Repository, source: Source | None, is_unattended: bool) -> Iterator[str]:
+    if (repository.root / CONFIG).exists():
+        yield from add_to_pre_commit(repository, source, is_unattended=is_unattended)
+    else:
+        yield from add_git_hook(repository, is_unattended=is_unattended)
+    yield from add_workflow(repository.root, source, is_unattended=is_unattended)
+
+
+def _import_usage(is_required: bool) -> None:
+    try:
+        click.get_current_context().invoke(import_logs)
+    except MemlintError as error:
+        if is_required:
+            raise
+        terminal.say(f"nothing was imported: {error}")
+
+
+def _has_owners(root: Path) -> bool:
+    return any((root / name).is_file() and b".memlint" in (root / name).read_bytes() for name in _OWNER_FILES)

@@ -1,0 +1,79 @@
+"""The command group, and the one boundary at which errors become messages and exit codes."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from memlint import __version__
+from memlint.errors import ExitCode, MemlintError
+from memlint.memory.secrets import redact
+from memlint.text import nearest, printable
+
+_INTERRUPTED = 130
+# Each command's module, imported only when it runs.
+_MODULES = {
+    "check": "check",
+    "status": "status.command",
+    "explain": "explain",
+    "history": "history",
+    "accept": "accept",
+    "restore": "restore.command",
+    "review": "review.command",
+    **dict.fromkeys(("verify", "pin", "unpin", "snooze"), "decide"),
+    "archive": "archive",
+    "usage": "usage",
+    "hook": "hook.command",
+    "init": "init.command",
+    "demo": "demo",
+}
+_OWN_FLAGS = ("-h", "--help", "--version")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command = getattr(import_module(f"memlint.commands.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else ""
+        if first.isalpha() and first not in _MODULES and not os.path.exists(first):
+            raise click.UsageError(f"{first} is no command or path; {nearest(first, list(_MODULES))}", ctx)
+        return super().parse_args(ctx, args if first in (*_MODULES, *_OWN_FLAGS) else ["check", *args])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="memlint", message="%(prog)s %(version)s")
+def memlint() -> None:
+    """Check the Markdown memories that AI agents keep in git. With no command, runs `check`."""
+
+
+def run(args: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return int(memlint.main(list(args), "memlint", standalone_mode=False) or ExitCode.PASSED)
+    except MemlintError as error:
+        click.echo(printable(redact(f"memlint: {error}")), err=True)
+        return ExitCode.USAGE
+    except click.ClickException as error:
+        error.show()
+        return ExitCode.USAGE
+    except click.Abort:
+        return _INTERRUPTED
+    except Exception:
+        import traceback
+
+        for line in redact(traceback.format_exc()).splitlines():
+            click.echo(printable(line), err=True)
+        click.echo("memlint: this is a bug in memlint or in a plugin", err=True)
+        return ExitCode.BUG

@@ -1,0 +1,48 @@
+"""Putting restored memories back in their index."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from memlint.commands.shared.index import Index
+from memlint.commands.shared.open_losses import deleted_files, loss_evidence
+from memlint.commands.shared.workspace import Workspace
+from memlint.engine.session import Session
+from memlint.model import Store
+from memlint.records.decisions import IndexLine
+
+
+def list_again(session: Session, paths: Sequence[str]) -> Iterator[str]:
+    """Yields each index that it changed. One that was itself restored loses its entries for what is still gone."""
+    workspace = Workspace(session)
+    for store in session.stores:
+        restored = [path for path in paths if session.store_of.get(path) is store]
+        if restored and store.index in session.store_of:
+            index = Index(session, workspace, store)
+            is_changed = index.add(_former_entries(session, store, index, restored))
+            if store.index in restored and session.target.repository:
+                listed = index.entries(session.document(str(store.index)).text)
+                is_changed |= index.drop(listed.keys() & deleted_files(session).keys())
+            yield from [str(store.index)] if is_changed else []
+
+
+def _former_entries(
+    session: Session, store: Store, index: Index, paths: Collection[str]
+) -> dict[str, Sequence[IndexLine]]:
+    """The lines that last listed these memories. One that the index never listed stays unlisted."""
+    entries: dict[str, Sequence[IndexLine]] = {}
+    pending = {path for path in paths if path != store.index} - index.entries(
+        session.document(str(store.index)).text
+    ).keys()
+    for decision in reversed(session.decisions):
+        for path in pending.intersection(decision.paths if decision.kind == "archive" else ()):
+            pending.remove(path)
+            entries |= {path: decision.index_lines[path]} if path in decision.index_lines else {}
+    steps = loss_evidence(session).steps if pending and session.target.repository else []
+    at_base = session.at_base.tree.ids.get(str(store.index)) if session.at_base else None
+    for blob in filter(None, (at_base, *(step.edits.get(str(store.index), [None])[0] for step in reversed(steps)))):
+        if not pending:
+            break
+        entries |= {p: lines for p, lines in index.entries(session.documents.of(blob).text).items() if p in pending}
+        pending -= entries.keys()
+    return entries

@@ -1,0 +1,128 @@
+"""The review queue, and what each answer does."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Literal
+
+from memlint.checks.recall.health import Health, health_of
+from memlint.commands.archive import archive_memories
+from memlint.commands.shared.fixes import edits_for
+from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.engine import run
+from memlint.engine.report import Report, Result
+from memlint.engine.session import Session, open_session
+from memlint.engine.target import Request
+from memlint.errors import MemlintError
+
+SNOOZE_DAYS = 30
+Answer = Literal["verify", "edit", "fix", "pin", "snooze", "archive"]
+_DEFAULT_WEIGHT, _ERROR_WEIGHT = 2, 8
+_USES_OF_ALWAYS_LOADED = 30
+
+
+@dataclass(frozen=True)
+class ReviewItem:
+    """A memory that needs an answer."""
+
+    health: Health
+    findings: Sequence[Result]
+    weight: float
+    """That of its worst finding."""
+
+    @property
+    def path(self) -> str:
+        return self.health.memory.path
+
+    @property
+    def harm(self) -> float:
+        memory = self.health.memory
+        uses = _USES_OF_ALWAYS_LOADED if memory.path in memory.store.always_loaded else len(self.health.recall.uses)
+        return self.weight * (1 + math.log2(1 + uses))
+
+    @property
+    def answers(self) -> list[Answer]:
+        has_fix = any(finding.fix for finding in self.findings)
+        fitting: dict[Answer, bool] = {"fix": has_fix, "archive": not self.health.memory.is_index}
+        every: list[Answer] = ["verify", "edit", "fix", "pin", "snooze", "archive"]
+        return [answer for answer in every if fitting.get(answer, True)]
+
+
+def queue_of(session: Session, report: Report) -> list[ReviewItem]:
+    """Most harmful first."""
+    weights = {rule.name: rule.review_weight for rule in report.rules if rule.review_weight is not None}
+    # A rule that gives only notes asks for a review by having a weight.
+    reviewed_notes = {rule.name for rule in report.rules if rule.level == "note" and rule.name in weights}
+
+    def weight(findings: Sequence[Result]) -> float:
+        return max(_ERROR_WEIGHT if f.level == "error" else weights.get(f.rule, _DEFAULT_WEIGHT) for f in findings)
+
+    by_path: dict[str, list[Result]] = {}
+    for finding in report.findings:
+        if not finding.is_loss and (finding.level != "note" or finding.rule in reviewed_notes):
+            by_path.setdefault(finding.path, []).append(finding)
+    items = [
+        ReviewItem(health_of(session, m), by_path[m.path], weight(by_path[m.path])) for m in session.memories(by_path)
+    ]
+    return sorted(items, key=lambda item: (-item.harm, -(item.health.age_days or 0), item.path))
+
+
+class Review:
+    """Each answer is on disk when `answer` returns."""
+
+    def __init__(self, request: Request, edit: Callable[[Path], None]) -> None:
+        self._request, self._edit = request, edit
+        session = open_session(request)
+        self.report = run.check(session)
+        self.queue = queue_of(session, self.report)
+        self._done: list[tuple[int, Answer, Workspace]] = []
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [answer for _, answer, _ in self._done]
+
+    def item(self, position: int) -> ReviewItem | None:
+        """What is wrong now, which earlier answers may have changed."""
+        if all(place != position and answer in ("verify", "pin", "snooze") for place, answer, _ in self._done):
+            return self.queue[position]
+        session = open_session(self._request).about([self.queue[position].path])
+        return next(iter(queue_of(session, run.check(session))), None)
+
+    def answer(self, position: int, item: ReviewItem, answer: Answer) -> None:
+        session = open_session(self._request).about([item.path])
+        if item.path not in session.store_of:
+            raise MemlintError(f"{item.path} is gone")
+        workspace = Workspace(session)
+        try:
+            self._carry_out(session, workspace, item, answer)
+        except BaseException:
+            if answer != "edit":  # what someone typed is never taken back unasked
+                workspace.undo()
+            raise
+        self._done.append((position, answer, workspace))
+
+    def undo(self) -> tuple[int, Answer] | None:
+        """Take back the last answer, and tell where it was given."""
+        if not self._done:
+            return None
+        position, answer, workspace = self._done.pop()
+        workspace.undo()
+        return position, answer
+
+    def _carry_out(self, session: Session, workspace: Workspace, item: ReviewItem, answer: Answer) -> None:
+        match answer:
+            case "edit":
+                workspace.remember(item.path)
+                self._edit(session.target.root / item.path)
+            case "fix":
+                for edit in edits_for(session, item.findings):
+                    workspace.edit(edit.path, edit.apply)
+            case "archive":
+                archive_memories(session, workspace, [item.path])
+            case _:
+                until = session.now.date() + timedelta(SNOOZE_DAYS) if answer == "snooze" else None
+                record_decision(session, workspace, answer, [item.path], until=until)

@@ -1,0 +1,125 @@
+"""The files that an action may change: on disk, and under `--staged` in the index too."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+
+from memlint.engine.session import Session
+from memlint.errors import MemlintError
+from memlint.files import inside, write_atomically
+from memlint.records.decisions import Decision, DecisionKind, IndexLine
+from memlint.text import decode, encode_like
+
+
+class Workspace:
+    def __init__(self, session: Session) -> None:
+        target = session.target
+        if target.kind == "commit":
+            raise MemlintError("a commit cannot be changed; run this on the working tree, without --rev")
+        self._root, self._tree = target.root, target.tree
+        self._index = target.repository if target.kind == "staged changes" else None
+        self._staged: dict[str, bytes] = {}
+        self._originals: dict[str, bytes | None] = {}
+
+    @property
+    def is_staging(self) -> bool:
+        return self._index is not None
+
+    def read(self, path: str) -> bytes | None:
+        """What is on disk, or None if nothing is."""
+        try:
+            return inside(self._root, path).read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise MemlintError(f"cannot read {path}: {error.strerror}") from None
+
+    def write(self, path: str, data: bytes, staged: bytes | None = None) -> None:
+        """`staged` is for the index, where that is to differ from the disk."""
+        self._put(path, data)
+        self._stage(path, staged or data)
+
+    def remove(self, path: str) -> None:
+        self._put(path, None)
+        if self._index:
+            self._index.unstage(path)
+
+    def edit(self, path: str, change: Callable[[str], str]) -> bool:
+        """FileChange a file's text and keep its encoding. Unstaged work in it stays unstaged."""
+        on_disk, staged = _changed(path, self.read(path), change), None
+        if on_disk is not None:
+            self._put(path, on_disk)
+        if self._index and path in self._tree:
+            path = self._tree.follow(path)
+            staged = _changed(path, self._staged.get(path) or self._tree.read(path), change)
+        if staged is not None:
+            self._stage(path, staged)
+        return on_disk is not None or staged is not None
+
+    def remember(self, path: str) -> None:
+        """Note what a file holds before something changes it."""
+        if path not in self._originals:
+            self._originals[path] = self.read(path)
+
+    def undo(self) -> None:
+        """Put back all that was changed on disk. Files return before any copy of them goes."""
+        for path, data in sorted(self._originals.items(), key=lambda item: item[1] is None):
+            self._put(path, data)
+
+    def _put(self, path: str, data: bytes | None) -> None:
+        self.remember(path)
+        file = inside(self._root, path)
+        if data is not None:
+            write_atomically(file, data)
+            return
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            raise MemlintError(f"cannot remove {path}: {error.strerror}") from None
+        with suppress(OSError):  # the first folder that is not empty ends it
+            while (path := posixpath.dirname(path)).startswith(".memlint"):
+                (self._root / path).rmdir()
+
+    def _stage(self, path: str, data: bytes) -> None:
+        if self._index:
+            self._index.stage(path, data)
+            self._staged[path] = data
+
+
+def _changed(path: str, data: bytes | None, change: Callable[[str], str]) -> bytes | None:
+    if data is None:
+        return None
+    try:
+        before = decode(data)
+        after = change(before)
+        return None if after == before else encode_like(data, after)
+    except ValueError as error:
+        raise MemlintError(f"{path} {error}") from None
+
+
+def record_decision(
+    session: Session,
+    workspace: Workspace,
+    kind: DecisionKind,
+    paths: Iterable[str],
+    reason: str = "",
+    until: date | None = None,
+    index_lines: Mapping[str, Sequence[IndexLine]] | None = None,
+    findings: Sequence[str] = (),
+) -> str:
+    """Write one decision, and return its file."""
+    digests = {path: session.document(path).digest if path in session.store_of else "" for path in paths}
+    time = session.now
+    # Under a fixed clock, a pin and the unpin after it must still be told apart.
+    for earlier in session.decisions:
+        if time <= earlier.time < session.now + timedelta(seconds=1):
+            time = earlier.time + timedelta(microseconds=1)
+    file, data = Decision(kind, time, digests, reason, until, index_lines or {}, findings).encode()
+    repository = session.target.repository
+    if repository and repository.ignored([file]):
+        raise MemlintError(".memlint/ is git-ignored, so no check would see this decision; remove that ignore rule")
+    workspace.write(file, data)
+    return file

@@ -1,0 +1,124 @@
+"""The facts that `memlint status` shows, and their JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from memlint.checks.loss.losses import losses
+from memlint.checks.loss.timeline import Sample, count_series
+from memlint.checks.recall.health import Health, survey
+from memlint.checks.recall.recall import usage_of
+from memlint.dates import iso_time
+from memlint.engine.report import Report, StoreCount
+from memlint.engine.session import Session
+from memlint.memory.secrets import redact
+from memlint.model import Level, Skip
+from memlint.reporters.json import SCHEMA, dump
+
+STALE = "stale"
+"""The rule whose findings `status` counts."""
+ORDERS: Mapping[str, Callable[[Health], tuple[float, ...]]] = {
+    "salience": lambda health: (health.salience.value if health.salience else 1, -(health.age_days or 0)),
+    "age": lambda health: (-(health.age_days or 0),),
+    "recalls": lambda health: (-health.recall.count,),
+    "last-used": lambda health: (health.last_used.timestamp() if health.last_used else 0,),
+    "path": lambda health: (),
+}
+
+
+class StoreHealth(NamedTuple):
+    store: StoreCount
+    samples: Sequence[Sample]
+    loss: Level | None
+    """The level of its worst open loss."""
+
+    @property
+    def last_sample(self) -> Sample | None:
+        return next((sample for sample in reversed(self.samples) if sample.commit), None)
+
+
+class Overview:
+    def __init__(self, session: Session, report: Report, order: str, limit: int | None) -> None:
+        self.session, self.report, samples = session, report, _recent_samples(session)
+        self.stores = [
+            StoreHealth(s, samples.get(s.path, ()), _worst_loss(session, report, s.path)) for s in report.stores
+        ]
+        self.memories = sorted(session.value(survey), key=lambda health: (ORDERS[order](health), health.memory.path))
+        self.listed = self.memories[:limit]
+        self.stale = {f.path for f in report.findings if f.rule == STALE and f.path in session.store_of}
+
+
+def _recent_samples(session: Session) -> Mapping[str, Sequence[Sample]]:
+    try:
+        return count_series(session.value(losses).timeline())
+    except Skip:
+        return {}
+
+
+def _worst_loss(session: Session, report: Report, store: str) -> Level | None:
+    for finding in report.findings:
+        if finding.is_loss and finding.level != "note":
+            owner = session.store_of.get(finding.path)
+            if (owner.path if owner else finding.path) in (store, "."):
+                return finding.level
+    return None
+
+
+def status_as_json(overview: Overview) -> str:
+    report = overview.report
+    return dump(
+        {
+            "schema": SCHEMA,
+            "now": iso_time(report.now),
+            "covered_days": len(usage_of(overview.session).covered),
+            "notices": report.notices,
+            "stale_count": len(overview.stale),
+            "stores": list(map(_store_fields, overview.stores)),
+            "memories": list(map(memory_fields, overview.listed)),
+        }
+    )
+
+
+def _store_fields(health: StoreHealth) -> dict[str, object]:
+    store, last = health.store, health.last_sample
+    sample = (
+        last and last.commit and {"commit": last.commit.id, "time": iso_time(last.commit.time), "count": last.files}
+    )
+    return {
+        "path": store.path,
+        "layout": store.layout,
+        "count": store.files,
+        "last_sample": sample,
+        "alarm": health.loss == "error",
+    }
+
+
+def memory_fields(health: Health) -> dict[str, object]:
+    age, recall, salience = health.age, health.recall, health.salience
+    use = {
+        "recall_count": recall.count,
+        "unique_queries": recall.queries,
+        "recall_days": len(recall.days),
+        "diversity": round(recall.diversity, 4),
+        "spacing": round(recall.spacing, 4),
+        "negative_count": recall.ignored,
+    }
+    return {
+        "path": health.memory.path,
+        "type": health.memory.type and redact(health.memory.type),
+        "created": _time(age.created),
+        "modified": _time(age.modified),
+        "verified": _time(age.verified),
+        "last_used": _time(health.last_used),
+        "expires": health.expiry and health.expiry.date.isoformat(),
+        "salience": salience and round(salience.value, 4),
+        "half_life_days": salience and salience.half_life_days and round(salience.half_life_days, 2),
+        **(use if recall.covered or recall.count else dict.fromkeys(use)),
+        "suggest": health.suggestion,
+    }
+
+
+def _time(moment: datetime | None) -> str | None:
+    return iso_time(moment) if moment else None

@@ -1,0 +1,223 @@
+"""`memlint usage import`: adding what agents' logs say to the ledger."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from memlint.checks.recall.entries import as_ledger, beyond, once_each
+from memlint.checks.recall.log_files import UnreadableLog, trim_spool
+from memlint.checks.recall.log_paths import LogPaths, log_paths_of
+from memlint.checks.recall.logs import project_logs, read_from_disk, spools
+from memlint.commands.shared import options, terminal
+from memlint.commands.shared.workspace import Workspace
+from memlint.engine.agent import Project
+from memlint.engine.session import Session, open_session
+from memlint.engine.target import Request
+from memlint.engine.usage import UsageLog
+from memlint.errors import ExitCode, MemlintError
+from memlint.git.repository import Repository
+from memlint.memory.secrets import redact
+from memlint.records.ledger import FOLDER, Ledger, Recorded
+from memlint.records.spool import Spool
+from memlint.text import plural
+
+_MOST_WARNINGS = _MOST_MEMORIES = 10
+_NO_LOGS = (
+    "found no agent's transcript or log for this project",
+    "name one with `memlint usage import LOG`, or record reads from now on with `memlint init --agent-hook`",
+)
+
+
+@click.group()
+def usage() -> None:
+    """Keep the ledger of which memories agents recall."""
+
+
+@usage.command("import")
+@click.argument("logs", nargs=-1, metavar="[LOG]...")
+@click.option("--dry-run", is_flag=True, help="Show what would be written, and write nothing.")
+@click.option("--store", metavar="PATH", help="The repository or folder of memories, if it is not this one.")
+@options.claude
+@click.option("--code", metavar="DIR", help="The repository that the agent works in, if it is another.")
+@options.plugins
+@options.now
+def import_logs(
+    logs: Sequence[str] | None, dry_run: bool, store: str | None, plugins: Sequence[str] | None, **flags: Any
+) -> int:
+    """Fold agents' logs into the ledger, .memlint/usage/.
+
+    LOG is a log in any supported format, or a folder of them. With none, this project's are looked for where
+    Claude Code, ClawMem and OpenClaw keep them. The ledger gets paths, dates and hashes, and never any text.
+    """
+    session = open_session(Request(paths=[store] if store else [], plugins=plugins or (), **flags))
+    if not session.stores:
+        terminal.say(
+            "memlint: no memories found here; add --claude for Claude Code's own folder, or name one with --store"
+        )
+        return ExitCode.NO_MEMORIES
+    plan = _plan_import(session, logs or (), _with_progress)
+    for line in _warnings(plan):
+        terminal.say(redact(line), err=True)
+    if not dry_run:
+        plan.write()
+    for line in _summary(plan, is_dry_run=dry_run):
+        terminal.say(line)
+    is_refused = plan.logs and not any(log.format for log in plan.logs)
+    return ExitCode.USAGE if is_refused else ExitCode.PASSED
+
+
+def _with_progress(sources: Sequence[LogSource]) -> Iterator[LogSource]:
+    if not sys.stderr.isatty():
+        yield from sources
+        return
+    from rich.console import Console
+    from rich.progress import DownloadColumn, Progress
+
+    sizes = [os.path.getsize(source.file) if os.path.isfile(source.file) else 0 for source in sources]
+    columns = (*Progress.get_default_columns(), DownloadColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Reading logs", total=sum(sizes))
+        for source, size in zip(sources, sizes, strict=True):
+            yield source
+            progress.advance(task, size)
+
+
+class LogSource(NamedTuple):
+    file: Path
+    is_named: bool
+    """A log that the user named must be readable. One that was only found is left out with a warning."""
+
+
+ProgressBar = Callable[[Sequence[LogSource]], Iterable[LogSource]]
+
+
+@dataclass(frozen=True)
+class Import:
+    session: Session
+    logs: Sequence[UsageLog]
+    spools: Sequence[Spool]
+    new: Ledger
+    known_recalls: int
+    """Those in the logs that the ledger has already."""
+    files: Sequence[tuple[str, bytes]]
+
+    def write(self) -> None:
+        workspace = Workspace(self.session)
+        for path, data in self.files:
+            workspace.write(path, data)
+        for spool in self.spools:
+            trim_spool(spool, self.session.target.root, self.session.now.date())
+
+
+def _plan_import(session: Session, named: Sequence[str], progress: ProgressBar) -> Import:
+    _require_a_ledger_that_git_keeps(session)
+    paths = log_paths_of(session)
+    recorded = Recorded(session.tree)
+    sources = list(_named_sources(named)) if named else list(_found(_logs_on_this_machine(session)))
+    spooled = list(spools(session))
+    logs = [
+        *(_read(session, source, paths) for source in progress(sources)),
+        *(() if named else project_logs(session, with_ignored=True)),
+        *(log for _, log in spooled),
+    ]
+    found = as_ledger(logs, paths, recorded, session.now.date())
+    new = beyond(found, recorded, paths)
+    known = len(once_each(found.entries, paths)) - len(new.entries)
+    files = new.encode(session.now) if new.entries or new.cover else []
+    return Import(session, logs, [spool for spool, _ in spooled], new, known, files)
+
+
+def _logs_on_this_machine(session: Session) -> list[Path]:
+    """Some of these may not exist."""
+    target = session.target
+    repositories = filter(None, (target.repository, target.code))
+    checkouts = [target.root, *(checkout for repository in repositories for checkout in _checkouts(repository))]
+    if target.repository is None and (session.request.agent_folder or target.root.is_relative_to(Path.cwd())):
+        checkouts.append(Path.cwd())
+    project = Project(target.root, checkouts, session.stores)
+    return [log for agent in session.plugins.agents for log in agent.logs_on_machine(project)]
+
+
+def _checkouts(repository: Repository) -> Iterator[Path]:
+    yield from (repository.root, repository.main_root)
+    for pointer in repository.common_dir.glob("worktrees/*/gitdir"):
+        with suppress(OSError):
+            yield (pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent
+
+
+def _require_a_ledger_that_git_keeps(session: Session) -> None:
+    repository = session.target.repository
+    if repository and repository.ignored([f"{FOLDER}/ledger.json"]):
+        raise MemlintError(f"git ignores {FOLDER}/, so no check would read the ledger; take it out of .gitignore")
+
+
+def _named_sources(names: Sequence[str]) -> Iterator[LogSource]:
+    for path in map(Path, dict.fromkeys(names)):
+        if not path.is_dir():
+            yield LogSource(path, True)
+        elif files := sorted(path.rglob("*.jsonl")):
+            yield from _found(files)
+        else:
+            raise MemlintError(f"{path} is a folder with no .jsonl file in it; name the log itself")
+
+
+def _found(files: Iterable[Path]) -> Iterator[LogSource]:
+    # Claude Code leaves an empty file for each conversation in which nothing was said.
+    return (LogSource(file, False) for file in files if file.is_file() and file.stat().st_size)
+
+
+def _read(session: Session, source: LogSource, paths: LogPaths) -> UsageLog:
+    try:
+        log = read_from_disk(session, source.file, str(source.file))
+    except UnreadableLog as error:
+        if source.is_named:
+            raise
+        return error.as_warning()
+    if log.agent_days is not None:
+        log.events = [event for event in log.events if paths.file(event.path)]  # most are not, and there are many
+    if log.facts:
+        log.warnings.append("its facts are no files, so they stay out of the ledger; use `memlint check --usage`")
+    return log
+
+
+def _warnings(plan: Import) -> Iterator[str]:
+    lines = [f"warning: {log.name}: {warning}" for log in plan.logs for warning in log.warnings]
+    yield from lines[:_MOST_WARNINGS]
+    if len(lines) > _MOST_WARNINGS:
+        yield f"and {plural(len(lines) - _MOST_WARNINGS, 'more warning')}"
+
+
+def _summary(plan: Import, *, is_dry_run: bool) -> Iterator[str]:
+    formats = Counter(log.format for log in plan.logs if log.format)
+    if not formats:
+        yield from ["no log could be read"] if plan.logs else _NO_LOGS
+        return
+    yield f"read {plural(formats.total(), 'log')} ({', '.join(f'{n:,} {name}' for name, n in formats.items())})"
+    known = f" ({plural(plan.known_recalls, 'recall')} already in the ledger)" if plan.known_recalls else ""
+    if not plan.files:
+        yield f"nothing new{known}"
+        return
+    counts = Counter(entry.path for entry in plan.new.entries)
+    days = sorted(set().union(*plan.new.cover.values()))
+    yield f"{plural(counts.total(), 'new recall')} of {plural(len(counts), 'memory', 'memories')}{known}"
+    for path, count in counts.most_common(None if is_dry_run else _MOST_MEMORIES):
+        yield f"{count:>7,}  {path}"
+    if len(counts) > _MOST_MEMORIES and not is_dry_run:
+        yield f"{'':>7}  and {len(counts) - _MOST_MEMORIES:,} more"
+    if days:
+        yield f"{plural(len(days), 'more day')} covered ({days[0]}{f' to {days[-1]}' * (len(days) > 1)})"
+    target = plan.session.target
+    for path, data in plan.files:
+        shown = path if target.repository and not plan.session.request.agent_folder else target.root / path
+        yield f"{'would write' if is_dry_run else 'wrote'} {shown} ({plural(len(data), 'byte')})"
+    if target.repository and not is_dry_run:
+        yield "commit it, so that CI and your team see the same use; `memlint status` shows the result"

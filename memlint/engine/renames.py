@@ -1,0 +1,166 @@
+"""Which of the files that one change deleted are among those that it added. Only content pairs two names."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import AnyStr
+
+from memlint.git.trees import Edits
+from memlint.memory.documents import Documents
+from memlint.memory.words import words_by_line
+from memlint.model import is_markdown
+
+_SIMILAR = 0.5  # git's own threshold
+_MOST_COMPARED = 12
+# A line that this many files share is boilerplate, and would make pairing quadratic.
+_COMMON_LINE = 20
+
+Lines = Mapping[bytes, int]
+"""A file's distinct lines, each with its weight."""
+
+
+class Renames:
+    def __init__(self, edits: Edits, documents: Documents) -> None:
+        self._gone = {path: old for path, (old, new) in edits.items() if old and not new}
+        self._added = {path: new for path, (old, new) in edits.items() if new and not old}
+        self._documents = documents
+        self._closest: dict[str, str | None] = {}
+
+    def old_name(self, path: str) -> str | None:
+        """Of several equal files, any will do: they have the same text."""
+        if is_markdown(path):
+            return self.of_markdown.get(path)
+        return next((old for old in self._gone if self.new_name(old) == path), None)
+
+    def new_name(self, path: str) -> str | None:
+        """None if that is in doubt, since a fix may be made from it."""
+        if not self._added or path not in self._gone:
+            return None
+        blob = self._gone[path]
+        if same := self._added_by_blob.get(blob):
+            if len(same) == self._gone_blobs[blob] == 1:
+                return same[0] if self._documents.blobs.size(blob) != 0 else None
+            # Among copies, only a file that kept its name can be told from the others.
+            named = [new for new in same if posixpath.basename(new) == posixpath.basename(path)]
+            return named[0] if len(named) == 1 else None
+        if path not in self._closest:
+            self._closest[path] = self._new_markdown_names.get(path) if is_markdown(path) else None
+            self._closest[path] = self._closest[path] or self._most_similar(path)
+        return self._closest[path]
+
+    @cached_property
+    def of_markdown(self) -> Mapping[str, str]:
+        """New path to old. Unlike git, this goes by words, so it sees through reformatting."""
+        gone, added = ({p: b for p, b in side.items() if is_markdown(p)} for side in (self._gone, self._added))
+        pairs, of = _equal(gone, added), self._documents.of
+        gone, added = _unpaired(gone, added, pairs)
+        if gone and added:
+            self._documents.preload([*gone.values(), *added.values()])
+            pairs |= _equal(
+                *({p: of(b).digest for p, b in side.items() if of(b).body.strip()} for side in (gone, added))
+            )
+            rest = _unpaired(gone, added, pairs)
+            pairs |= _similar(*({p: _worded_lines(of(b).body) for p, b in side.items()} for side in rest))
+        return pairs
+
+    @cached_property
+    def _new_markdown_names(self) -> Mapping[str, str]:
+        return {old: new for new, old in self.of_markdown.items()}
+
+    def _most_similar(self, path: str) -> str | None:
+        """A commit may move thousands of files, so only the likeliest are read."""
+        candidates = self._edited
+        if len(candidates) > _MOST_COMPARED:
+            near = (
+                other
+                for key in _neighbourhoods(path)
+                for other in sorted(self._neighbours.get(key, ()), key=partial(_nearness, path), reverse=True)
+            )
+            candidates = list(dict.fromkeys(near))[:_MOST_COMPARED]
+        blobs = self._documents.blobs
+        contents = dict(
+            blobs.stream(filter(blobs.holds, [self._gone[path], *map(self._added.__getitem__, candidates)]))
+        )
+        old = {path: _raw_lines(contents.get(self._gone[path], b""))}
+        return next(iter(_similar(old, {p: _raw_lines(contents.get(self._added[p], b"")) for p in candidates})), None)
+
+    @cached_property
+    def _gone_blobs(self) -> Counter[str]:
+        return Counter(self._gone.values())
+
+    @cached_property
+    def _added_by_blob(self) -> Mapping[str, list[str]]:
+        return _grouped((blob, path) for path, blob in self._added.items())
+
+    @cached_property
+    def _edited(self) -> Sequence[str]:
+        return [path for path, blob in self._added.items() if blob not in self._gone_blobs]
+
+    @cached_property
+    def _neighbours(self) -> Mapping[str, list[str]]:
+        return _grouped((key, path) for path in self._edited for key in _neighbourhoods(path))
+
+
+def _grouped(pairs: Iterable[tuple[AnyStr, str]]) -> dict[AnyStr, list[str]]:
+    groups: dict[AnyStr, list[str]] = {}
+    for key, path in pairs:
+        groups.setdefault(key, []).append(path)
+    return groups
+
+
+def _neighbourhoods(path: str) -> tuple[str, str]:
+    folder, name = posixpath.split(path)
+    return name.partition(".")[0].lower().replace("-", "").replace("_", ""), f"{folder}/"
+
+
+def _nearness(one: str, other: str) -> int:
+    return len(set(one.split("/")).intersection(other.split("/")))
+
+
+def _unpaired(
+    gone: Mapping[str, str], added: Mapping[str, str], pairs: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    taken = set(pairs.values())
+    return {p: b for p, b in gone.items() if p not in taken}, {p: b for p, b in added.items() if p not in pairs}
+
+
+def _equal(gone: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
+    pairs, by_content = {}, _grouped((content, path) for path, content in gone.items())
+    for path, content in added.items():
+        if candidates := by_content.get(content):
+            name = posixpath.basename(path)
+            pairs[path] = next((old for old in candidates if old.endswith(name)), candidates[0])
+            candidates.remove(pairs[path])
+    return pairs
+
+
+def _similar(gone: Mapping[str, Lines], added: Mapping[str, Lines]) -> dict[str, str]:
+    """New path to old, where half of the larger file is in lines that both have. The best matches choose first."""
+    holders = _grouped((line, path) for path, lines in gone.items() for line in lines)
+    sizes = {path: sum(lines.values()) for path, lines in (*gone.items(), *added.items())}
+    scores = []
+    for path, lines in added.items():
+        shared = Counter[str]()
+        for line in holders.keys() & lines.keys():
+            for old in holders[line] if len(holders[line]) < _COMMON_LINE else ():
+                shared[old] += min(lines[line], gone[old][line])
+        scores += [
+            (weight / max(sizes[path], sizes[old]), _nearness(old, path), path, old) for old, weight in shared.items()
+        ]
+    pairs, taken = {}, set()
+    for score, _, path, old in sorted(scores, reverse=True):
+        if score >= _SIMILAR and path not in pairs and old not in taken:
+            pairs[path] = old
+            taken.add(old)
+    return pairs
+
+
+def _worded_lines(body: str) -> Lines:
+    return dict.fromkeys(map(b" ".join, words_by_line(body)), 1)
+
+
+def _raw_lines(data: bytes) -> Lines:
+    return {line: (len(line) + 1) * count for line, count in Counter(data.splitlines()).items()}

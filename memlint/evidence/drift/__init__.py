@@ -1,1 +1,0 @@
-"""Citations of code that git shows to be gone."""

@@ -1,1 +1,0 @@
-"""What `memlint status` shows."""

@@ -1,1 +1,0 @@
-"""Usage logs: one reader a format."""
