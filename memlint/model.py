@@ -124,6 +124,12 @@ class Store:
     durable: Collection[str] = ()
     guarded: Collection[str] = ()
     """Files whose loss is an error on its own. They are counted only if `files` holds them too."""
+    rewritten: Collection[str] = ()
+    """Files that the agent rewrites or prunes by design, so that losing their text is no loss."""
+    entry_separator: str | None = None
+    """A line that parts the entries of each file, where those are what can be lost or repeated."""
+    holds_instructions: bool = False
+    """Its files are instructions, such as `AGENTS.md`: never stale, faded, orphaned or archived."""
 
     @property
     def count(self) -> int:
