@@ -48,6 +48,8 @@ def standing(memory: Memory, today: date, _session: Session) -> Standing:
     marks = marks_of(memory, _session)
     snoozed = marks.snoozed_until if marks.snoozed_until and marks.snoozed_until >= today else None
     durable = _session.config.type(memory.type).durable or memory.path in memory.store.durable
+    if memory.store.holds_instructions:
+        return Standing(bool(marks.pinned), snoozed, durable, "an instruction file")
     return _standing(memory.is_index, bool(marks.pinned), durable, memory.is_journal, memory.is_inactive, snoozed)
 
 
