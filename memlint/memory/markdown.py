@@ -25,8 +25,9 @@ class WrittenLink(NamedTuple):
     start: int
     end: int
     """The columns of the whole link on its first line, counted from 0."""
-    kind: Literal["markdown", "wiki", "name"] = "markdown"
-    """A `name` is an agent's own syntax for a path from the store, without its ending."""
+    kind: Literal["markdown", "wiki", "name", "import"] = "markdown"
+    """A `name` is an agent's own syntax for a path from the store, without its ending. An `import`, such as
+    `@docs/style.md`, is a path from the file that holds it, and brings that file's text in."""
 
     @property
     def file(self) -> str | None:
