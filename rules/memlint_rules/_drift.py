@@ -1,4 +1,4 @@
-"""How the two drift rules report a dead citation."""
+"""How the claim rules report a dead citation."""
 
 from memlint import DeadCitation, Finding
 from memlint_rules._wording import APPLY_THE_FIX
@@ -9,7 +9,12 @@ def finding_for(citation: DeadCitation, rule: str) -> Finding:
     is_plain = target.rstrip("/") in (cited.rstrip("/"), cited.removesuffix("()"))
     subject = cited if is_plain else f"{cited} ({target})"
     doubt = f", but {citation.doubt}" if citation.doubt else ""
-    renamed = {"renamed_to": citation.renamed_to} if citation.renamed_to else {}
+    extras = {
+        "renamed_to": citation.renamed_to,
+        "now": citation.now,
+        "subject": citation.subject,
+        "successors": list(citation.successors),
+    }
     way_out = APPLY_THE_FIX if citation.fix else "edit the line"
     return Finding(
         f"{subject} {citation.fate}{doubt}",
@@ -17,7 +22,7 @@ def finding_for(citation: DeadCitation, rule: str) -> Finding:
         column=citation.column,
         end_column=citation.end_column,
         key=target,
-        data={"cited": cited, "commit": citation.commit, **renamed},
+        data={"cited": cited, "commit": citation.commit, **{key: value for key, value in extras.items() if value}},
         fix=citation.fix,
         minor=citation.doubt is not None,
         remedy=f"{way_out}; if it is right, add `<!-- memlint: ignore {rule} -->`",

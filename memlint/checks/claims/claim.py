@@ -5,9 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from memlint.checks.claims.authorship import Authorship, authorship_of
 from memlint.checks.claims.codebase import Codebase, codebase_of, holds_code
@@ -32,7 +32,7 @@ class DeadCitation:
     fate: str
     """What happened to it and when, in words."""
     commit: str | None
-    """The commit that removed it; None while that change is uncommitted."""
+    """The commit that made it false; None while that change is uncommitted, or if it was never true."""
     renamed_to: str | None = None
     doubt: str | None = None
     """Why the memory may be right all the same."""
@@ -40,6 +40,12 @@ class DeadCitation:
     column: int | None = None
     end_column: int | None = None
     """As on a finding."""
+    now: str | None = None
+    """What holds today, where there is such a value."""
+    subject: str | None = None
+    """That of the commit."""
+    successors: Sequence[str] = ()
+    """What the line should probably name, the likeliest first."""
 
 
 class Verdict(NamedTuple):
@@ -61,15 +67,22 @@ class Unbroken(NamedTuple):
 
 
 class Broken(NamedTuple):
-    """A commit made the claim false. Whether the line still claims it is judged afterwards."""
+    """The claim is false today. Whether the line still makes it is judged afterwards."""
 
     target: str
     fate: str
-    commit: Commit
+    commit: Commit | None
+    """The one that made it false. None if it was never true."""
     renamed_to: str | None = None
     doubt: str | None = None
     """Why the words may mean something else."""
     fix: Fix | None = None
+    now: str | None = None
+    successors: Sequence[str] = ()
+    held: bool | None = None
+    """Whether it was true when the line was written. By default, whether the line is older than the commit."""
+    has_twin: bool = False
+    """Something is there under nearly this name, so the line is a slip even if it was never true."""
 
 
 class Reading:
@@ -83,6 +96,13 @@ class Reading:
     def authorship(self) -> Authorship:
         return authorship_of(self.memory, self._session, self._code)
 
+    def is_added(self, mention: Mention) -> bool:
+        """Whether the change under check brings this citation in."""
+        if self._session.at_base is None:
+            return False
+        before = self._session.previous(self.memory)
+        return before is None or mention.text not in before.text
+
 
 Detail = TypeVar("Detail")
 
@@ -90,8 +110,14 @@ Detail = TypeVar("Detail")
 class ClaimKind(ABC, Generic[Detail]):
     """One kind of claim, on one session's tree. `Detail` is what `find` tells `test` beside the words."""
 
+    precedence: ClassVar[int] = 50
+    """Where two kinds find fault with the same words, the lower number reports it."""
+    claims_presence: ClassVar[bool] = True
+    """A line which says that the thing is gone makes no such claim. False for a claim that something is missing."""
+
     def __init__(self, session: Session) -> None:
         self.session, self.code = session, codebase_of(session)
+        self._suspected: dict[str, list[Verdict]] = {}
 
     @abstractmethod
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Detail]]:
@@ -104,6 +130,10 @@ class ClaimKind(ABC, Generic[Detail]):
     @abstractmethod
     def test(self, reading: Reading, mention: Mention, detail: Detail) -> Unbroken | Broken: ...
 
+    def doubt(self, reading: Reading, mention: Mention) -> str | None:
+        """Why the line may not speak of today's code."""
+        return reading.wording.doubt(mention)
+
     @staticmethod
     @abstractmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
@@ -114,22 +144,69 @@ class ClaimKind(ABC, Generic[Detail]):
         base, change = session.at_base, session.change
         if base is None or change is None or session.target.code:
             return ()
-        return cls.affected_by(session, change) if holds_code(base, base.tree.ids) else session.store_of
+        if not holds_code(base, base.tree.ids):
+            return session.store_of
+        # A finding also comes to light when one that stood in for it goes.
+        return {path for kind in (*cls._preceding(), cls) for path in _affected(session)(kind)}
 
     @classmethod
     def dead(cls, memory: Memory, session: Session) -> Sequence[DeadCitation]:
         """The value of the kind's fixture."""
-        kind = _kinds(session)(cls)
-        verdicts = () if _records_the_past(memory) else kind._verdicts(memory, kind.suspects(memory))
+        verdicts = _kinds(session)(cls)._on_suspects(memory)
         dead = [verdict.dead for verdict in verdicts if verdict.dead]
         if not dead and (blind_spot := next((v.blind_spot for v in verdicts if v.blind_spot), None)):
             raise Skip(blind_spot)
+        for kind in cls._preceding() if dead else ():
+            reported = [verdict.dead for verdict in _kinds(session)(kind)._on_suspects(memory) if verdict.dead]
+            dead = [citation for citation in dead if not any(_is_one_fault(citation, other) for other in reported)]
         return dead
 
+    @classmethod
+    def _preceding(cls) -> list[type[ClaimKind[Any]]]:
+        return _all_kinds()[: _all_kinds().index(cls)]
+
+    def _on_suspects(self, memory: Memory) -> list[Verdict]:
+        if memory.path not in self._suspected:
+            claims = () if _records_the_past(memory) else self.suspects(memory)
+            self._suspected[memory.path] = [v for v in self._verdicts(memory, claims) if v.dead or v.blind_spot]
+        return self._suspected[memory.path]
+
     def _verdicts(self, memory: Memory, claims: Iterable[tuple[Mention, Detail]]) -> list[Verdict]:
-        reading = Reading(memory, self.session, self.code)
-        verdicts = [_judged(reading, mention, self.test(reading, mention, detail)) for mention, detail in claims]
+        verdicts = [self._judged(readings(self.session)(memory), mention, detail) for mention, detail in claims]
         return _without_repeats(memory, verdicts)
+
+    def _judged(self, reading: Reading, mention: Mention, detail: Detail) -> Verdict:
+        """Most mentions of what is gone rightly tell of the past, so being false today is not enough."""
+        cited, line, column = mention
+        found = self.test(reading, mention, detail)
+        if isinstance(found, Unbroken):
+            return Verdict(cited, line, found.reason, None, found.blind_spot)
+        never_held = _why_it_never_held(reading, mention, found)
+        if self.claims_presence and reading.wording.says_gone(mention, is_written_since=never_held is not None):
+            return Verdict(cited, line, f"{found.fate}, and the line says so")
+        doubt = found.doubt or self.doubt(reading, mention)
+        if never_held and (doubt or not _misleads_all_the_same(reading, mention, found)):
+            doubt = never_held
+        dead = DeadCitation(
+            cited,
+            line,
+            found.target,
+            found.fate,
+            commit=(found.commit and found.commit.id) or None,
+            renamed_to=found.renamed_to,
+            doubt=doubt,
+            fix=None if doubt else found.fix,
+            column=column + 1,
+            end_column=mention.end + 1,
+            now=found.now or found.renamed_to,
+            subject=(found.commit and found.commit.subject) or None,
+            successors=found.successors or ([found.renamed_to] if found.renamed_to else []),
+        )
+        return Verdict(cited, line, found.fate, dead)
+
+
+def _all_kinds() -> list[type[ClaimKind[Any]]]:
+    return sorted(ClaimKind.__subclasses__(), key=attrgetter("precedence", "__name__"))
 
 
 @per_session
@@ -137,12 +214,30 @@ def _kinds(session: Session) -> Callable[[type[ClaimKind[Any]]], ClaimKind[Any]]
     return cache(lambda kind: kind(session))
 
 
+@per_session
+def _affected(session: Session) -> Callable[[type[ClaimKind[Any]]], set[str]]:
+    return cache(lambda kind: set(kind.affected_by(session, session.change)))
+
+
+@per_session
+def readings(session: Session) -> Callable[[Memory], Reading]:
+    """The kinds take a memory in turn, and share one reading of it."""
+    return lru_cache(4)(lambda memory: Reading(memory, session, codebase_of(session)))
+
+
 def all_verdicts(memory: Memory, session: Session) -> list[Verdict]:
     """On every claim of every kind, true or not."""
-    kinds = list(map(_kinds(session), ClaimKind.__subclasses__()))
+    kinds = list(map(_kinds(session), _all_kinds()))
     if _records_the_past(memory):
         raise Skip("a journal or an inactive memory records the past")
-    return sorted((v for kind in kinds for v in kind._verdicts(memory, kind.find(memory))), key=attrgetter("line"))
+    verdicts: list[Verdict] = []
+    for kind in kinds:
+        reported = [verdict.dead for verdict in verdicts if verdict.dead]
+        for verdict in kind._verdicts(memory, kind.find(memory)):
+            if not (verdict.dead and any(_is_one_fault(verdict.dead, other) for other in reported)):
+                verdicts.append(verdict)
+    dead = {(verdict.line, verdict.cited) for verdict in verdicts if verdict.dead}
+    return sorted((v for v in verdicts if v.dead or (v.line, v.cited) not in dead), key=attrgetter("line"))
 
 
 def about_the_present(session: Session, paths: Iterable[str]) -> list[Memory]:
@@ -154,21 +249,28 @@ def _records_the_past(memory: Memory) -> bool:
     return memory.is_journal or memory.is_inactive
 
 
-def _judged(reading: Reading, mention: Mention, tested: Unbroken | Broken) -> Verdict:
-    """Most mentions of what is gone rightly tell of the past, so being false today is not enough."""
-    cited, line, column = mention
-    if isinstance(tested, Unbroken):
-        return Verdict(cited, line, tested.reason, None, tested.blind_spot)
-    target, fate, commit, renamed_to, doubt, fix = tested
-    written_since = reading.authorship.written_since(mention, commit)
-    if reading.wording.says_gone(mention, is_written_since=written_since is not None):
-        return Verdict(cited, line, f"{fate}, and the line says so")
-    doubt = written_since or doubt or reading.wording.doubt(mention)
-    fix = None if doubt else fix
-    dead = DeadCitation(
-        cited, line, target, fate, commit.id or None, renamed_to, doubt, fix, column + 1, mention.end + 1
-    )
-    return Verdict(cited, line, fate, dead)
+def _why_it_never_held(reading: Reading, mention: Mention, found: Broken) -> str | None:
+    """None for a claim that was true when its line was written."""
+    if found.held:
+        return None
+    written_since = found.commit and reading.authorship.written_since(mention, found.commit)
+    if written_since or (found.commit and found.held is None):
+        return written_since
+    return "it was no different when the line was written"
+
+
+def _misleads_all_the_same(reading: Reading, mention: Mention, found: Broken) -> bool:
+    """An author who names what is not there often knows it, but not in these cases."""
+    if found.has_twin or reading.wording.tells_to_use(mention):
+        return True
+    # Whoever removes a thing and writes of it in one change is recording the removal.
+    return found.commit is None and reading.is_added(mention)
+
+
+def _is_one_fault(first: DeadCitation, second: DeadCitation) -> bool:
+    """They share words, or name one thing on one line."""
+    overlap = (first.column or 0) < (second.end_column or 0) and (second.column or 0) < (first.end_column or 0)
+    return first.line == second.line and (overlap or first.target == second.target)
 
 
 def _without_repeats(memory: Memory, verdicts: Sequence[Verdict]) -> list[Verdict]:

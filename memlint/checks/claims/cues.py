@@ -1,6 +1,6 @@
 """The turns of phrase that mark a line as being about the past, or about work to come.
 
-They are matched against prose in which each piece of code has become `_`. They can only hold a finding back.
+They are matched against prose in which each piece of code has become `_`. All but `DIRECTS` hold a finding back.
 """
 
 import re
@@ -22,6 +22,11 @@ GONE = _cue(_GONE)
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
 GONE_AFTER = _cue(rf"(?:{_JOINT}_){{0,8}}+[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) )\**$")
+DIRECTS = _cue(
+    r"(?:^[\W\d]*+|[:,] \**|\b(?:always|must|should|then|first) )"
+    r"(?:use|run|call|see|read|import|invoke|follow)\b[^;]{0,40}$"
+)
+FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 

@@ -27,6 +27,8 @@ _AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
 
 
 class PathClaims(ClaimKind[Resolution]):
+    precedence = 10
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._places, self._removals = places_of(session), PathRemovals(self.code)

@@ -20,6 +20,8 @@ _LACKING = "this clone lacks old versions of some files, so removed symbols may 
 
 
 class SymbolClaims(ClaimKind[list[str]]):
+    precedence = 60
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         # The base needs no search of its own: what it lacked is what is gone now, less what the change took out.

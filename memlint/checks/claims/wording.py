@@ -24,7 +24,7 @@ class Wording:
 
     def says_gone(self, mention: Mention, *, is_written_since: bool) -> bool:
         """In a line written since the removal, any word of removal will do. In an older one it must be of this."""
-        before, after = self._sentence(mention)
+        before, after = self.sentence(mention)
         if self._memory.lines[mention.line - 1].count("~~", 0, mention.column) % 2:
             return True
         if is_written_since:
@@ -33,7 +33,7 @@ class Wording:
 
     def doubt(self, mention: Mention) -> str | None:
         """Why the line may be a record or a plan."""
-        before, after = self._sentence(mention)
+        before, after = self.sentence(mention)
         sentence = f"{before}_{after}"
         opening = self._memory.lines[mention.line - 1].lstrip()[:_REACH]
         if cues.SET_ASIDE.search(before[-40:]) or cues.POINTS_ON.match(after):
@@ -49,6 +49,11 @@ class Wording:
             return f"it stands under a record or a plan (line {heading})"
         return "the memory is a report or a plan" if self._is_report else None
 
+    def tells_to_use(self, mention: Mention) -> bool:
+        """Whether the line sends its reader to the thing."""
+        before, _ = self.sentence(mention)
+        return bool(cues.DIRECTS.search(before)) and not cues.FORBIDS.search(before)
+
     def names_nearby(self, mention: Mention, name: str) -> bool:
         whole = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?:(?<=/)|\b)")
         return any(map(whole.search, self._memory.lines[max(0, mention.line - 3) : mention.line + 2]))
@@ -60,7 +65,7 @@ class Wording:
     def _code_lines(self) -> Collection[int]:
         return self._memory.markdown.code_lines
 
-    def _sentence(self, mention: Mention) -> tuple[str, str]:
+    def sentence(self, mention: Mention) -> tuple[str, str]:
         """What comes before and after it in its sentence, which may wrap. Other code in it becomes `_`."""
         lines, index = self._memory.lines, mention.line - 1
         before = lines[index][max(0, mention.column - _REACH) : mention.column]

@@ -67,6 +67,8 @@ def test_a_rename_that_is_not_even_staged_is_followed(project):
         "cited": "src/auth.js",
         "commit": None,
         "renamed_to": "src/auth.ts",
+        "now": "src/auth.ts",
+        "successors": ["src/auth.ts"],
     }
 
 
