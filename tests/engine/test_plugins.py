@@ -156,3 +156,8 @@ def test_a_missing_plugin_stops_a_check_but_not_a_restore_or_the_hook(repo, conf
 def test_an_ignore_that_is_shown_as_an_example_has_no_effect(repo, example):
     repo.commit({A: example.format("<!-- memlint: ignore-file stale -->") + "\n"}, days_ago=200)
     assert repo.check("stale").paths == [A]
+
+
+@pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.py")), ids=lambda example: example.name)
+def test_the_page_shows_each_example_as_it_is(example):
+    assert example.read_text() in (PROJECT / "docs/writing-a-rule.md").read_text()
