@@ -80,7 +80,7 @@ def _installed() -> list[object]:
     return [entry_point.load() for entry_point in entry_points(group="memlint")]
 
 
-def load_plugins(named: Sequence[str] = ()) -> Plugins:
+def load_plugins(named: Sequence[str | ModuleType] = ()) -> Plugins:
     manager = pluggy.PluginManager("memlint")
     manager.add_hookspecs(hookspecs)
     manager.add_hookspecs(hookspecs.PrivateHooks)
@@ -88,11 +88,15 @@ def load_plugins(named: Sequence[str] = ()) -> Plugins:
         if not manager.is_registered(plugin):
             manager.register(plugin)
     for name in dict.fromkeys(named):
-        module = _from_file(Path(name)) if name.endswith(".py") or Path(name).name != name else _by_name(name)
+        module = _module(name) if isinstance(name, str) else name
         if not manager.is_registered(module):
             manager.register(module, name=f"-p {name}")
     manager.check_pending()
     return Plugins(manager)
+
+
+def _module(name: str) -> ModuleType:
+    return _from_file(Path(name)) if name.endswith(".py") or Path(name).name != name else _by_name(name)
 
 
 def _from_file(file: Path) -> ModuleType:
