@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from memlint.checks.freshness.expiry import Expiry as Expiry
     from memlint.checks.freshness.marks import Standing as Standing
     from memlint.checks.integrity.headers import HeaderFault as HeaderFault
+    from memlint.checks.integrity.repeats import Repeat as Repeat
+    from memlint.checks.integrity.start_load import StartLoad as StartLoad
     from memlint.checks.links.broken import Link as Link
     from memlint.checks.loss.losses import Losses as Losses
     from memlint.checks.loss.replay import PastLoss as PastLoss
@@ -57,6 +59,8 @@ _HOMES = {
     "checks.freshness.expiry": ("Expiry",),
     "checks.freshness.marks": ("Standing",),
     "checks.integrity.headers": ("HeaderFault",),
+    "checks.integrity.repeats": ("Repeat",),
+    "checks.integrity.start_load": ("StartLoad",),
     "checks.links.broken": ("Link",),
     "checks.loss.losses": ("Losses",),
     "checks.loss.replay": ("PastLoss", "StoreHistory"),
