@@ -152,4 +152,5 @@ def _folder(path: str) -> str:
     folder = posixpath.normpath(path.replace("\\", "/"))
     if folder.startswith(("/", "../", "~")) or folder == "..":
         raise ValueError(f"stores: {path} is outside the repository; check it with `memlint check {path}`")
+    _globs((f"/{folder}",))
     return folder

@@ -13,9 +13,22 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from memlint import Agent, LoadLimit, LogFile, Project, Store, Tree, UsageEvent, UsageLog, UsageReader
+from memlint import (
+    Agent,
+    LoadLimit,
+    LogFile,
+    Markdown,
+    Project,
+    Store,
+    Tree,
+    UsageEvent,
+    UsageLog,
+    UsageReader,
+    WrittenLink,
+)
 from memlint.agents.plain_log import starts_with_a_plain_record
 from memlint.agents.serena import MEMORY_TOOLS, Serena
+from memlint.agents.support.instructions import file_imports, files_named, files_under, rule_file, with_imports
 from memlint.agents.support.layouts import (
     NO_STORE_BELOW,
     SAMPLES_A_FOLDER,
@@ -26,6 +39,8 @@ from memlint.agents.support.layouts import (
 )
 from memlint.agents.support.logs import byte_lines, head_text
 from memlint.agents.support.shell import files_in_command
+from memlint.engine.agent import InstructionFile
+from memlint.engine.instructions import home_of
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.errors import MemlintError
 from memlint.memory.markdown import listed_files
@@ -37,6 +52,8 @@ _PROJECT_DOCS = frozenset({"readme.md", "claude.md", "agents.md", "changelog.md"
 
 _FILE_TOOLS = {"Read": "read", "Edit": "edit", "MultiEdit": "edit", "Write": "edit"}
 TOOL_PATTERN = f"^({'|'.join(_FILE_TOOLS)}|Bash|mcp__.*({'|'.join(MEMORY_TOOLS)}))$"
+_IMPORT_DEPTH = 4
+_INSTRUCTION_LIMIT = LoadLimit("Claude Code", 4 * 2**20, unit="bytes", effect="skipped", counts="all")
 _LONGEST_SLUG = 200
 _LINES_BEFORE_CWD = 100
 _SIGNS = re.compile(
@@ -70,6 +87,19 @@ def _has_index(tree: Tree, folder: str) -> bool:
 def _holds_code(tree: Tree, folder: str) -> bool:
     prefix = f"{folder}/"
     return sum(path.startswith(prefix) for path in tree.paths) > 2 * len(tree.markdown(folder))
+
+
+def _instruction_files(tree: Tree) -> Iterator[InstructionFile]:
+    own = [path for name in ("CLAUDE.md", "CLAUDE.local.md") for path in files_named(tree, name)]
+    homes = {home_of(path) for path in own}
+    if "." not in homes and (own or files_under(tree, ".claude") or ".claude/settings.json" in tree):
+        own += [path for path in files_named(tree, "AGENTS.md") if home_of(path) not in homes]
+    files = [
+        InstructionFile(path, at_start=posixpath.dirname(path) in ("", ".claude"), limit=_INSTRUCTION_LIMIT)
+        for path in own
+    ]
+    files += (rule_file(tree, path, "paths") for path in files_under(tree, ".claude/rules") if path.endswith(".md"))
+    return with_imports(tree, files, _IMPORT_DEPTH)
 
 
 def config_folder() -> Path:
@@ -192,7 +222,7 @@ def _events(record: Record, time: datetime) -> Iterator[UsageEvent]:
 
 
 class ClaudeCode(Agent):
-    layout, rank = "claude", 50
+    name, layout, rank = "Claude Code", "claude", 50
     store_folders = (".claude/memory", ".agents/memory", ".claude/agent-memory", ".claude/agent-memory/*")
     usage_readers = (UsageReader("claude-code", _is_transcript, _read_transcript),)
 
@@ -228,6 +258,12 @@ class ClaudeCode(Agent):
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
         return dict.fromkeys(store.always_loaded, LoadLimit("Claude Code", "max_chars", "max_lines"))
+
+    def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
+        return _instruction_files(tree)
+
+    def imports(self, markdown: Markdown) -> Iterable[WrittenLink]:
+        return file_imports(markdown)
 
     def memory_folder(self, project: Path) -> Path:
         return _memory_folder(project)

@@ -33,6 +33,7 @@ def _read(file: LogFile) -> UsageLog:
 
 class ClaudeMemoryGem(Agent):
     rank = 10
+    generated_files = (".claude/rules/claude_memory.generated.md",)
     usage_readers = (
         UsageReader("claude_memory", lambda file: has_columns(file, "facts", "predicate", "status"), _read),
     )

@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterator, Mapping
 
 from memlint import Agent, LoadLimit, Store, Tree
-from memlint.agents.support.layouts import SAMPLES_A_FOLDER, is_mostly_markdown, meta_of
+from memlint.agents.support.layouts import SAMPLES_A_FOLDER, meta_of
+from memlint.engine.discovery import is_mostly_markdown
 
 _CONFIG = ".memfs.config.json"
 

@@ -11,10 +11,10 @@ from memlint.agents.support.layouts import (
     NO_STORE_BELOW,
     SAMPLES_A_FOLDER,
     has_memory_header,
-    is_mostly_markdown,
     meta_of,
     spread,
 )
+from memlint.engine.discovery import is_mostly_markdown
 
 
 class Notes(Agent):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from memlint.engine.usage import UsageReader
 from memlint.memory.markdown import Markdown, WrittenLink
@@ -13,12 +13,45 @@ from memlint.model import Store, Tree
 
 
 class LoadLimit(NamedTuple):
-    """How much of a file an agent loads. Each limit is a number, or the name of the option that holds it."""
+    """How much of a file an agent takes. Each limit is a number, or the name of the option that holds it."""
 
     agent: str
     characters: float | str = math.inf
-    """In UTF-16 units."""
     lines: float | str = math.inf
+    unit: Literal["UTF-16 units", "code points", "bytes"] = "UTF-16 units"
+    effect: Literal["cut", "skipped", "refused", "unknown"] = "cut"
+    """Past the limit, text is cut, the whole file is skipped, writes are refused, or the agent's docs do not say."""
+    head: float = 1
+    tail: float = 0
+    """The shares of the limit that a cut keeps from the start and from the end."""
+    counts: Literal["all", "trimmed", "visible"] = "trimmed"
+    """`trimmed` leaves out white space at the ends; `visible`, front matter and HTML comments too."""
+    shared: float = math.inf
+    spent: int = 0
+    """A limit on several files together, and how much of it the others take."""
+
+
+class InstructionFile(NamedTuple):
+    """A file of standing instructions, as one agent sees it."""
+
+    path: str
+    at_start: bool = False
+    """It loads in every conversation that starts at the project's root."""
+    globs: Sequence[str] = ()
+    """It loads only with files that match these."""
+    globs_line: int | None = None
+    limit: LoadLimit | None = None
+
+
+class Unread(NamedTuple):
+    """A file or a store that does not reach the agent for which it was written."""
+
+    path: str
+    reason: str
+    remedy: str
+    line: int | None = None
+    is_doubtful: bool = False
+    """It may be meant so, or the agent may come to it another way."""
 
 
 class Project(NamedTuple):
@@ -30,6 +63,8 @@ class Project(NamedTuple):
 
 
 class Agent:
+    name = ""
+    """As its users know it."""
     layout = ""
     """The layout of the stores that it finds."""
     rank = 0
@@ -37,6 +72,10 @@ class Agent:
     store_folders: Sequence[str] = ()
     """Patterns for where its stores usually are. A link in such a place is followed."""
     usage_readers: Sequence[UsageReader] = ()
+    generated_files: Sequence[str] = ()
+    """Its output among the instruction files, which nobody edits."""
+    lenient_keys: Sequence[str] = ()
+    """Front-matter keys of its instruction files whose values need not be valid YAML."""
 
     def stores(self, tree: Tree) -> Iterable[Store]:
         return ()
@@ -51,6 +90,26 @@ class Agent:
 
     def links(self, markdown: Markdown) -> Iterable[WrittenLink]:
         """Those in a syntax of its own."""
+        return ()
+
+    def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
+        """Those that it can load, with what they import. None where the tree shows no sign of this agent."""
+        return ()
+
+    def imports(self, markdown: Markdown) -> Iterable[WrittenLink]:
+        """The files that an instruction file names in a syntax of this agent's own."""
+        return ()
+
+    def loader(self, store: Store) -> str | None:
+        """Who is given the `always_loaded` files of one of its own stores at every start."""
+        return self.name or None
+
+    def unread(self, tree: Tree, stores: Sequence[Store]) -> Iterable[Unread]:
+        """What was written for it, and never reaches it. `stores` are its own."""
+        return ()
+
+    def local_files(self, tree: Tree) -> Iterable[str]:
+        """Files and folders in the tree that it means to stay on one machine."""
         return ()
 
     def memory_folder(self, project: Path) -> Path | None:

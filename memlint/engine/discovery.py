@@ -6,12 +6,14 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from memlint.config import Config, glob_matcher
 from memlint.engine.agent import Agent
+from memlint.engine.instructions import real_path
 from memlint.git.trees import ObjectTree
-from memlint.model import Store, Tree, is_under
+from memlint.model import Store, Tree, is_markdown, is_under
 from memlint.text import shell_word
 
 Layout = Callable[[Tree], Iterable[Store]]
@@ -44,20 +46,19 @@ class Discovery:
         for link, destination in self.linked_stores(tree).items():
             if destination is None:
                 yield f"{link} is a link out of the repository; check it with `memlint check {shell_word(link)}`"
-        for folder in self._config.stores or ():
-            if not tree.markdown(folder) and folder not in tree:
-                yield f"{self._config.source} names the store {folder}, which holds no Markdown that git would keep"
+        for entry in self._config.stores or ():
+            if not (tree.markdown(entry) or entry in tree or _matching(tree, entry)):
+                yield f"{self._config.source} names the store {entry}, which matches no Markdown that git would keep"
 
     def _candidates(self, tree: ObjectTree) -> list[Store]:
         found: list[Store] = []
         for store in (store for layout in self._layouts for store in layout(tree)):
             # Two stores can share a folder, but a second opinion on the same files is no second store.
-            if all(set(store.files).isdisjoint(other.files) for other in found if other.path == store.path):
+            rivals = () if store.holds_instructions else (other for other in found if other.path == store.path)
+            if all(set(store.files).isdisjoint(other.files) for other in rivals):
                 found.append(store)
         if self._config.stores is not None:
-            found = list(
-                dict.fromkeys(store for folder in self._config.stores for store in self._at(tree, folder, found))
-            )
+            found = self._configured(tree, self._config.stores, found)
         else:
             for folder in filter(None, self.linked_stores(tree).values()):
                 if not any(is_under(store.path, folder) for store in found):
@@ -66,20 +67,54 @@ class Discovery:
             found = self._with_named(tree, path, found)
         return found
 
+    def _configured(self, tree: ObjectTree, entries: Sequence[str], found: Sequence[Store]) -> list[Store]:
+        """Each entry is a folder, a file or a glob."""
+        paths = [path for entry in entries for path in _matching(tree, entry) or [entry]]
+        files = {real_path(tree, path) for path in paths if path in tree and is_markdown(path)}
+        folders = (path for path in paths if not (path in tree and is_markdown(path)))
+        stores = list(dict.fromkeys(store for folder in folders for store in self._at(tree, folder, found)))
+        files.difference_update(*(store.files for store in stores))
+        for store in found:
+            if part := files.intersection(store.files):
+                stores.append(replace(store, files=sorted(part), guarded=part.intersection(store.guarded)))
+                files -= part
+        return self._with_files(tree, files, stores)
+
     def _at(self, tree: ObjectTree, folder: str, found: Sequence[Store]) -> list[Store]:
         """The stores that a configured folder stands for: those found in it, and the rest of it."""
         if folder in tree.links:
             folder = tree.link_destination(folder) or folder
         inner, whole = [store for store in found if is_under(store.path, folder)], self._whole_folder(tree, folder)
-        return _widened(inner, whole) if any(store.path == folder for store in inner) else [*inner, whole]
+        if any(store.path == folder and not store.holds_instructions for store in inner):
+            return _widened(inner, whole)
+        instructions = [store for store in found if store.holds_instructions and store not in inner]
+        if instructions and set(whole.files) <= set(instructions[0].files):
+            return [replace(instructions[0], files=whole.files)]
+        return [*inner, whole]
 
     def _with_named(self, tree: ObjectTree, path: str, found: list[Store]) -> list[Store]:
-        files = [path] if path in tree else tree.markdown(path)
-        if {file for store in found for file in store.files}.intersection(files):
+        files = {path} if path in tree else set(tree.markdown(path))
+        if any(not files.isdisjoint(store.files) for store in found if not store.holds_instructions):
             return _widened(found, self._whole_folder(tree, ".")) if path == "." else found
-        folder = (posixpath.dirname(path) or ".") if path in tree else path
-        home = next((s for s in found if s.path == folder), None) or replace(self._whole_folder(tree, folder), files=())
-        return [*(store for store in found if store is not home), replace(home, files=[*home.files, *files])]
+        for store in (store for store in found if store.holds_instructions):
+            if path == "." and not is_mostly_markdown(tree):
+                return found  # the project's own README and docs are no memories
+            texts = set(map(tree.text, store.files)) - {""}
+            files = {file for file in files.difference(store.files) if tree.text(file) not in texts}
+        return self._with_files(tree, files, found, None if path in tree else path)
+
+    def _with_files(
+        self, tree: ObjectTree, files: Iterable[str], found: list[Store], folder: str | None = None
+    ) -> list[Store]:
+        """Each file joins the store of `folder`; by default, of its own."""
+        by_folder: dict[str, list[str]] = {}
+        for file in files:
+            by_folder.setdefault(folder or posixpath.dirname(file) or ".", []).append(file)
+        for place, members in by_folder.items():
+            homes = (store for store in found if store.path == place and not store.holds_instructions)
+            home = next(homes, None) or replace(self._whole_folder(tree, place), files=())
+            found = [*(store for store in found if store is not home), replace(home, files=[*home.files, *members])]
+        return found
 
     def _whole_folder(self, tree: ObjectTree, folder: str) -> Store:
         adopted = (agent.adopt(tree, folder) for agent in self._agents)
@@ -89,7 +124,7 @@ class Discovery:
         """Each file goes to the deepest store that wants it."""
         is_excluded = glob_matcher(self._config.exclude)
         taken: set[str] = set()
-        shared = []
+        shared: dict[tuple[str, str], Store] = {}
         for store in sorted(stores, key=lambda s: (s.path == ".", -s.path.count("/"))):
             files = [
                 path
@@ -99,8 +134,24 @@ class Discovery:
             taken.update(files)
             if files:
                 guarded = [path for path in store.guarded if not is_excluded(path)]
-                shared.append(replace(store, files=files, guarded=guarded))
-        return sorted(shared, key=lambda store: store.path)
+                if same := shared.get((store.path, store.layout)):
+                    files, guarded = sorted([*same.files, *files]), [*same.guarded, *guarded]
+                shared[store.path, store.layout] = replace(store, files=files, guarded=guarded)
+        return sorted(shared.values(), key=lambda store: store.path)
+
+
+def is_mostly_markdown(tree: Tree) -> bool:
+    return 2 * len(tree.markdown()) >= sum(not path.startswith(".") for path in tree.paths)
+
+
+def _matching(tree: Tree, entry: str) -> list[str]:
+    """The folders and Markdown files that a glob names. Empty for an entry that is a plain path."""
+    if not any(sign in entry for sign in "*?[") or entry in tree or tree.markdown(entry):
+        return []
+    matches = glob_matcher((f"/{entry}",))
+    # The outermost match stands for all that is in it.
+    places = (accumulate(path.split("/"), posixpath.join) for path in tree.markdown() if matches(path))
+    return list(dict.fromkeys(next(filter(matches, parents)) for parents in places))
 
 
 def _widened(stores: Sequence[Store], whole: Store) -> list[Store]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from memlint import Tree
 from memlint.memory import front_matter
+from memlint.memory.markdown import listed_files
+from memlint.model import INDEX
 
 NO_STORE_BELOW = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
@@ -39,9 +42,12 @@ def has_memory_header(meta: Mapping[str, Any]) -> bool:
     )
 
 
-def is_mostly_markdown(tree: Tree) -> bool:
-    return 2 * len(tree.markdown()) >= sum(not path.startswith(".") for path in tree.paths)
-
-
 def spread(files: Sequence[str], most: int) -> Sequence[str]:
     return files[:: -(-len(files) // most)] if files else files
+
+
+def index_in(tree: Tree, folder: str, name: str = INDEX) -> str | None:
+    """The folder's file of this name, if it lists about half of the others or more."""
+    index, files = posixpath.normpath(f"{folder}/{name}"), tree.markdown(folder)
+    listed = listed_files(index, tree.text(index)).intersection(files)
+    return index if listed and 2 * (len(listed) + 1) >= len(files) else None

@@ -1,0 +1,33 @@
+"""Gemini CLI: its context files and their imports, and its folder of memories."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator
+
+from memlint import Agent, Markdown, Store, Tree, WrittenLink
+from memlint.agents.support.instructions import file_imports, files_named, with_imports
+from memlint.agents.support.layouts import folders_named, index_in
+from memlint.engine.agent import InstructionFile
+from memlint.model import INDEX
+
+_IMPORT_DEPTH = 5
+
+
+class Gemini(Agent):
+    name, layout, rank = "Gemini CLI", "gemini", 30
+    store_folders = (".gemini/memory",)
+
+    def stores(self, tree: Tree) -> Iterator[Store]:
+        private = (f for f in folders_named(tree, "memory/") if "/.gemini/tmp/" in f"/{f}")
+        for folder in (*folders_named(tree, ".gemini/memory/"), *private):
+            main = {f"{folder}/{INDEX}"}
+            index = index_in(tree, folder)
+            yield Store(folder, self.layout, tree.markdown(folder), index=index, always_loaded=main, guarded=main)
+
+    def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
+        files = (InstructionFile(path, not posixpath.dirname(path)) for path in files_named(tree, "GEMINI.md"))
+        return with_imports(tree, files, _IMPORT_DEPTH)
+
+    def imports(self, markdown: Markdown) -> Iterable[WrittenLink]:
+        return file_imports(markdown)
