@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from memlint.checks.integrity.repeats import Repeat as Repeat
     from memlint.checks.integrity.start_load import StartLoad as StartLoad
     from memlint.checks.links.broken import Link as Link
+    from memlint.checks.loading.startup import Startup as Startup
     from memlint.checks.loss.losses import Losses as Losses
     from memlint.checks.loss.replay import PastLoss as PastLoss
     from memlint.checks.loss.replay import StoreHistory as StoreHistory
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
     from memlint.checks.recall.salience import Salience as Salience
     from memlint.dates import iso_time as iso_time
     from memlint.engine.agent import Agent as Agent
+    from memlint.engine.agent import InstructionFile as InstructionFile
     from memlint.engine.agent import LoadLimit as LoadLimit
     from memlint.engine.agent import Project as Project
+    from memlint.engine.agent import Unread as Unread
     from memlint.engine.change import Change as Change
     from memlint.engine.history import History as History
     from memlint.engine.hookspecs import hookimpl as hookimpl
@@ -62,6 +65,7 @@ _HOMES = {
     "checks.integrity.repeats": ("Repeat",),
     "checks.integrity.start_load": ("StartLoad",),
     "checks.links.broken": ("Link",),
+    "checks.loading.startup": ("Startup",),
     "checks.loss.losses": ("Losses",),
     "checks.loss.replay": ("PastLoss", "StoreHistory"),
     "checks.loss.timeline": ("Sample",),
@@ -70,7 +74,7 @@ _HOMES = {
     "checks.recall.recall": ("Recall",),
     "checks.recall.salience": ("Salience",),
     "dates": ("iso_time",),
-    "engine.agent": ("Agent", "LoadLimit", "Project"),
+    "engine.agent": ("Agent", "InstructionFile", "LoadLimit", "Project", "Unread"),
     "engine.change": ("Change",),
     "engine.history": ("History",),
     "engine.hookspecs": ("hookimpl",),

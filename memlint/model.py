@@ -13,7 +13,8 @@ from typing import Any, Literal
 Level = Literal["note", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("note", "warning", "error")
 INDEX = "MEMORY.md"
-MARKDOWN_ENDINGS = (".md", ".MD", ".markdown")
+# Rule files are Markdown under other names.
+MARKDOWN_ENDINGS = (".md", ".MD", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
 
 
 class Skip(Exception):
