@@ -4,7 +4,9 @@ source "$GITHUB_ACTION_PATH/action/environment.sh"
 # The path may be a store that the change deleted.
 folder="${CHECK_PATH:-.}"
 while [[ ! -d "$folder" ]]; do folder=$(dirname -- "$folder"); done
-cd -- "$folder"
+cd -P -- "$folder"
+# From the top of the checkout: git would take a committed folder with HEAD, objects and config for a repository.
+while [[ ! -e .git && "$PWD" != "$(dirname -- "$PWD")" ]]; do cd ..; done
 
 fetch() {
   export GIT_TERMINAL_PROMPT=0

@@ -14,7 +14,13 @@ from memlint.engine.report import Check, Report
 from memlint.engine.session import open_session
 from memlint.engine.target import Request
 from memlint.errors import MemlintError
+from memlint.memory.secrets import redact
 from memlint.text import printable
+
+
+def _shown(text: str) -> str:
+    """pytest does the printing, so this is where text leaves memlint."""
+    return printable(redact(text))
 
 
 class MemoryChecks:
@@ -24,10 +30,17 @@ class MemoryChecks:
         option = session.config.option
         try:
             self._report = run.check(
-                open_session(Request(base=option.memlint_base, strict=option.memlint_strict, needs_every_plugin=True))
+                open_session(
+                    Request(
+                        base=option.memlint_base,
+                        strict=option.memlint_strict,
+                        plugins=option.memlint_plugin,
+                        needs_every_plugin=True,
+                    )
+                )
             )
         except MemlintError as error:
-            raise pytest.UsageError(printable(f"memlint: {error}")) from None
+            raise pytest.UsageError(_shown(f"memlint: {error}")) from None
         self._root = self._report.root
         self._checks: dict[Path, list[Check]] = {}
         for check in self._report.checks():
@@ -54,7 +67,7 @@ class MemoryChecks:
 
     def _collector(self, parent: pytest.Collector, path: Path) -> Subject:
         checks = self._checks[path]
-        name = printable(checks[0].path)
+        name = _shown(checks[0].path)
         return Subject.from_parent(parent, path=path, name=name, nodeid=name, checks=checks, report=self._report)
 
 
@@ -76,7 +89,7 @@ class CheckItem(pytest.Item):
         self._check, self._report = check, report
         self.add_marker("memlint")
         if check.skip and not check.findings:
-            self.add_marker(pytest.mark.skip(reason=printable(check.skip)))
+            self.add_marker(pytest.mark.skip(reason=_shown(check.skip)))
 
     def runtest(self) -> None:
         failures = self._check.crash.splitlines() if self._check.crash else []
@@ -85,9 +98,9 @@ class CheckItem(pytest.Item):
                 failures.append(str(finding))
             elif finding.level == "warning" and not finding.existing:
                 # Given the memory's own path, Python would print its line raw, secrets and all.
-                warnings.warn_explicit(printable(str(finding)), UserWarning, "<memlint>", 0, module="memlint")
+                warnings.warn_explicit(_shown(str(finding)), UserWarning, "<memlint>", 0, module="memlint")
         if failures:
-            pytest.fail("\n".join(map(printable, failures)), pytrace=False)
+            pytest.fail("\n".join(map(_shown, failures)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.nodeid

@@ -12,6 +12,7 @@ import click
 
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.fixes import apply_fixes, planned_fixes
+from memlint.commands.shared.outlet import save_report
 from memlint.engine import run
 from memlint.engine.report import Report, Style
 from memlint.engine.session import Session, open_session
@@ -74,7 +75,7 @@ class _Destinations:
 
     def send(self, session: Session, report: Report, verbose: int, quiet: int) -> None:
         for reporter, file in self._files:
-            _save(file, run.render(session, reporter, replace(report, style=Style(verbose))))
+            save_report(file, run.render(session, reporter, replace(report, style=Style(verbose))))
         terminal.emit(run.render(session, self._reporter, replace(report, style=terminal.style(verbose - quiet))))
         for crash in () if self._shows_crashes else report.crashes:
             for line in (f"the rule {crash.rule} crashed on {crash.path}:", *crash.traceback.splitlines()):
@@ -93,15 +94,6 @@ def _report_file(session: Session, report: str) -> tuple[Callable[..., str], Pat
     if not file:
         raise MemlintError(f"--report {report}: write it as FORMAT:FILE, such as sarif:memlint.sarif")
     return _reporter(session, name), Path(file)
-
-
-def _save(file: Path, text: str) -> None:
-    # Not by renaming a draft: the file may be a pipe, or one that a CI runner holds open.
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, "utf-8", "backslashreplace")
-    except OSError as error:
-        raise MemlintError(f"cannot write the report {file}: {error.strerror}") from None
 
 
 def _list_checks(session: Session) -> int:

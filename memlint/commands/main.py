@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import io
 import os
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 import click
 
 from memlint import __version__
+from memlint.commands.shared.outlet import guarded_streams
 from memlint.errors import ExitCode, MemlintError
-from memlint.memory.secrets import redact
 from memlint.text import nearest, printable
 
 _INTERRUPTED = 130
@@ -57,13 +55,29 @@ def memlint() -> None:
 
 
 def run(args: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    with guarded_streams() as output:
+        code = _exit_code(args)
+        output.flush()
+        # A reader such as `head` may leave early, and the verdict stands.
+        if output.failure and not isinstance(output.failure, BrokenPipeError):
+            click.echo(f"memlint: cannot write the output: {output.failure.strerror}", err=True)
+            return code if code == ExitCode.BUG else ExitCode.USAGE
+        return code
+
+
+def _require_a_folder() -> None:
     try:
+        os.getcwd()
+    except OSError:
+        raise MemlintError("the current folder no longer exists; `cd` to one that does") from None
+
+
+def _exit_code(args: Sequence[str]) -> int:
+    try:
+        _require_a_folder()
         return int(memlint.main(list(args), "memlint", standalone_mode=False) or ExitCode.PASSED)
     except MemlintError as error:
-        click.echo(printable(redact(f"memlint: {error}")), err=True)
+        click.echo(printable(f"memlint: {error}"), err=True)
         return ExitCode.USAGE
     except click.ClickException as error:
         error.show()
@@ -73,7 +87,7 @@ def run(args: Sequence[str]) -> int:
     except Exception:
         import traceback
 
-        for line in redact(traceback.format_exc()).splitlines():
+        for line in traceback.format_exc().splitlines():
             click.echo(printable(line), err=True)
         click.echo("memlint: this is a bug in memlint or in a plugin", err=True)
         return ExitCode.BUG

@@ -95,7 +95,7 @@ class Execution:
                 outcome.refusal = outcome.refusal or str(error)
             except Exception:
                 if name not in outcome.crashes:
-                    outcome.crashes[name] = Crash(name, path, redact(traceback.format_exc()))
+                    outcome.crashes[name] = Crash(name, path, traceback.format_exc())
             else:
                 outcome.checked[name].append(path)
 
@@ -109,6 +109,7 @@ class Execution:
         source = written = None
         if memory and line and 0 < line <= len(memory.lines):
             if self._shown_lines[0] != path:
+                # Only the whole text shows that a line is part of a private key.
                 self._shown_lines = path, redact(memory.text).split("\n")
             source, written = self._shown_lines[1][line - 1], memory.lines[line - 1]
         rank = min(max(0, LEVELS.index(setting.level) - finding.minor), LEVELS.index(finding.at_most))

@@ -19,7 +19,7 @@ from memlint.text import shell_word
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """A finding with all that the engine adds. No text in it holds a secret."""
+    """A finding with all that the engine adds. A plugin may send it anywhere, so no quoted text holds a secret."""
 
     rule: str
     level: Level

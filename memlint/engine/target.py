@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
+from types import ModuleType
 from typing import Literal, NamedTuple
 
 from memlint.errors import MemlintError
@@ -36,7 +37,7 @@ class Request:
     strict: bool = False
     keyword: str | None = None
     overrides: Sequence[str] = ()
-    plugins: Sequence[str] = ()
+    plugins: Sequence[str | ModuleType] = ()
     may_be_missing: bool = False
     """Whether a path may name what neither the disk nor git holds, such as an archived memory."""
     proposed: Mapping[str, bytes | None] | None = None

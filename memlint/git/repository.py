@@ -175,14 +175,37 @@ class _IgnoreRules:
 
 def find_repository(folder: Path) -> Repository | None:
     """The repository that holds `folder`, with a running hook's temporary index if it is that hook's."""
-    own = _open(folder, {})
+    own = _open(_trusted_start(folder), {})
     inherited = {name: os.path.abspath(os.environ[name]) for name in LOCATING_VARIABLES if os.environ.get(name)}
     if not inherited:
         return own
-    hooked = _open(Path.cwd(), inherited)
+    hooked = _open(Path.cwd() if "GIT_DIR" in inherited else _trusted_start(Path.cwd()), inherited)
     if hooked and own and hooked.git_dir == own.git_dir:
         return _open(own.root, inherited)
     return own or (hooked if hooked and folder.is_relative_to(hooked.root) else None)
+
+
+def _trusted_start(folder: Path) -> Path:
+    """Where git may begin its search for the repository that holds `folder`.
+
+    git takes any folder with `HEAD`, `objects` and `refs` for a repository, and runs the programs that its `config`
+    names. Anyone can commit such a folder, but nobody can commit a `.git`.
+    """
+    for place in (folder, *folder.parents):
+        if place.name == ".git" or os.path.lexists(place / ".git") or place == place.parent:
+            break
+        if os.path.lexists(place / "HEAD"):
+            above = _trusted_start(place.parent)
+            return folder if _is_own_bare_repository(place, _open(above, {})) else above
+    return folder
+
+
+def _is_own_bare_repository(folder: Path, around: Repository | None) -> bool:
+    if around and not around.is_bare and around.git.run("ls-files", "--", f":(literal){folder}"):
+        return False
+    # An unpacked archive has nothing around it to ask. With no working tree, git has no file to run a filter on.
+    found = _open(folder, {})
+    return found is not None and found.is_bare
 
 
 def _open(folder: Path, environment: Mapping[str, str]) -> Repository | None:

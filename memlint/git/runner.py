@@ -36,9 +36,9 @@ _SETTINGS = (
     "log.follow=false",
     "log.showRoot=true",
     "log.showSignature=false",
-    # A partial clone would otherwise go to the network once for each missing object.
-    "protocol.allow=never",
 )
+# A partial clone would otherwise go to the network for each missing object. No config can overrule these.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _COMMAND = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting))]
 _PIPE_BYTES = 1 << 20
 
@@ -56,7 +56,7 @@ class Git:
         except ImportError:
             raise MemlintError("git was not found on PATH; install git and try again") from None
         self._git = git.Git(folder)
-        self._environment = {"GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1", **(environment or {})}
+        self._environment = {**_OFFLINE, "GIT_FLUSH": "1", **(environment or {})}
 
     def spawn(self, *args: str) -> Any:
         """A running process with all three pipes open. It is ended when the last reference goes."""

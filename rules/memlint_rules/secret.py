@@ -5,12 +5,13 @@ from memlint import Finding, rule
 
 @rule("secret", level="error", affected_by=())
 def secret(secrets: Sequence[tuple[int, str, str]]) -> Iterator[Finding]:
-    """The memory holds a token of a known format, or a private key.
+    """The memory holds a token of a known format, a private key, or a password in a URL.
 
     Agents write down what they see, credentials too. memlint never prints the secret, under this rule or any
     other. It knows only fixed formats (GitHub, GitLab, AWS, Anthropic, OpenAI, OpenRouter, Google, Slack,
-    Stripe, npm, PyPI, Hugging Face, SendGrid, Telegram and a few more), and passes over placeholders. For
-    passwords and the rest of the repository, run a full scanner such as gitleaks or TruffleHog.
+    Stripe, npm, PyPI, Hugging Face, SendGrid, Telegram and a few more), and passes over placeholders. A
+    password in a URL is a warning, as its shape does not prove it real; a plain word on a local host is nothing.
+    For other passwords and the rest of the repository, run a full scanner such as gitleaks or TruffleHog.
 
     Example: a GitHub token pasted into a note on how to release.
 
@@ -22,5 +23,6 @@ def secret(secrets: Sequence[tuple[int, str, str]]) -> Iterator[Finding]:
             line=line,
             key=digest,
             data={"kind": kind},
+            at_most="warning" if kind == "password in a URL" else "error",
             remedy="remove it; if it was ever committed, revoke it too",
         )

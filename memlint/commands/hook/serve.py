@@ -20,7 +20,6 @@ def serve_and_exit() -> None:
     gc.disable()
     try:
         serve()
-        sys.stdout.flush()
     finally:
         os._exit(0)
 
@@ -33,12 +32,22 @@ def serve(now: float | None = None) -> None:
         call = _read_call()
         event = call.get("hook_event_name") or "PostToolUse"
         if note := _answer(call, str(event), time.time() if now is None else now):
-            print(json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": note}}))
+            _print(json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": note}}))
     except Exception as error:
-        from memlint.memory.secrets import redact
-        from memlint.text import printable
+        _complain(str(error))
 
-        print(printable(redact(f"memlint hook: {error}")), file=sys.stderr)
+
+def _print(line: str, *, err: bool = False) -> None:
+    from memlint.commands.shared.outlet import guarded_streams
+
+    with guarded_streams():
+        print(line, file=sys.stderr if err else sys.stdout)
+
+
+def _complain(cause: str) -> None:
+    from memlint.text import printable
+
+    _print(printable(f"memlint hook: {cause}"), err=True)
 
 
 def _read_call() -> dict[str, object]:
@@ -118,7 +127,7 @@ def _record(spool: Spool, now: float, records: list[dict[str, object]]) -> None:
     try:
         spool.append(now, records)
     except OSError as error:
-        print(f"memlint hook: cannot write to {spool.folder}: {error.strerror}", file=sys.stderr)
+        _complain(f"cannot write to {spool.folder}: {error.strerror}")
 
 
 def _may_be_memory(file: str, owner: Spool, now: float) -> bool:

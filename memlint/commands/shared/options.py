@@ -71,11 +71,13 @@ change = _together(
     ),
     click.option("--base-exact", metavar="REV", help="Measure the change from REV itself, as for a force push."),
 )
+place = _together(
+    claude, click.option("--code", metavar="DIR", help="The repository that citations refer to, if it is another.")
+)
 evidence = _together(
-    claude,
-    click.option("--code", metavar="DIR", help="The repository that citations refer to, if it is another."),
+    place,
     click.option("--usage", metavar="LOG", multiple=True, help="Read one more usage log."),
     settings,
 )
 reason = click.option("--reason", metavar="TEXT", default="", help="Why, for the record.")
-decision = _together(click.argument("paths", nargs=-1, required=True, metavar="PATH..."), reason, claude, plugins, now)
+decision = _together(click.argument("paths", nargs=-1, required=True, metavar="PATH..."), reason, place, plugins, now)
