@@ -13,8 +13,8 @@ import pyromark
 
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{1,30}:")
 _ENTRY_START = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
-
-
+# To Markdown, a fence right below `<example>` is HTML. To its author and to an agent, it is code.
+_TAG_ABOVE_A_FENCE = re.compile(r"^[ \t]*+</?\w[^<>\n]*+>[ \t]*+(?=\n[ \t]*+```)", re.MULTILINE)
 _OPTIONS = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_FOOTNOTES
 
 
@@ -102,7 +102,8 @@ class Markdown:
 
     @cached_property
     def _parsed(self) -> list[_Element]:
-        return list(_elements(self.text.split("\n", self.body_line - 1)[-1], self.body_line))
+        body = self.text.split("\n", self.body_line - 1)[-1]
+        return list(_elements(_TAG_ABOVE_A_FENCE.sub("", body) if ">\n" in body else body, self.body_line))
 
 
 def _code_span(span: _Element) -> CodeSpan:

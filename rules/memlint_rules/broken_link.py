@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from memlint import Finding, Link, Memory, rule
 from memlint_rules._wording import APPLY_THE_FIX, some_of
@@ -8,12 +9,13 @@ _MANY = 10
 
 @rule("broken-link", level="error", affected_by=())
 def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
-    """An index entry, or a link to another memory, leads nowhere.
+    """An index entry, an `@import` or a link to another memory leads nowhere.
 
     An agent finds its memories through the index, so a dead entry is an error. Any other dead link is a
     warning, or a note in a journal, an inactive memory or a basic-memory note. Markdown links,
     `[[wikilinks]]` (to a file's name or its `name` key) and Serena's `mem:` names are followed. Links in code, to
     git-ignored files and to archived memories are left alone. When most of a long index is dead, that is one finding.
+    An example such as `[Title](file.md)`, and a wikilink that was never a memory's name, are notes.
 
     Example: `- [Deploys](deploys.md)` in `MEMORY.md`, after `deploys.md` was renamed.
 
@@ -23,7 +25,9 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     broken = [link for link in links if link.is_broken]
     if not broken:
         return
-    dead, entries = [link for link in broken if link.is_entry and not link.fix], sum(link.is_entry for link in links)
+    dead = [link for link in broken if link.is_entry and not link.fix]
+    entries = sum(link.is_entry for link in links)
+    ceiling: Literal["warning", "error"] = "warning" if memory.store.holds_instructions else "error"
     if len(dead) > _MANY and 2 * len(dead) > entries:
         broken = [link for link in broken if link.fix or not link.is_entry]
         yield Finding(
@@ -31,6 +35,7 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
             line=dead[0].line,
             key="",
             data={"targets": [link.target for link in dead]},
+            at_most=ceiling,
             existing=all(link.was_broken for link in dead),
             remedy="commit the missing memories, bring them back with `memlint restore`, or remove their entries",
         )
@@ -38,8 +43,9 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     is_harmless = not memory.is_index and (memory.is_journal or memory.is_inactive or "permalink" in memory.meta)
     for link in broken:
         fate = f"leads nowhere: that memory is now {link.renamed_to}" if link.renamed_to else "leads nowhere"
+        kind = "import" if link.is_import else "entry" if link.is_entry else "link"
         yield Finding(
-            f"the {'entry' if link.is_entry else 'link'} {link.target} {fate}",
+            f"the {kind} {link.target} {fate}",
             line=link.line,
             column=link.column,
             end_column=link.end_column,
@@ -47,7 +53,15 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
             data={"target": link.target, "renamed_to": link.renamed_to},
             fix=link.fix,
             minor=not link.is_entry,
-            at_most="note" if is_harmless else "error",
+            at_most="note" if is_harmless or link.is_doubtful else ceiling,
             existing=link.was_broken,
-            remedy=APPLY_THE_FIX if link.fix else "correct or remove the link, or `memlint restore` its target",
+            remedy=_remedy(link),
         )
+
+
+def _remedy(link: Link) -> str:
+    if link.fix:
+        return APPLY_THE_FIX
+    if link.is_import:
+        return "correct or remove the import; its path starts from this file's folder"
+    return "correct or remove the link; if its target was lost, `memlint restore` brings it back"

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from memlint import Finding, Memory, rule
 
 _MARKER = re.compile(r"(<{7}|={7}|>{7})(?: |$)")
-_FENCE = re.compile(r"[ \t]*+(?:```|~~~)")
 
 
 @rule("conflict-marker", level="error", affected_by=())
@@ -18,20 +17,18 @@ def conflict_marker(memory: Memory) -> Iterator[Finding]:
 
     Remedy: keep the right side, and delete the markers.
     """
-    start, is_divided, is_fenced, is_example = 0, False, False, False
+    start, is_divided = 0, False
     for number, line in enumerate(memory.lines, 1) if "<<<<<<<" in memory.text else ():
         marker = match[1][0] if (match := _MARKER.match(line)) else None
         if marker == "<":
-            start, is_divided, is_example = number, False, is_fenced
+            start, is_divided = number, False
         elif marker == "=":
             is_divided = True
         elif marker == ">" and start and is_divided:
             yield Finding(
                 f"an unresolved merge runs to line {number}",
                 line=start,
-                at_most="note" if is_example else "error",
+                at_most="note" if start in memory.markdown.code_lines else "error",
                 remedy="keep the right side, and delete the markers",
             )
             start = 0
-        elif _FENCE.match(line) and not (start and is_divided):
-            is_fenced = not is_fenced

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from memlint import Finding, Fix, Link, Memory, rule
 from memlint_rules._wording import APPLY_THE_FIX
@@ -6,10 +6,11 @@ from memlint_rules._wording import APPLY_THE_FIX
 
 @rule("duplicate", level="warning", affected_by=())
 def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
-    """The memory has the same body as another in its store, or an index lists a memory twice.
+    """The memory has the same body as another in its store or is wholly inside one, or an index lists it twice.
 
     Two copies drift apart, and then the agent reads a contradiction. Bodies that share nine tenths of their
-    words, in much the same order, count as the same, unless one is a journal.
+    words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
+    sections, may have several entries that say different things. Instruction files may copy each other.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
@@ -28,19 +29,25 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
 
 
 @rule("duplicate", level="warning", affected_by=())
-def repeated_entry(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
-    first_lines: dict[tuple[str, str], int] = {}
-    for link in links:
-        if not link.is_entry:
-            continue
-        first = first_lines.setdefault((link.path, link.target.partition("#")[2]), link.line)
-        if first != link.line:
-            text = memory.lines[link.line - 1]
-            fix = Fix(link.line, text, None) if text.strip() == memory.lines[first - 1].strip() else None
-            yield Finding(
-                f"{link.target} is already listed on line {first}",
-                line=link.line,
-                key=link.target,
-                fix=fix,
-                remedy=APPLY_THE_FIX if fix else "merge the two entries",
-            )
+def inside_another(enclosed: Mapping[str, str]) -> Iterator[Finding]:
+    for path, outer in enclosed.items():
+        yield Finding(
+            f"is wholly inside {outer}",
+            path=path,
+            data={"original": outer, "share": 1},
+            remedy="run `memlint archive PATH`, or put a link in place of its text in the longer memory",
+        )
+
+
+@rule("duplicate", level="warning", affected_by=())
+def repeated_entry(memory: Memory, repeated_entries: Sequence[tuple[Link, int]]) -> Iterator[Finding]:
+    for link, first in repeated_entries:
+        text = memory.lines[link.line - 1]
+        fix = Fix(link.line, text, None) if text.strip() == memory.lines[first - 1].strip() else None
+        yield Finding(
+            f"{link.target} is already listed on line {first}",
+            line=link.line,
+            key=link.target,
+            fix=fix,
+            remedy=APPLY_THE_FIX if fix else "merge the two entries",
+        )

@@ -11,8 +11,9 @@ def front_matter(memory: Memory, header_faults: Sequence[HeaderFault], previous:
     """The front matter does not parse, or it parses but loses or garbles a value.
 
     An agent chooses memories by their `description`, so a broken header hides one. No key is required. It is
-    a warning when a value is cut at ` #`, a key is given twice, a date or a lifetime cannot be read, or the
-    last change took away the `name`, `description` or `type`.
+    a warning when a value is cut at ` #`, a key is given twice, a date or a lifetime cannot be read, one header
+    hides a second below it, or the last change took away the `name`, `description` or `type`. In an instruction
+    file it is never more than a warning, and Cursor's unquoted `globs` are no fault.
 
     Example: `description: Deploy: use staging` does not parse, and `description: PR #526 notes` is read as `PR`.
 
@@ -25,6 +26,7 @@ def front_matter(memory: Memory, header_faults: Sequence[HeaderFault], previous:
             key=fault.key,
             fix=fault.fix,
             minor=not fault.is_fatal,
+            at_most="warning" if memory.store.holds_instructions else "error",
             remedy=APPLY_THE_FIX if fault.fix else "edit the front matter",
         )
     if previous and not any(fault.is_fatal for fault in header_faults):

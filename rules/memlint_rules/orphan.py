@@ -8,8 +8,8 @@ def orphan(store: Store, orphans: Sequence[Memory]) -> Iterator[Finding]:
     """No index leads to the memory, so the agent will not know that it exists.
 
     This applies only to a store with a `MEMORY.md` index. A chain of links from the index is enough, and so is
-    the file's name in plain text, or its folder's name in the index. Inactive memories, a README and journals
-    in a subfolder need no entry.
+    the file's name in plain text, or its folder's name in the index. An instruction file that leads to the memory
+    serves as well. Inactive memories, a README and journals in a subfolder need no entry.
 
     Example: the agent wrote `deploys.md`, and the edit that added it to `MEMORY.md` failed.
 

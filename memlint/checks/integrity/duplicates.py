@@ -1,15 +1,17 @@
-"""Memories with the same body, or nearly, found without comparing every pair."""
+"""Memories with the same body, or nearly, or wholly inside another, found without comparing every pair."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 from memlint.engine.fixtures import fixture
-from memlint.engine.session import Session
+from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
 from memlint.model import Store
 
@@ -18,7 +20,8 @@ _LEAST_SHARE = 0.9
 _LEAST_SHARE_OF_PAIRS = 0.7
 _LEAST_WORDS_TO_BE_NEAR = 10
 _SKETCH_WORDS, _MOST_HOLDERS = 12, 40
-Words = Sequence[bytes]
+_TITLE = re.compile(r"\s*+#++ .*")
+Words = tuple[bytes, ...]
 
 
 class Twin(NamedTuple):
@@ -28,28 +31,53 @@ class Twin(NamedTuple):
     """Of the longer one's words; 1 for the same body."""
 
 
+class _Copies(NamedTuple):
+    twins: Sequence[Twin]
+    enclosed: Mapping[str, str]
+
+
 @fixture(replaceable=True)
 def twins(store: Store, _session: Session) -> Sequence[Twin]:
-    base = _session.at_base
+    return _copies_by_store(_session)(store).twins
+
+
+@fixture()
+def enclosed(store: Store, _session: Session) -> Mapping[str, str]:
+    """For each memory whose body is wholly inside a longer one, the path of that one."""
+    return _copies_by_store(_session)(store).enclosed
+
+
+@per_session
+def _copies_by_store(session: Session) -> Callable[[Store], _Copies]:
+    return cache(partial(_copies, session))
+
+
+def _copies(session: Session, store: Store) -> _Copies:
+    if store.holds_instructions:
+        return _Copies([], {})  # each agent reads its own file, so copies are meant
+    base = session.at_base
 
     def seniority(memory: Memory) -> tuple[bool, int, str]:
         """The copy is the one that the change added; failing that, the one with the longer name."""
-        path = _session.renamed_from.get(memory.path, memory.path)
+        path = session.renamed_from.get(memory.path, memory.path)
         return base is not None and path not in base.tree, len(path), path
 
-    memories = [m for m in _session.memories(store.files) if not m.is_index and m.path not in _session.tree.links]
-    bodies = {memory.path: memory.body for memory in sorted(memories, key=seniority)}
+    left_out = {store.index, *session.tree.links, *store.rewritten}
+    memories = sorted((m for m in session.memories(store.files) if m.path not in left_out), key=seniority)
+    words = {memory.path: _words(memory.body) for memory in memories}
     # Reports that are written to a template every day are much alike, and none is a copy.
     journals = {memory.path for memory in memories if memory.is_journal}
-    return [twin for twin in _twins(bodies) if twin.share == 1 or journals.isdisjoint(twin[:2])]
+    alike = [twin for twin in _twins(words) if twin.share == 1 or journals.isdisjoint(twin[:2])]
+    left_out = journals | {twin.path for twin in alike}
+    untitled = {m.path: words[m.path][_title_words(m.body) :] for m in memories if m.path not in left_out}
+    return _Copies(alike, _enclosed(untitled))
 
 
-def _twins(bodies: Mapping[str, str]) -> list[Twin]:
+def _twins(bodies: Mapping[str, Words]) -> list[Twin]:
     """`bodies` are by path, originals first."""
-    first: dict[tuple[bytes, ...], str] = {}
+    first: dict[Words, str] = {}
     found: dict[str, Twin] = {}
-    for path, body in bodies.items():
-        words = _words(body)
+    for path, words in bodies.items():
         if words and first.setdefault(words, path) != path:
             found[path] = Twin(path, first[words], 1)
     paths, texts = list(first.values()), list(first)
@@ -59,7 +87,32 @@ def _twins(bodies: Mapping[str, str]) -> list[Twin]:
     return list(found.values())
 
 
-def _words(body: str) -> tuple[bytes, ...]:
+def _enclosed(bodies: Mapping[str, Words]) -> dict[str, str]:
+    """A text is looked for only in those that hold the three words at its middle."""
+    by_middle: dict[Words, list[str]] = {}
+    for path, words in bodies.items():
+        if len(words) >= _LEAST_WORDS_TO_BE_NEAR:
+            by_middle.setdefault(words[len(words) // 2 :][:3], []).append(path)
+    middles = {middle for middle, paths in by_middle.items() if len(paths) <= _MOST_HOLDERS}
+    found: dict[str, str] = {}
+    for outer, words in bodies.items():
+        held = middles.intersection(zip(words, words[1:], words[2:], strict=False))
+        shorter = [path for middle in held for path in by_middle[middle] if len(bodies[path]) < len(words)]
+        text = _spaced(words) if shorter else b""
+        found |= {path: outer for path in shorter if path not in found and _spaced(bodies[path]) in text}
+    return found
+
+
+def _spaced(words: Words) -> bytes:
+    return b" %b " % b" ".join(words)
+
+
+def _title_words(body: str) -> int:
+    title = _TITLE.match(body)
+    return len(_words(title[0])) if title else 0
+
+
+def _words(body: str) -> Words:
     return tuple(body.encode().lower().split())
 
 

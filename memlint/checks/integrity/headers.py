@@ -14,6 +14,7 @@ from memlint.memory import front_matter
 from memlint.memory.front_matter import FrontMatter, KeyLine, SyntaxProblem
 from memlint.memory.memory import Memory
 from memlint.model import Fix
+from memlint.text import first_few
 
 _TEXT_KEYS = frozenset({"name", "description", "title", "summary"})
 _MOST_QUOTED = 50
@@ -32,7 +33,13 @@ class HeaderFault:
 
 @fixture(replaceable=True)
 def header_faults(memory: Memory, _session: Session) -> Sequence[HeaderFault]:
-    return list(_faults(memory, _session.document(memory.path).header))
+    header = _session.document(memory.path).header
+    if header.end and (keys := _session.plugins.agent_of(memory.store).lenient_keys):
+        # Their values need not be YAML, so the header is judged without them.
+        values = rf"(?m)^((?:{'|'.join(map(re.escape, keys))}):).*(?:\n(?:[ \t]|- ).*)*"
+        text = re.sub(values, lambda match: match[1] + "\n" * match[0].count("\n"), memory.text[: header.end])
+        memory, header = replace(memory, text=text + memory.body), front_matter.parse(text)
+    return list(_faults(memory, header))
 
 
 def _faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
@@ -48,8 +55,18 @@ def _faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
         elif fixes and not _parses_after(fixes, lines):
             losses = [replace(fault, fix=None) for fault in losses]
         yield from losses
+        yield from _hidden_header(memory)
     for key, cause in unreadable_values(memory):
         yield HeaderFault(memory.key_lines.get(key), key, f"`{key}` {cause}")
+
+
+def _hidden_header(memory: Memory) -> Iterator[HeaderFault]:
+    """A tool that adds its own header above the author's turns that one into text."""
+    second = front_matter.parse(memory.body)
+    if second.end and not second.meta.keys().isdisjoint({*_TEXT_KEYS, "type", *memory.meta}):
+        line = memory.body_line + memory.body.count("\n", 0, memory.body.index("---"))
+        keys = first_few([f"`{key}`" for key in second.meta if key != "metadata"])
+        yield HeaderFault(line, "", f"the header above hides this second one, whose keys are read as text: {keys}")
 
 
 def _syntax(

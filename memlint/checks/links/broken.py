@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from memlint.checks.links.intent import is_doubtful
 from memlint.checks.links.targets import Reference, link_targets, linking_to_the_change, loosely
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
@@ -40,6 +41,9 @@ class Link:
     column: int | None = None
     end_column: int | None = None
     """Of the whole link, as on a finding."""
+    is_import: bool = False
+    is_doubtful: bool = False
+    """It is broken, but may be an example, or a name that never stood for a memory."""
 
 
 @fixture(replaceable=True, reach=linking_to_the_change)
@@ -49,24 +53,34 @@ def links(memory: Memory, _session: Session) -> Sequence[Link]:
     for reference in link_targets(_session, memory.store).of(memory):
         copies.setdefault((reference.link.line, reference.link.target, reference.link.kind), []).append(reference)
     found, last_line = [], 0
-    for (line, target, _), references in copies.items():
+    for (line, target, kind), references in copies.items():
         written, wanted, place = references[0]
         is_an_entry, last_line = memory.is_index and line != last_line and is_entry(memory.lines[line - 1]), line
-        link = Link(line, target, place or wanted, is_an_entry, column=written.start + 1, end_column=written.end + 1)
+        link = Link(
+            line,
+            target,
+            place or wanted,
+            is_an_entry,
+            column=written.start + 1,
+            end_column=written.end + 1,
+            is_import=kind == "import",
+        )
         if place:
             found.append(link)
         elif _is_broken(link, memory, _session):
             renamed_to = _new_name(memory, references[0], _session)
             fix = _repointed(memory, [copy.link for copy in references], renamed_to) if renamed_to else None
             was_broken = target in _missing_at_base(_session)(memory)
-            found.append(replace(link, is_broken=True, was_broken=was_broken, renamed_to=renamed_to, fix=fix))
+            link = replace(link, is_broken=True, was_broken=was_broken, renamed_to=renamed_to, fix=fix)
+            found.append(replace(link, is_doubtful=not renamed_to and is_doubtful(references[0], memory, _session)))
     return found
 
 
 def _is_broken(link: Link, memory: Memory, session: Session) -> bool:
     """A link to code is `dead-path`'s, which knows whether git ever held it."""
     tree, path = session.tree, link.path
-    is_ours = is_markdown(path) and (link.is_entry or is_under(path, memory.store.path))
+    is_memory = is_markdown(path) and (link.is_entry or is_under(path, memory.store.path))
+    is_ours = is_memory or (link.is_import and "." in posixpath.basename(path))
     is_archived = archived_copy(path) in tree and not link.is_entry
     is_out_of_sight = any(
         str(folder) in tree.submodules or str(folder) in tree.links for folder in PurePosixPath(path).parents
@@ -101,7 +115,7 @@ def _present_loose_names(session: Session) -> Mapping[str, str]:
 
 def _new_name(memory: Memory, reference: Reference, session: Session) -> str | None:
     """Where git shows that a broken link's target went."""
-    if reference.link.kind != "markdown":
+    if reference.link.kind in ("wiki", "name"):
         return _present_loose_names(session).get(loosely(reference.wanted))
     # It may be the linking memory that moved.
     places = (beside(name, reference.link.file or "") for name in sorted(session.history.names(memory.path)))
@@ -118,6 +132,9 @@ def _repointed(memory: Memory, copies: Sequence[WrittenLink], renamed_to: str) -
             r"[ ()#%<>]", lambda m: quote(m[0]), new
         )
         target = re.compile(rf"\]\(<?({re.escape(old)})")
+    elif link.kind == "import":
+        new = "./" * old.startswith("./") + posixpath.relpath(renamed_to, posixpath.dirname(memory.path) or ".")
+        target = re.compile(rf"@({re.escape(old)})")
     else:
         name = path_in_store(renamed_to, memory.store.path)
         new = name if "/" in old or link.kind == "name" else posixpath.basename(name)

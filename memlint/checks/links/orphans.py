@@ -17,18 +17,32 @@ from memlint.model import Store, path_in_store
 _MENTION = re.compile(r"[^\s`'\"()\[\]<>|,;:*]++")
 
 
-@fixture(replaceable=True, reach=linking_to_the_change)
+def _reach(session: Session) -> list[str]:
+    """An instruction file that changed may have led to a memory of any store."""
+    sides = (session, session.at_base or session)
+    before, after = ({m.path: m.text for m in _instructions(side)} for side in sides)
+    linking = linking_to_the_change(session)
+    is_affected = before != after or not before.keys().isdisjoint(linking)
+    return [*linking, *(store.index for store in session.stores if store.index and is_affected)]
+
+
+def _instructions(session: Session) -> list[Memory]:
+    return session.memories(path for store in session.stores if store.holds_instructions for path in store.files)
+
+
+@fixture(replaceable=True, reach=_reach)
 def orphans(store: Store, _session: Session) -> Sequence[Memory]:
-    """Those that cannot be reached from the index by any chain of links or file names."""
-    if store.index not in _session.store_of:
+    """Those that cannot be reached from the index or an instruction file by any chain of links or file names."""
+    if store.holds_instructions or store.index not in _session.store_of:
         return []
-    pending, links = {memory.path: memory for memory in _session.memories(store.files)}, link_targets(_session, store)
+    pending = {memory.path: memory for memory in _session.memories(store.files)}
     reached = [pending.pop(store.index)] if store.index in pending else []
     if not reached:
         return []
+    reached[:0] = _instructions(_session)  # looked at last, and so seldom
     while reached and pending:
         memory = reached.pop()
-        found = {reference.found for reference in links.of(memory)}
+        found = {reference.found for reference in link_targets(_session, memory.store).of(memory)}
         reached += [pending.pop(path) for path in found if path in pending]
         if pending and (".md" in memory.body or memory.is_index):
             names = _mentions(memory)

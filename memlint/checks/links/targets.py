@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from memlint.engine.change import may_name
@@ -18,7 +19,7 @@ from memlint.model import Store, path_in_store
 from memlint.text import by_misread_name
 
 _LONGEST_PATH = 1024
-_NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
+NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
 _TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-")
 _PLACEHOLDER = re.compile(r"[<>{}*$]|\.\.\.|…")
 
@@ -33,6 +34,11 @@ class Reference(NamedTuple):
 def loosely(name: str) -> str:
     """A name without the case, normal form and punctuation in which links to it vary."""
     return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", name).casefold().removesuffix(".md")).strip("-")
+
+
+def without_type(stem: str) -> str:
+    """Claude Code puts the type before a file's name, and often leaves it out of a link."""
+    return _TYPE_PREFIX.sub("", stem)
 
 
 class LinkTargets:
@@ -52,7 +58,24 @@ class LinkTargets:
 
     def _in(self, path: str, parsed: Markdown) -> list[Reference]:
         written = written_links(self._session, self._store, parsed)
-        return [reference for link in written if (reference := self._resolve(path, link))]
+        lines = parsed.text.split("\n") if any(link.kind == "import" for link in written) else []
+        references = (
+            self._imported(path, link, lines[link.line - 1]) if link.kind == "import" else self._resolve(path, link)
+            for link in written
+        )
+        return list(filter(None, references))
+
+    def _imported(self, path: str, link: WrittenLink, line: str) -> Reference | None:
+        file = link.file
+        if file is None or file.startswith(("/", "~")) or _PLACEHOLDER.search(file):
+            return None
+        wanted = beside(path, file)
+        # Only a line that is nothing but an import surely starts from its own folder. Rule files count from the root.
+        is_from_here = line.strip() == f"@{link.target}" and path.endswith(".md")
+        folders = () if is_from_here else PurePosixPath(path).parents
+        places = (wanted, *(posixpath.normpath(f"{folder}/{file}") for folder in folders))
+        found = next(filter(None, map(self._at, places)), None)
+        return Reference(link, wanted, found) if found or not wanted.startswith("../") else None
 
     def _resolve(self, path: str, link: WrittenLink) -> Reference | None:
         # The usual index entry: the bare name of a file beside it.
@@ -92,8 +115,7 @@ class LinkTargets:
     def _by_stem(self) -> Mapping[str, str]:
         files = self._store.files
         stems = {loosely(posixpath.basename(path)): path for path in files}
-        # Claude Code puts the type before a file's name, and often leaves it out of a link.
-        untyped = {_TYPE_PREFIX.sub("", stem): path for stem, path in stems.items()}
+        untyped = {without_type(stem): path for stem, path in stems.items()}
         return untyped | stems | {loosely(path_in_store(path, self._store.path)): path for path in files}
 
     @cached_property
@@ -111,13 +133,16 @@ class LinkTargets:
 
 
 def _titles(memory: Memory) -> Iterator[str]:
-    for key in _NAME_KEYS:
+    for key in NAME_KEYS:
         value = memory.meta.get(key)
         yield from (name for name in (value if isinstance(value, list) else [value]) if isinstance(name, str))
 
 
 def written_links(session: Session, store: Store, parsed: Markdown) -> list[WrittenLink]:
-    return [*parsed.links, *session.plugins.agent_of(store).links(parsed)]
+    own = list(session.plugins.agent_of(store).links(parsed))
+    # An agent's own syntax may also read as a wikilink, as `#[[file:a.md]]` does.
+    taken = {(link.line, link.end) for link in own}
+    return [*(link for link in parsed.links if not taken or (link.line, link.end) not in taken), *own]
 
 
 @per_session

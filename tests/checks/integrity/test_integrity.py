@@ -61,8 +61,10 @@ def test_a_value_that_needs_quotes_gets_them_and_other_keys_still_count(repo, li
         (f"---\n{BOMB}---\nText.\n", ["error"]),
         (f"---\nname: {'[' * 50_000}\n---\nText.\n", ["error"]),
         (f"---\nname: {'x' * 100_000}\n---\nText.\n", ["error"]),
+        ("---\nid: 7\n---\n\n---\nname: a\ndescription: b\n---\nText.\n", ["warning"]),
+        ("---\nname: a\n---\n\n---\nNote: after a rule\n---\nText.\n", []),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_what_is_wrong_with_a_header(repo, text, levels):
     repo.commit({A: text})
@@ -112,11 +114,30 @@ def test_a_body_is_a_duplicate_from_nine_tenths(repo, changed, found):
 
 
 @pytest.mark.parametrize(
+    ("outer", "text", "found"),
+    [
+        (B, f"# All\n{prose('x')}## Part\n{prose('a')}{prose('y')}", True),
+        (B, " ".join((prose("x") + prose("a")).split()), True),
+        (B, prose("x") + prose("a", 2), False),
+        (f"{STORE}/2026-05-01.md", prose("x") + prose("a"), False),
+    ],
+    ids=["as a section", "rewrapped", "only in part", "in a journal"],
+)
+def test_a_memory_wholly_inside_another_is_a_duplicate(repo, outer, text, found):
+    repo.commit(notes(5) | {A: f"---\nname: a\n---\n# Title\n{prose('a')}", outer: text})
+    findings = repo.check("duplicate").findings
+    assert [(f["path"], f["data"]["original"]) for f in findings] == [(A, outer)] * found
+
+
+@pytest.mark.parametrize(
     ("text", "levels"),
     [
         ("<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> side\n", ["error"]),
         ("Heading\n=======\n", []),
         ("```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n", ["note"]),
+        ("````md\n```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n````\n", ["note"]),
+        ("<example>\n```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n</example>\n", ["note"]),
+        ("```make``` builds it.\n\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> side\n", ["error"]),
     ],
 )
 def test_conflict_markers(repo, text, levels):

@@ -52,7 +52,11 @@ def test_an_index_that_is_over_already_is_new_only_if_more_falls_off(repo, count
 
 def test_a_dead_entry_is_an_error_and_a_dead_link_a_warning(repo):
     repo.commit(
-        {INDEX: "- [A](a.md)\n- [Gone](gone.md)\n", A: "See [[nothing]].\n", ".serena/memories/s.md": "`mem:none`"}
+        {
+            INDEX: "- [A](a.md)\n- [Gone](gone.md)\n",
+            A: "See [this](nothing.md).\n",
+            ".serena/memories/s.md": "`mem:none`",
+        }
     )
     assert [(f["path"], f["level"]) for f in repo.check("broken-link").findings] == [
         (INDEX, "error"),
@@ -142,3 +146,48 @@ def test_fix_drops_only_an_entry_that_repeats_another_exactly(repo):
     assert len(repo.check("duplicate").findings) == 2
     assert len(repo.check("duplicate", "--fix").findings) == 1
     assert repo.read(INDEX) == "- [A](a.md)\r\n- [A](a.md): more\r\n"
+
+
+@pytest.mark.parametrize(
+    ("log", "text"), [("2026-05-01.md", note()), ("decisions.md", f"## Queues\n{note(1)}## Caches\n{note(2)}")]
+)
+def test_entries_that_say_different_things_may_lead_to_one_log(repo, log, text):
+    entries = f"- [Queues]({log})\n- [Caches]({log})\n"
+    repo.commit({f"{STORE}/{log}": text, INDEX: entries})
+    assert repo.check("duplicate").findings == []
+    repo.commit({INDEX: f"{entries}- [Caches]({log})\n"})
+    assert "on line 2" in repo.check("duplicate").findings[0]["message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [Title](file.md) - one line about it",
+        "- Add entries, e.g. [Deploys](deploys.md)",
+        "- [A](a.md): redone in [[v1.2 recount]]",
+        "Still to write: [[v1.2 recount]]",
+    ],
+)
+def test_an_example_and_a_name_that_never_was_are_notes(repo, text):
+    repo.commit({A: note(), INDEX: f"- [A](a.md)\n{text}\n"})
+    assert repo.check("broken-link").levels == ["note"]
+
+
+@pytest.mark.parametrize("name", ["b", "Old Title", "tips"])
+def test_a_wikilink_that_once_led_to_a_memory_is_a_warning(repo, name):
+    tips = f"{STORE}/feedback_tips.md"
+    repo.commit({A: f"See [[{name}]].\n", B: note("b"), tips: note("t"), f"{STORE}/c.md": note(name="old-title")})
+    repo.stage({B: None, tips: None, f"{STORE}/c.md": note(name="new-title")})
+    assert repo.check("broken-link", "--staged").levels == ["warning"]
+    repo.commit()
+    assert repo.check("broken-link").levels == ["warning"]
+
+
+def test_a_wikilink_that_is_an_entry_is_an_error(repo):
+    repo.commit({A: note(), INDEX: "- [[a]]\n- [[deploys]]: how we ship\n"})
+    assert repo.check("broken-link").levels == ["error"]
+
+
+def test_serenas_global_memories_are_outside_the_project(repo):
+    repo.commit({".serena/memories/s.md": "Follow `mem:global/style`.\n"})
+    assert set(repo.check("broken-link").levels) <= {"note"}

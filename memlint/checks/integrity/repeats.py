@@ -1,0 +1,188 @@
+"""Blocks and facts that one memory holds more than once, found in one pass over its lines.
+
+Parallel sections share lines for good reason. So a short repeat counts only in the same place as the original:
+under the same headings, and the same lead-in.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+
+_HEADING = re.compile(r"(#{1,6})[ \t]")
+_BULLET = re.compile(r"[-*+][ \t]++")
+_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
+_NOT_PROSE = re.compile(r"`[^`]*+`|<[^<>]*+>|[\W_]")
+_SENTENCE_ENDS = (".", "!", "?", "。")
+# In letters and digits.
+_LEAST_FACT, _LEAST_SECTION, _LEAST_BLOCK_ELSEWHERE = 10, 20, 300
+_LEAST_LINES_ELSEWHERE = 3
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Text that a memory holds more than once."""
+
+    original: range
+    copies: Sequence[range]
+    """The lines of each, counted from 1."""
+    has_grown: bool = False
+    """The base has fewer copies."""
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    kind: Literal["heading", "item", "prose", "verbatim"]
+    indent: int
+    place: int
+    """The same for lines under the same headings, lead-in and outer list items."""
+
+
+@fixture()
+def repeats(memory: Memory, _session: Session) -> Sequence[Repeat]:
+    found = _copies(memory)
+    old = _session.previous(memory) if found and _session.at_base else None
+    before = {old.lines[first.start - 1]: len(copies) for first, copies in _copies(old).items()} if old else {}
+    return [
+        Repeat(first, copies, len(copies) > before.get(memory.lines[first.start - 1], len(copies)))
+        for first, copies in found.items()
+    ]
+
+
+def _copies(memory: Memory) -> dict[range, list[range]]:
+    # Most memories have no line twice, and are never parsed.
+    written = [text for line in memory.lines if len(text := line.strip(" \t-*+")) >= _LEAST_FACT]
+    if len(written) == len(set(written)):
+        return {}
+    separator = memory.store.entry_separator
+    pairs = list(_repeated_entries(memory, separator)) if separator else []
+    covered = {number for _, copy in pairs for number in copy}
+    lines = [line for line in _lines(memory) if line.number not in covered]
+    pairs += _repeated_blocks(lines, memory)
+    covered.update(number for _, copy in pairs for number in copy)
+    pairs += _repeated_facts(lines, covered)
+    by_start: dict[int, range] = {}
+    found: dict[range, list[range]] = {}
+    for original, copy in sorted(pairs, key=lambda pair: pair[1].start):
+        found.setdefault(by_start.setdefault(original.start, original), []).append(copy)
+    return found
+
+
+def _repeated_entries(memory: Memory, separator: str) -> Iterator[tuple[range, range]]:
+    first: dict[str, range] = {}
+    written = ((number, line.strip()) for number, line in enumerate(memory.lines, 1) if line.strip())
+    for is_separator, group in groupby(written, lambda line: line[1] == separator):
+        numbers, texts = zip(*group, strict=True)
+        span = range(numbers[0], numbers[-1] + 1)
+        if not is_separator and (original := first.setdefault(" ".join(texts), span)) != span:
+            yield original, span
+
+
+def _lines(memory: Memory) -> Iterator[_Line]:
+    """Those of the body that are not blank."""
+    places: dict[Hashable, int] = {}
+    sections, items, lead_in = [(0, -1)], [(-1, -1)], ""
+    code = memory.markdown.code_lines
+    for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
+        if not (text := line.strip()):
+            continue
+        indent = len(line) - len(line.lstrip())
+        if number in code or text.startswith(("|", "<", "$ ")):
+            yield _Line(number, text, "verbatim", indent, sections[-1][1])
+        elif heading := _HEADING.match(text):
+            while sections[-1][0] >= len(heading[1]):
+                sections.pop()
+            yield _Line(number, text, "heading", 0, sections[-1][1])
+            sections.append((len(heading[1]), places.setdefault((sections[-1][1], text), len(places))))
+            items, lead_in = items[:1], ""
+        else:
+            while items[-1][0] >= indent:
+                items.pop()
+            is_item = bool(_ITEM.match(text))
+            if bullet := _BULLET.match(text):
+                text = text[bullet.end() :]
+            place = places.setdefault((sections[-1][1], lead_in, items[-1][1]), len(places))
+            yield _Line(number, text, "item" if is_item else "prose", indent, place)
+            if is_item:
+                items.append((indent, places.setdefault((place, text, "item"), len(places))))
+            elif len(items) == 1 and not text.endswith(_SENTENCE_ENDS):
+                lead_in = text
+
+
+def _repeated_blocks(lines: Sequence[_Line], memory: Memory) -> Iterator[tuple[range, range]]:
+    first: dict[Hashable, int] = {}
+    # A block that was appended many times would otherwise be matched two, then four copies at a time.
+    known_lengths: dict[int, int] = {}
+    resume = 0
+    for here, line in enumerate(lines[:-1]):
+        pair = line.text, lines[here + 1].text
+        earlier = [first.setdefault(key, here) for key in ((line.place, pair), pair)]
+        if here < resume or earlier[1] == here:
+            continue
+        length, start = max((_run(lines, n, here, known_lengths.get(n, here - n)), n) for n in earlier)
+        resume = here + length
+        original, copy = lines[start : start + length], lines[here:resume]
+        ends_a_section = resume == len(lines) or lines[resume].kind == "heading"
+        if _is_copy(original, copy, memory, ends_a_section=ends_a_section):
+            known_lengths.setdefault(start, length)
+            yield _span(original), _span(copy)
+
+
+def _run(lines: Sequence[_Line], start: int, here: int, most: int) -> int:
+    """How many lines from `here` are those from `start`."""
+    most = min(most, len(lines) - here)
+    return next((n for n in range(most) if lines[start + n].text != lines[here + n].text), most)
+
+
+def _is_copy(original: Sequence[_Line], copy: Sequence[_Line], memory: Memory, *, ends_a_section: bool) -> bool:
+    in_place = [line for old, line in zip(original, copy, strict=True) if old.place == line.place]
+    headings = [n for n, line in enumerate(in_place) if line.kind == "heading"]
+    if headings:
+        # A section that only starts as another does is a template.
+        whole = in_place[headings[0] : None if ends_a_section else headings[-1]]
+        if sum(len(line.text) for line in whole if line.kind != "heading") >= _LEAST_SECTION:
+            return True
+    elif len(in_place) > 1 and sum(_is_fact(line) for line in in_place) > 1:
+        return True
+    prose = [size for line in copy if (size := _letters(line))]
+    return not memory.is_journal and len(prose) >= _LEAST_LINES_ELSEWHERE and sum(prose) >= _LEAST_BLOCK_ELSEWHERE
+
+
+def _repeated_facts(lines: Sequence[_Line], covered: set[int]) -> Iterator[tuple[range, range]]:
+    first: dict[Hashable, int] = {}
+    for here, line in enumerate(lines):
+        if line.kind in ("item", "prose") and line.number not in covered and _stands_alone(lines, here):
+            original = first.setdefault((line.place, line.text), line.number)
+            if original != line.number and _is_fact(line):
+                yield range(original, original + 1), _span([line])
+
+
+def _stands_alone(lines: Sequence[_Line], here: int) -> bool:
+    """Whether the line is all of what it says: no part of a wrapped sentence, and no lead-in."""
+    line, before = lines[here], lines[here - 1]
+    if line.kind == "prose" and before.number == line.number - 1 and not before.text.endswith(_SENTENCE_ENDS):
+        return before.kind == "heading" and line.text.endswith(_SENTENCE_ENDS)
+    after = lines[here + 1] if here + 1 < len(lines) else None
+    if after and (after.indent > line.indent or after.text.startswith(("```", "~~~"))):
+        return False
+    return line.kind == "item" or line.text.endswith(_SENTENCE_ENDS)
+
+
+def _is_fact(line: _Line) -> bool:
+    return not line.text.rstrip("*").endswith(":") and _letters(line) >= _LEAST_FACT
+
+
+def _letters(line: _Line) -> int:
+    return 0 if line.kind in ("heading", "verbatim") else len(_NOT_PROSE.sub("", line.text))
+
+
+def _span(lines: Sequence[_Line]) -> range:
+    return range(lines[0].number, lines[-1].number + 1)

@@ -1,0 +1,42 @@
+from collections.abc import Iterator, Sequence
+
+from memlint import Finding, Repeat, first_few, rule
+
+
+@rule("repetition", level="warning", affected_by=())
+def repetition(repeats: Sequence[Repeat]) -> Iterator[Finding]:
+    """The memory holds a block or a fact more than once, or fragments of a tool call.
+
+    An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
+    a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells
+    and commands may repeat.
+
+    Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
+
+    Remedy: delete the copies, or the fragments.
+    """
+    for repeat in repeats:
+        first, copy = repeat.original, repeat.copies[0]
+        what = f"line {first.start} is" if len(first) == 1 else f"lines {first.start}-{first[-1]} are"
+        starts = [str(copy.start) for copy in repeat.copies]
+        where = f"{len(starts):,} times, at lines {first_few(starts)}" if starts[1:] else "here"
+        yield Finding(
+            f"{what} repeated {where}",
+            line=copy.start,
+            data={"original": [first.start, first[-1]], "copies": [[c.start, c[-1]] for c in repeat.copies]},
+            existing=False if repeat.has_grown else None,
+            remedy="keep one copy, and delete the rest",
+        )
+
+
+@rule("repetition", level="warning", affected_by=())
+def tool_call(tool_call_fragments: Sequence[tuple[int, str]]) -> Iterator[Finding]:
+    if tool_call_fragments:
+        lines, tags = zip(*tool_call_fragments, strict=True)
+        yield Finding(
+            f"holds fragments of a tool call: {first_few(list(dict.fromkeys(tags)))}",
+            line=lines[0],
+            key="tool call",
+            data={"lines": sorted(set(lines))},
+            remedy="delete the tags, and check that the text around them is whole",
+        )

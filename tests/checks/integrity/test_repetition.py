@@ -1,0 +1,83 @@
+import pytest
+
+from support import STORE, note, prose
+
+A = f"{STORE}/a.md"
+BLOCK = "## Deploys\n\n- Ship from the main branch.\n- Tag the release first.\n\n"
+FACT = "- The user prefers tabs.\n"
+FILE = f"# Notes\n\n{prose('top')}\n## Build\n\n```sh\nmake all\n```\n\n{BLOCK}"
+EXAMPLE = "```sh\nnpm install --frozen-lockfile\nnpm run build -- --watch\n```\n"
+
+
+def found(repo, text, path=A):
+    repo.commit({path: text})
+    return [(f["level"], f["line"], f["message"].partition("; ")[0]) for f in repo.check("repetition").findings]
+
+
+def test_a_block_appended_four_times_is_one_finding(repo):
+    assert found(repo, "# Notes\n\n" + BLOCK * 4) == [
+        ("warning", 8, "lines 3-6 are repeated 3 times, at lines 8, 13, 18")
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FILE + FILE,
+        FILE.rstrip() + FILE,
+        f"---\nname: a\n---\n{FILE}" * 2,
+        FILE.replace("## Build", f"{FILE}## Build"),
+        prose("plain") * 2,
+        f"## Monday\n{prose('long', 8)}## Tuesday\n{prose('long', 8)}",
+        f"## Gemini Added Memories\n{FACT}- Deploys go out on Friday.\n{FACT}",
+        f"{FACT}{FACT.replace('-', '*')}",
+        f"## Saved\n{FACT}- One.\n## Build\nMake.\n## Saved\n- Two.\n{FACT}",
+        "The staging database is shared.\n\nOther text.\n\nThe staging database is shared.\n",
+        "- 用户更喜欢使用制表符进行缩进\n- 其他\n- 用户更喜欢使用制表符进行缩进\n",
+        f"{prose('a')}</content>\n</invoke>\n",
+        "Use staging.</parameter>\n",
+        'Use staging.\n<parameter name="file_path">/tmp/a.md\n',
+    ],
+    ids=range(14),
+)
+def test_junk_is_found(repo, text):
+    assert {level for level, _, _ in found(repo, text)} == {"warning"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| service | state |\n|---|---|\n" + "| not yet assigned | needs a review |\n" * 3,
+        f"## Usage\nFor the site:\n{EXAMPLE}For the docs:\n{EXAMPLE}",
+        "For the site:\n\n- `npm run build -- --watch`\n- `npm run build -- --watch`\n",
+        f"## Site\n{EXAMPLE}## Docs\n{EXAMPLE}",
+        f"## Ann\n{FACT}## Bo\n{FACT}",
+        f"**Ann**\n{FACT}\n**Bo**\n{FACT}",
+        f"- Ann\n  {FACT}- Bo\n  {FACT}",
+        f"## Heartbeat\n{FACT}- At nine.\n".replace("Heartbeat", "09:00") + f"## 10:00\n{FACT}- At ten.\n",
+        "- One thing that goes on\n  to the same ending.\n- Another that goes on\n  to the same ending.\n",
+        "A saved file once ended in `</invoke>`\n\n```\n</invoke>\n```\n",
+        "<content>\nOur own tags.\n</content>\n",
+        "<example>\n```\n</invoke>\n\n</invoke>\n```\n</example>\n",
+    ],
+    ids=range(12),
+)
+def test_what_may_repeat(repo, text):
+    assert found(repo, text) == []
+
+
+def test_a_journal_may_say_the_same_at_another_time(repo):
+    text = f"## 09:00\n{prose('long', 8)}## 10:00\n{prose('long', 8)}"
+    assert found(repo, text, f"{STORE}/2026-05-01.md") == []
+
+
+@pytest.mark.parametrize(("copies", "is_new"), [(2, False), (3, False), (4, True)])
+def test_only_one_more_copy_is_new(repo, copies, is_new):
+    repo.commit({A: BLOCK * 3})
+    repo.stage({A: note() + BLOCK * copies})
+    assert repo.check("repetition", "--staged").paths == [A] * is_new
+
+
+@pytest.mark.parametrize("unit", [FACT, BLOCK, "a long enough line\nb\n", "</invoke>"], ids=range(4))
+def test_a_megabyte_of_copies_is_checked_to_the_end(repo, unit):
+    assert len(found(repo, unit * (1_000_000 // len(unit)))) <= 2

@@ -1,0 +1,64 @@
+"""Links, imports and headers in instruction files."""
+
+import pytest
+
+from support import STORE, indexed, note, notes
+
+A, B = f"{STORE}/a.md", f"{STORE}/b.md"
+INTEGRITY = "broken-link or orphan or duplicate or front-matter or repetition"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "levels"),
+    [
+        ("CLAUDE.md", "@docs/missing.md", ["warning"]),
+        ("CLAUDE.md", "See [the guide](docs/missing.md).", ["warning"]),
+        ("CLAUDE.md", "Ask @someone about @scope/package, and read @docs/style.md.", []),
+        ("CLAUDE.md", "`@docs/missing.md`\n\n@~/mine.md\n@../outside.md", []),
+        ("CLAUDE.md", "Join notes with [[wikilinks]].", ["note"]),
+        (".claude/CLAUDE.md", "@docs/style.md", ["warning"]),
+        (".claude/CLAUDE.md", "@../docs/style.md", []),
+        (".cursor/rules/a.mdc", "@docs/style.md\n[style](mdc:docs/style.md)", []),
+        (".kiro/steering/a.md", "#[[file:docs/style.md]]", []),
+        (".kiro/steering/a.md", "#[[file:docs/missing.md]]", ["warning"]),
+    ],
+)
+def test_what_leads_nowhere(repo, path, text, levels):
+    repo.commit({path: f"{note()}\n{text}\n", "docs/style.md": note("style")})
+    assert repo.check("broken-link").levels == levels
+
+
+def test_fix_follows_the_rename_of_an_import(repo):
+    repo.commit({"CLAUDE.md": "@docs/style.md\n", "docs/style.md": note()})
+    repo.move("docs/style.md", "guides/style.md")
+    assert repo.check("broken-link", "--fix").findings == []
+    assert repo.read("CLAUDE.md") == "@guides/style.md\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "levels"),
+    [
+        ("globs: *.ts,src/old/**\nalwaysApply: false", []),
+        ("description: Tests: how\nglobs:\n  - *.ts\n  - {a,b}/*.js", []),
+        ("globs: *.ts\nalwaysApply: [", ["warning"]),
+    ],
+)
+def test_a_cursor_header_need_not_be_yaml(repo, header, levels):
+    repo.commit({".cursor/rules/a.mdc": f"---\n{header}\n---\n{note()}"})
+    assert repo.check("front-matter").levels == levels
+
+
+def test_instruction_files_may_copy_each_other_and_need_no_index(repo):
+    text = note(lines=12)
+    repo.commit({"AGENTS.md": text, "GEMINI.md": f"# Gemini\n{text}", "web/AGENTS.md": text, ".clinerules": text})
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.commit()
+    assert repo.check(INTEGRITY).findings == []
+
+
+@pytest.mark.parametrize("lead", [f"Read [this]({B}).", f"Read `{B}` first."])
+def test_a_memory_that_an_instruction_file_leads_to_is_no_orphan(repo, lead):
+    repo.commit(indexed(notes(101)) | {A: note("a"), B: note("b") + "[[a]]\n", "CLAUDE.md": f"{note()}{lead}\n"})
+    assert repo.check("orphan").findings == []
+    repo.stage({"CLAUDE.md": note()})
+    assert repo.check("orphan", "--staged").paths == [A, B]
