@@ -42,7 +42,8 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     # In basic-memory, whose notes have a permalink, linking to a note that is yet to be written is a feature.
     is_harmless = not memory.is_index and (memory.is_journal or memory.is_inactive or "permalink" in memory.meta)
     for link in broken:
-        fate = f"leads nowhere: that memory is now {link.renamed_to}" if link.renamed_to else "leads nowhere"
+        noun = "file" if memory.store.holds_instructions else "memory"
+        fate = f"leads nowhere: that {noun} is now {link.renamed_to}" if link.renamed_to else "leads nowhere"
         kind = "import" if link.is_import else "entry" if link.is_entry else "link"
         yield Finding(
             f"the {kind} {link.target} {fate}",

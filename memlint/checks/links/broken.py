@@ -119,7 +119,18 @@ def _new_name(memory: Memory, reference: Reference, session: Session) -> str | N
         return _present_loose_names(session).get(loosely(reference.wanted))
     # It may be the linking memory that moved.
     places = (beside(name, reference.link.file or "") for name in sorted(session.history.names(memory.path)))
-    return next(filter(None, map(_present_names(session).get, (reference.wanted, *places))), None)
+    memory_now = next(filter(None, map(_present_names(session).get, (reference.wanted, *places))), None)
+    if memory_now or not memory.store.holds_instructions:
+        return memory_now
+    return _moved_out_of_the_stores(reference.wanted, session)
+
+
+def _moved_out_of_the_stores(path: str, session: Session) -> str | None:
+    """A file that is a memory only while it is imported stops being one when it moves."""
+    history = session.history
+    last = history.uncommitted if path in session.head_tree else next((c.commit for c in history.changes(path)), None)
+    added = (c.path for c in (last.changes if last else ()) if c.old is None and is_markdown(c.path))
+    return next((new for new in added if new in session.tree and path in history.names(new)), None)
 
 
 def _repointed(memory: Memory, copies: Sequence[WrittenLink], renamed_to: str) -> Fix | None:
