@@ -4,6 +4,7 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost the hook a fifth of its time
 if TYPE_CHECKING:
+    from memlint.checks.claims.changed_code import ChangedFile as ChangedFile
     from memlint.checks.claims.claim import DeadCitation as DeadCitation
     from memlint.checks.freshness.ages import Age as Age
     from memlint.checks.freshness.expiry import Expiry as Expiry
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from memlint.text import printable as printable
 
 _HOMES = {
+    "checks.claims.changed_code": ("ChangedFile",),
     "checks.claims.claim": ("DeadCitation",),
     "checks.freshness.ages": ("Age",),
     "checks.freshness.expiry": ("Expiry",),
