@@ -42,8 +42,10 @@ class _Line(NamedTuple):
     text: str
     kind: Literal["heading", "item", "prose", "verbatim"]
     indent: int
+    section: int
+    """The same for lines under the same headings."""
     place: int
-    """The same for lines under the same headings, lead-in and outer list items."""
+    """The same for those that also share a lead-in, and their outer list items."""
 
 
 @fixture()
@@ -89,32 +91,35 @@ def _repeated_entries(memory: Memory, separator: str) -> Iterator[tuple[range, r
 def _lines(memory: Memory) -> Iterator[_Line]:
     """Those of the body that are not blank."""
     places: dict[Hashable, int] = {}
-    sections, items, lead_in = [(0, -1)], [(-1, -1)], ""
+    sections, items = [(0, -1)], [(-1, -1)]
+    # The lines of the last label, and of the last label or sentence. Either can lead into a list.
+    label = lead_in = 0
     code = memory.markdown.code_lines
     for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
         if not (text := line.strip()):
             continue
-        indent = len(line) - len(line.lstrip())
+        indent, section = len(line) - len(line.lstrip()), sections[-1][1]
         if number in code or text.startswith(("|", "<", "$ ")):
-            yield _Line(number, text, "verbatim", indent, sections[-1][1])
+            yield _Line(number, text, "verbatim", indent, section, section)
         elif heading := _HEADING.match(text):
             while sections[-1][0] >= len(heading[1]):
                 sections.pop()
-            yield _Line(number, text, "heading", 0, sections[-1][1])
-            sections.append((len(heading[1]), places.setdefault((sections[-1][1], text), len(places))))
-            items, lead_in = items[:1], ""
+            parent = sections[-1][1]
+            yield _Line(number, text, "heading", 0, parent, parent)
+            sections.append((len(heading[1]), places.setdefault((parent, text), len(places))))
+            # A journal uses one heading again and again, each time for another moment.
+            items, label, lead_in = items[:1], number * memory.is_journal, number * memory.is_journal
         else:
             while items[-1][0] >= indent:
                 items.pop()
             is_item = bool(_ITEM.match(text))
-            if bullet := _BULLET.match(text):
-                text = text[bullet.end() :]
-            place = places.setdefault((sections[-1][1], lead_in, items[-1][1]), len(places))
-            yield _Line(number, text, "item" if is_item else "prose", indent, place)
+            text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+            place = places.setdefault((section, lead_in if is_item else label, items[-1][1]), len(places))
+            yield _Line(number, text, "item" if is_item else "prose", indent, section, place)
             if is_item:
-                items.append((indent, places.setdefault((place, text, "item"), len(places))))
-            elif len(items) == 1 and not text.endswith(_SENTENCE_ENDS):
-                lead_in = text
+                items.append((indent, places.setdefault((place, text), len(places))))
+            elif len(items) == 1:
+                label, lead_in = label if text.endswith(_SENTENCE_ENDS) else number, number
 
 
 def _repeated_blocks(lines: Sequence[_Line], memory: Memory) -> Iterator[tuple[range, range]]:
@@ -124,14 +129,20 @@ def _repeated_blocks(lines: Sequence[_Line], memory: Memory) -> Iterator[tuple[r
     resume = 0
     for here, line in enumerate(lines[:-1]):
         pair = line.text, lines[here + 1].text
-        earlier = [first.setdefault(key, here) for key in ((line.place, pair), pair)]
+        earlier = [first.setdefault(key, here) for key in ((line.section, pair), pair)]
         if here < resume or earlier[1] == here:
             continue
         length, start = max((_run(lines, n, here, known_lengths.get(n, here - n)), n) for n in earlier)
         resume = here + length
         original, copy = lines[start : start + length], lines[here:resume]
         ends_a_section = resume == len(lines) or lines[resume].kind == "heading"
-        if _is_copy(original, copy, memory, ends_a_section=ends_a_section):
+        if _is_copy(
+            original,
+            copy,
+            memory,
+            is_adjacent=start + length == here or start in known_lengths,
+            ends_a_section=ends_a_section,
+        ):
             known_lengths.setdefault(start, length)
             yield _span(original), _span(copy)
 
@@ -142,15 +153,17 @@ def _run(lines: Sequence[_Line], start: int, here: int, most: int) -> int:
     return next((n for n in range(most) if lines[start + n].text != lines[here + n].text), most)
 
 
-def _is_copy(original: Sequence[_Line], copy: Sequence[_Line], memory: Memory, *, ends_a_section: bool) -> bool:
-    in_place = [line for old, line in zip(original, copy, strict=True) if old.place == line.place]
-    headings = [n for n, line in enumerate(in_place) if line.kind == "heading"]
-    if headings:
-        # A section that only starts as another does is a template.
-        whole = in_place[headings[0] : None if ends_a_section else headings[-1]]
-        if sum(len(line.text) for line in whole if line.kind != "heading") >= _LEAST_SECTION:
-            return True
-    elif len(in_place) > 1 and sum(_is_fact(line) for line in in_place) > 1:
+def _is_copy(
+    original: Sequence[_Line], copy: Sequence[_Line], memory: Memory, *, is_adjacent: bool, ends_a_section: bool
+) -> bool:
+    pairs = list(zip(original, copy, strict=True))
+    in_section = [line for old, line in pairs if old.section == line.section]
+    headings = [n for n, line in enumerate(in_section) if line.kind == "heading"]
+    # A section that only starts as another does is a template.
+    whole = in_section[headings[0] : None if ends_a_section else headings[-1]] if headings else []
+    if sum(len(line.text) for line in whole if line.kind != "heading") >= _LEAST_SECTION:
+        return True
+    if sum(_is_fact(line) for old, line in pairs if old.place == line.place or is_adjacent) > 1:
         return True
     prose = [size for line in copy if (size := _letters(line))]
     return not memory.is_journal and len(prose) >= _LEAST_LINES_ELSEWHERE and sum(prose) >= _LEAST_BLOCK_ELSEWHERE

@@ -28,6 +28,7 @@ def test_a_block_appended_four_times_is_one_finding(repo):
         f"---\nname: a\n---\n{FILE}" * 2,
         FILE.replace("## Build", f"{FILE}## Build"),
         prose("plain") * 2,
+        f"**Saved**\n{FACT}- Deploys go out on Friday.\n\n" * 3,
         f"## Monday\n{prose('long', 8)}## Tuesday\n{prose('long', 8)}",
         f"## Gemini Added Memories\n{FACT}- Deploys go out on Friday.\n{FACT}",
         f"{FACT}{FACT.replace('-', '*')}",
@@ -38,7 +39,7 @@ def test_a_block_appended_four_times_is_one_finding(repo):
         "Use staging.</parameter>\n",
         'Use staging.\n<parameter name="file_path">/tmp/a.md\n',
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_junk_is_found(repo, text):
     assert {level for level, _, _ in found(repo, text)} == {"warning"}
@@ -68,6 +69,7 @@ def test_what_may_repeat(repo, text):
 
 def test_a_journal_may_say_the_same_at_another_time(repo):
     text = f"## 09:00\n{prose('long', 8)}## 10:00\n{prose('long', 8)}"
+    text += f"## Totals\n{FACT}- Done: 1\n## Totals\n{FACT}- Done: 2\n"
     assert found(repo, text, f"{STORE}/2026-05-01.md") == []
 
 
