@@ -68,8 +68,8 @@ def _copies(session: Session, store: Store) -> _Copies:
     # Reports that are written to a template every day are much alike, and none is a copy.
     journals = {memory.path for memory in memories if memory.is_journal}
     alike = [twin for twin in _twins(words) if twin.share == 1 or journals.isdisjoint(twin[:2])]
-    left_out = journals | {twin.path for twin in alike}
-    untitled = {m.path: words[m.path][_title_words(m.body) :] for m in memories if m.path not in left_out}
+    settled = journals | {twin.path for twin in alike}
+    untitled = {m.path: words[m.path][_title_words(m.body) :] for m in memories if m.path not in settled}
     return _Copies(alike, _enclosed(untitled))
 
 
