@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memlint import Finding, Loss, Losses, Skip, plural, rule
-from memlint_rules._loss import CUT_SHORT, loss_finding
+from memlint_rules._loss import across_files, loss_finding
 from memlint_rules._wording import some_of
 
 
@@ -16,23 +16,26 @@ def wipe(
     window: int = 12,
     window_days: int = 30,
 ) -> Iterator[Finding]:
-    """A store's count of memories fell sharply.
+    """Memories were deleted: most of a store, or one that the agent relies on.
 
     Agents and sync scripts delete memories without anyone noticing. The count is compared with the highest
-    recent sample, so a slow bleed fires as a sharp drop does. With a base, replacing memories by others
-    counts as losing them. Deleting a pinned memory or a store's `MEMORY.md` is an error on its own.
-    Memories that were moved to another store, split, merged or exact duplicates are not lost. A change that
-    accepts a loss or archives a memory gets a note, so that a reviewer sees it.
+    recent sample, so a slow bleed fires as a sharp drop does. It is also an error when the deleted files held over
+    half of the store's text, and when a pinned, guarded or always-loaded file goes. Twenty memories in one change,
+    or an instruction file, are a warning. Memories that were moved to another store, split, merged or exact
+    duplicates are not lost. A change that accepts a loss or archives a memory gets a note, so that a reviewer
+    sees it.
 
     Example: a commit deletes 6 of a store's 10 files.
 
     Remedy: `memlint restore`, or `memlint accept --reason TEXT` if the loss is intended.
 
-    Options: a fall of over `threshold_percent` is an error from `min_files` files or more, and a warning from
-    fewer. A fall of over `warn_percent` and `warn_files` files or more is a warning. Samples come from the last
-    `window` commits that changed a memory or the last `window_days` days, whichever reaches further.
+    Options: a fall of over `threshold_percent`, in count or in text, is an error from `min_files` files or more.
+    A fall in count from fewer, or of over `warn_percent` and `warn_files` files or more, is a warning. Samples come
+    from the last `window` commits that changed a memory or the last `window_days` days, whichever reaches
+    further.
     """
-    for loss in losses.wipes(
+    for loss in losses.to_report(
+        "wipe",
         threshold_percent=threshold_percent,
         min_files=min_files,
         warn_percent=warn_percent,
@@ -40,7 +43,8 @@ def wipe(
         window=window,
         window_days=window_days,
     ):
-        yield loss_finding(loss, f"{_what_happened(loss)}: {some_of(loss.lost, loss.path)}", losses)
+        names = "" if loss.kind == "deleted" else f": {some_of(loss.lost, loss.path)}"
+        yield loss_finding(loss, _what_happened(loss) + names, losses)
     for decision in losses.accepted():
         paths = sorted(decision.paths)
         verb = "accepts the loss of" if decision.kind == "accept" else "archives"
@@ -52,8 +56,8 @@ def wipe(
             at_most="note",
             existing=False,
         )
-    if losses.is_cut_short:
-        raise Skip(CUT_SHORT)
+    if reason := losses.unguarded():
+        raise Skip(reason)
 
 
 def _what_happened(loss: Loss) -> str:
@@ -61,6 +65,10 @@ def _what_happened(loss: Loss) -> str:
     match loss.kind:
         case "guarded":
             return f"lost a pinned or always-loaded file {loss.when}"
+        case "deleted":
+            return f"was deleted {loss.when}, and {loss.percent:g}% of its instructions are in no other file"
+        case "bytes" | "many":
+            return across_files(loss)
         case "replaced":
             return f"lost {len(loss.lost):,} of its {loss.previous:,} memories ({loss.percent:g}%) {loss.when}"
         case "moved":

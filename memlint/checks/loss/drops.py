@@ -1,15 +1,12 @@
-"""Files that went: falls in a store's count, and an index or a pinned memory that is gone."""
+"""The count alarm: falls in the number of a store's memories."""
 
 from __future__ import annotations
 
-import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
-from memlint.checks.freshness.marks import says_pinned
-from memlint.checks.loss.survival import Files, Survival
+from memlint.checks.loss.survival import Files
 from memlint.checks.loss.timeline import Reference, Timeline
 from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
 
@@ -68,8 +65,8 @@ class Drops:
             return change
         earlier = self._from_peak(name, stores, (0, position), self._then, then)
         if _severity(earlier) >= _severity(whole):
-            old = replace(whole, is_error=False, is_old=True) if base is None else replace(whole, existing=True)
-            return change or old
+            retired = replace(whole.as_old(), is_note=not now)
+            return change or (retired if base is None else replace(whole, existing=True))
         if base is not None and not self._base_holds_any(whole):
             return change or replace(whole, kind="drafts", is_error=False)
         return whole
@@ -93,79 +90,36 @@ class Drops:
         most = fall if net else len(held - left)
         if not self._limits.severity(most, len(held)):
             return None
-        lost, moved = self._survival(before, after).lost_and_moved(held - left)
-        dropped = min(len(lost), most)
-        kind: LossKind = "drop" if dropped <= fall else "replaced"
-        severity = self._limits.severity(dropped, len(held))
+        survival = self._timeline.survival(before, after, held - left)
+        lost, moved = survival.lost_and_moved(held - left)
+        kind: LossKind = "drop" if min(len(lost), most) <= fall else "replaced"
+        severity = self._severity(lost, most, held)
         if not severity:
             kind, lost = "moved", lost + moved
-            dropped = min(len(lost), most)
-            if not self._limits.severity(dropped, len(held)):
+            if not self._severity(lost, most, held):
                 return None
         step = self._timeline.last_step_to_change(lost)
-        percent = round(100 * dropped / len(held), 1)
+        percent = round(100 * min(len(lost), most) / len(held), 1)
         blobs = {path: before[path] for path in lost}
-        return Loss(
-            name, kind, severity == 2, len(held), len(left), percent, lost, blobs, step.commit if step else None
-        )
+        commit = step.commit if step else None
+        loss = Loss(name, kind, severity == 2, len(held), len(left), percent, lost, blobs, commit)
+        if not loss.is_error:
+            return loss
+        # A rewrite softens this only if, with the new memories that it made in other stores, the count holds up.
+        heirs = {path: heir for path in lost if (heir := survival.heir(path))}
+        new_elsewhere = {heir for heir in heirs.values() if heir not in before and heir not in left}
+        destroyed = [path for path in lost if path not in heirs]
+        still = max(self._severity(destroyed, most, held), self._severity(lost, fall - len(new_elsewhere), held))
+        return loss if still == 2 else loss.as_rewrite()
 
-    def _survival(self, before: Files, after: Files) -> Survival:
-        return Survival(before, after, self._timeline.owner, self._timeline.documents)
+    def _severity(self, lost: list[str], most: int, held: set[str]) -> int:
+        """Files that are pruned by design count on neither side."""
+        disposable = set(filter(self._timeline.membership.is_disposable, held))
+        return self._limits.severity(min(len(set(lost) - disposable), most), len(held - disposable))
 
     def _base_holds_any(self, loss: Loss) -> bool:
         """Whether the change itself took any of the lost text, wherever the base had it."""
         if not self._timeline.counted(self._then).keys().isdisjoint(loss.lost):
             return True
-        gone_by_then, _ = self._survival(loss.blobs, self._then).lost_and_moved(loss.lost)
+        gone_by_then, _ = self._timeline.survival(loss.blobs, self._then).lost_and_moved(loss.lost)
         return loss.kind != "moved" and len(gone_by_then) < len(loss.lost)
-
-
-class _Gone(NamedTuple):
-    path: str
-    blob: str
-    position: int
-    """The last sample that held it."""
-
-
-def guarded_losses(
-    timeline: Timeline, reference: Reference, pinned: Collection[str], reported: Collection[str]
-) -> Iterator[Loss]:
-    guard = timeline.membership.guard
-    for path, blob, position in _gone(timeline, reference):
-        store = timeline.owner.get(path) or guard[path]
-        left = timeline.counts[store][0][1] if store in timeline.counts else 0
-        is_pinned = path in pinned or says_pinned(timeline.documents.of(blob).header.meta.get("pinned"))
-        if path in reported or not left or not (is_pinned or path in guard):
-            continue
-        before = timeline.sample(position) if reference.base is None else reference.base
-        if path in guard:
-            # The agent loads it by name, so its text in a file of another name does not make up for it.
-            name = posixpath.basename(path)
-            is_lost = not any(p in timeline.files and p not in before and p.endswith(name) for p in guard)
-        else:
-            is_lost = any(Survival(before, timeline.files, timeline.owner, timeline.documents).lost_and_moved([path]))
-        if is_lost:
-            step = timeline.last_step_to_change([path])
-            is_old = reference.base is None and position < reference.position
-            previous = left + (path in timeline.owner)
-            percent = round(100 * (previous - left) / previous, 1)
-            commit = step.commit if step else None
-            yield Loss(
-                store, "guarded", not is_old, previous, left, percent, [path], {path: blob}, commit, is_old=is_old
-            )
-
-
-def _gone(timeline: Timeline, reference: Reference) -> list[_Gone]:
-    """The memories and guarded files that are now missing or blank."""
-    if reference.base is None:
-        edits = ((n, path, old) for n, step in enumerate(timeline.steps) for path, (old, _) in step.edits.items())
-        versions = [_Gone(path, old, position) for position, path, old in edits if old]
-    else:
-        versions = [_Gone(path, blob, 0) for path, blob in reference.base.items() if timeline.files.get(path) != blob]
-    versions = [v for v in versions if v.path in timeline.membership and v.path not in timeline.current]
-    documents = timeline.documents
-    documents.preload(version.blob for version in versions)
-    latest = {version.path: version for version in versions if not documents.of(version.blob).is_blank}
-    return [
-        v for path, v in latest.items() if path not in timeline.files or documents.of(timeline.files[path]).is_blank
-    ]

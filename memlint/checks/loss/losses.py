@@ -3,70 +3,72 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from memlint.checks.freshness.marks import recorded_marks
-from memlint.checks.loss.drops import Drops, guarded_losses
-from memlint.checks.loss.overwrites import Overwrites
-from memlint.checks.loss.samples import DAY, Sampler, Step, steps_of, watched_files
-from memlint.checks.loss.timeline import Reference, Timeline
-from memlint.checks.loss.verdict import RECENT_DAYS, Loss, Thresholds
+from memlint.checks.freshness.marks import recorded_marks, says_pinned
+from memlint.checks.loss import unguarded
+from memlint.checks.loss.judge import Judge
+from memlint.checks.loss.membership import Membership, membership_of
+from memlint.checks.loss.samples import DAY, Step, abandoned_archives, steps_of, unarchived, watched_files, window_start
+from memlint.checks.loss.survival import Files
+from memlint.checks.loss.texts import Texts
+from memlint.checks.loss.timeline import Reference, Timeline, undo
+from memlint.checks.loss.verdict import RECENT_DAYS, Loss, Thresholds, without_repeats
 from memlint.checks.recall.recall import usage_of
+from memlint.engine import keyword
 from memlint.engine.fixtures import fixture
+from memlint.engine.run import active_settings
 from memlint.engine.session import Session
-from memlint.git.log import CommitLog
-from memlint.git.trees import ObjectTree, edits_between
-from memlint.memory.documents import Documents
-from memlint.model import Skip, Store, is_markdown
+from memlint.git import other_tips
+from memlint.git.repository import Repository
+from memlint.git.trees import Edits, edits_between
+from memlint.model import LEVELS, Skip, Store, is_markdown
 from memlint.records.decisions import Decision, archived_paths
+from memlint.text import first_few
 
 WINDOW, WINDOW_DAYS = 12, 30
 
 
-def wipes(timeline: Timeline, reference: Reference, limits: Thresholds, pinned: Collection[str]) -> list[Loss]:
-    drops = list(Drops(timeline, reference, limits))
-    reported = {path for loss in drops if loss.is_error and not loss.existing for path in loss.lost}
-    return [*drops, *guarded_losses(timeline, reference, pinned, reported)]
-
-
-@dataclass
 class Losses:
     """The `losses` fixture."""
 
-    tree: ObjectTree
-    head: ObjectTree
-    base: ObjectTree | None
-    base_commit: str | None
-    history: CommitLog
-    stores: Sequence[Store]
-    """Those of the checked tree and of the base."""
-    sampler: Sampler
-    documents: Documents
-    decisions: Sequence[Decision]
-    pinned: Callable[[], Collection[str]]
-    now: datetime
-    uses: Callable[[str], int]
-    is_on_disk: Callable[[str], bool]
-    flags: str
-    """What `memlint restore` and `memlint accept` need in order to see the same loss."""
-    _timelines: dict[tuple[int, int], Timeline] = field(default_factory=dict)
+    def __init__(self, session: Session, repository: Repository) -> None:
+        self._session, self._repository, self._at_base = session, repository, session.at_base
+        self.tree, self.history, self.decisions, self.now = session.tree, session.log, session.decisions, session.now
+        self.base = self._at_base.tree if self._at_base else None
+        self._timelines: dict[tuple[int, int], Timeline] = {}
+        self._judged: dict[tuple[int, int, Thresholds], list[Loss]] = {}
 
-    def wipes(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS, **limits: float) -> list[Loss]:
-        timeline = self.timeline(window, window_days)
-        found = wipes(timeline, self._reference(timeline), Thresholds(**limits), self.pinned())
-        return self._finished(found)
+    def wipes(self, **options: Any) -> list[Loss]:
+        return self._finished(without_repeats(loss for loss in self._found(**options) if loss.rule == "wipe"))
 
-    def overwrites(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS) -> list[Loss]:
-        timeline = self.timeline(window, window_days)
-        return self._finished(Overwrites(timeline, self._reference(timeline)))
+    def overwrites(self, **options: Any) -> list[Loss]:
+        return self._finished(without_repeats(loss for loss in self._found(**options) if loss.rule == "overwrite"))
 
     def of_rule(self, name: str, options: Mapping[str, Any]) -> list[Loss]:
-        """What that rule reports, if it is one of the two that this is the evidence for."""
+        """All that this rule can find, if it is one of the two that this is the evidence for."""
         return self.wipes(**options) if name == "wipe" else self.overwrites(**options) if name == "overwrite" else []
+
+    def to_report(self, name: str, **options: Any) -> list[Loss]:
+        """The same, less what the other rule reports in this very run, at a level that is no lower."""
+        session, found = self._session, self._found(**options)
+        settings = [s for s in active_settings(session) if s.rule.name in ("wipe", "overwrite")]
+        level = max((LEVELS.index(s.level) for s in settings if s.rule.name == name), default=len(LEVELS))
+        expression = (session.request.keyword or "").strip()
+        is_run = keyword.matcher(expression, {rule.name for rule in session.plugins.rules}) if expression else None
+        others = [
+            loss
+            for setting in settings
+            if setting.rule.name != name and LEVELS.index(setting.level) >= level
+            if not is_run or is_run(".", setting.rule.name)
+            for loss in self._found(**setting.options)
+            if loss.rule != name and session.is_selected(loss.path)
+        ]
+        both = [*(loss for loss in found if loss.rule == name), *others]
+        return self._finished(loss for loss in without_repeats(both) if loss.rule == name)
 
     def accepted(self) -> list[Decision]:
         """The losses that this change itself excuses."""
@@ -77,6 +79,22 @@ class Losses:
         unexplained = archived.difference(*(decision.paths for decision in added))
         return added + ([Decision("archive", self.now, dict.fromkeys(sorted(unexplained), ""))] if unexplained else [])
 
+    def unguarded(self, *, needs_text: bool = False) -> str:
+        """In words, what could not be judged so far. Empty if that is nothing."""
+        reasons = [unguarded.SHALLOW] * self.is_cut_short + self._unguarded_places
+        members = {path for store in self._session.found_stores for path in store.files}
+        for paths, cause in (
+            (members.intersection(self.texts.filtered), "git stores {} through a filter"),
+            (self.texts.unread.difference(self.texts.filtered), "a version of {} is too large or cannot be read"),
+        ):
+            if needs_text and (chosen := sorted(filter(self._session.is_selected, paths))):
+                reasons.append(f"{cause.format(first_few(chosen))}, so only the size is guarded, and not the text")
+        return "; ".join(reasons)
+
+    @cached_property
+    def _unguarded_places(self) -> list[str]:
+        return list(unguarded.unguarded_places(self._session))
+
     @property
     def is_cut_short(self) -> bool:
         """Whether a shallow clone may be hiding samples, with no base to judge by instead."""
@@ -84,51 +102,139 @@ class Losses:
             return False
         return all(not t.steps or t.steps[0].commit is self.history.first_parents[-1] for t in self._timelines.values())
 
+    @property
+    def flags(self) -> str:
+        """What `memlint restore` and `memlint accept` need in order to see the same loss."""
+        target = self._session.target
+        if target.kind == "staged changes":
+            return " --staged" if target.base == target.head else f" --staged --base-exact {str(target.base)[:10]}"
+        return f" --base-exact {target.base[:10]}" if target.base else ""
+
     def sampled_stores(self) -> list[Store]:
         """Every store that held a memory in some sample."""
         timeline = next(iter(self._timelines.values()), None) or self.timeline()
         held = {timeline.owner[p] for p in timeline.excusing(self._base_files or {}) if p in timeline.owner}
         held |= {name for name, counts in timeline.counts.items() if any(count for _, count in counts)}
-        return [timeline.membership.stores[name] for name in sorted(held)]
+        stores = timeline.membership.stores
+        return [*(stores[name] for name in sorted(held)), *(s for s in self._former_stores if s.path not in held)]
 
     @cached_property
     def files(self) -> dict[str, str]:
         return watched_files(self.tree)
 
     @cached_property
-    def _base_files(self) -> dict[str, str] | None:
-        return None if self.base is None else watched_files(self.base)
+    def texts(self) -> Texts:
+        paths = {*self.files, *(self._base_files or ())}
+        return Texts(self._session.documents, unguarded.filtered_files(self._session, paths))
 
     @cached_property
     def steps(self) -> list[Step]:
         """Every step there is, ending in the checked tree."""
-        uncommitted = {} if self.head is self.tree else edits_between(watched_files(self.head), self.files)
-        return steps_of(self.history) + ([Step(None, uncommitted)] if uncommitted else [])
+        head = self._session.head_tree
+        uncommitted = {} if head is self.tree else edits_between(watched_files(head), self.files)
+        steps = steps_of(self.history) + ([Step(None, uncommitted)] if uncommitted else [])
+        abandoned = abandoned_archives((step.edits for step in steps), self.files)
+        return [replace(step, edits=unarchived(step.edits, abandoned)) for step in steps] if abandoned else steps
+
+    def membership(self, changes: Iterable[Edits]) -> Membership:
+        known = [*(self._at_base.found_stores if self._at_base else ()), *self._session.found_stores]
+        return membership_of(self._session.discovery, self.tree, known, changes)
+
+    def is_pinned(self, path: str, blob: str) -> bool:
+        return path in self._pinned or bool(says_pinned(self.texts.documents.of(blob).header.meta.get("pinned")))
 
     def timeline(self, window: int = WINDOW, window_days: int = WINDOW_DAYS) -> Timeline:
         if (window, window_days) not in self._timelines:
             newest = self.history.first_parents[0].timestamp if self.history.commits else 0
-            steps, membership = self.sampler.recent(
-                self.tree, self.stores, self.steps, window, newest - window_days * DAY
-            )
-            self._timelines[window, window_days] = Timeline(
-                steps, self.files, membership, self.decisions, self.documents
-            )
+            members = self.membership(step.edits for step in self.steps)
+            start = window_start(self.steps, members, window, newest - window_days * DAY)
+            steps = self.steps[start:]
+            # The base can hold memories that no step shows, in its archive or from the other side of a merge.
+            unseen = {p: (b, None) for p, b in (self._base_files or {}).items() if p not in (self.base or ())}
+            if start or unseen:
+                members = self.membership([unseen, *(step.edits for step in steps)])
+            self._timelines[window, window_days] = Timeline(steps, self.files, members, self.decisions, self.texts)
         return self._timelines[window, window_days]
 
+    def _found(self, *, window: int = WINDOW, window_days: int = WINDOW_DAYS, **options: float) -> list[Loss]:
+        key = window, window_days, (limits := Thresholds(**options))
+        if key not in self._judged:
+            timeline = self.timeline(window, window_days)
+            found = Judge(timeline, self._reference(timeline), limits, self.is_pinned).losses()
+            self._judged[key] = [*found, *self._since_former_tips(window, window_days, limits)]
+        return self._judged[key]
+
+    def _since_former_tips(self, window: int, window_days: int, limits: Thresholds) -> Iterator[Loss]:
+        """With no base, a force push leaves no trace in the history. This clone's reflog still knows the old tip."""
+        if self.base is not None or self._session.target.head != self._repository.head:
+            return
+        since = self.now.timestamp() - min(window_days, RECENT_DAYS) * DAY
+        for tip in other_tips.former_tips(self._repository, self.history, since)[:window]:
+            before = watched_files(self._repository.commit_tree(tip))
+            edits = edits_between(before, self.files)
+            if not any(old for old, _ in edits.values()):
+                continue
+            timeline = Timeline([Step(None, edits)], self.files, self.membership([edits]), self.decisions, self.texts)
+            for loss in Judge(timeline, Reference(0, timeline.excusing(before)), limits, self.is_pinned).losses():
+                # The old tip can be weeks old, and a store may turn over in that time, so it must also have shrunk.
+                if loss.is_error and loss.kind in ("drop", "bytes") and self._has_halved(timeline, before, loss):
+                    self._former_stores.extend(timeline.membership.stores.values())
+                    yield replace(loss, former_tip=tip, commit=None)
+
+    def _has_halved(self, timeline: Timeline, before: Files, loss: Loss) -> bool:
+        paths = timeline.membership.files_of.get(loss.path, timeline.owner)
+        then, now = (sum(self.texts.size(path, side.get(path)) for path in paths) for side in (before, self.files))
+        return loss.kind == "drop" or 2 * now < then
+
+    @cached_property
+    def _former_stores(self) -> list[Store]:
+        return []
+
+    @cached_property
+    def _base_files(self) -> Files | None:
+        """The base, with what a merge's other parents have done to it, and with abandoned archives as memories."""
+        if self._at_base is None:
+            return None
+        files, repository, base = watched_files(self._at_base.tree), self._repository, self._at_base.target.head
+        for parent in self._other_parents():
+            fork = repository.merge_base(parent, base) if base else None
+            sides = (watched_files(repository.commit_tree(commit)) if commit else {} for commit in (parent, fork))
+            undo(files, Step(None, {p: edit for p, edit in edits_between(*sides).items() if files.get(p) == edit[1]}))
+        edits = edits_between(files, self.files)
+        undo(files, Step(None, unarchived(edits, abandoned_archives([edits], self.files))))
+        return files
+
+    def _other_parents(self) -> list[str]:
+        target = self._session.target
+        if target.base is None:
+            return []
+        pending = other_tips.being_merged(self._repository) if target.kind != "commit" else []
+        return [*other_tips.merged_from_default_branch(self._repository, self.history, target.base), *pending]
+
+    @cached_property
+    def _pinned(self) -> Collection[str]:
+        """The base's pins count too, so deleting a pin with its memory is no way out."""
+        marks = [item for side in (self._at_base, self._session) if side for item in recorded_marks(side).items()]
+        return {path for path, pinned in {p: m.pinned for p, m in marks if m.pinned is not None}.items() if pinned}
+
     def _reference(self, timeline: Timeline) -> Reference:
-        if self.base is None or self._base_files is None:
+        if self._at_base is None or self._base_files is None:
             cutoff = self.now.timestamp() - RECENT_DAYS * DAY
             return Reference(_leading(timeline.steps, lambda s: bool(s.commit and s.commit.timestamp < cutoff)), None)
-        behind = set(self.history.ancestors([self.base_commit or ""]))
+        behind = set(self.history.ancestors([self._at_base.target.head or ""]))
         return Reference(_leading(timeline.steps, lambda s: s.commit in behind), timeline.excusing(self._base_files))
 
     def _finished(self, losses: Iterable[Loss]) -> list[Loss]:
+        target = self._session.target
+
+        def is_only_on_disk(path: str) -> bool:
+            return path not in self.tree and target.kind != "commit" and os.path.lexists(target.root / path)
+
         return [
             replace(
                 loss,
-                lost=sorted(loss.lost, key=lambda path: -self.uses(path)),
-                is_on_disk=all(path not in self.tree and self.is_on_disk(path) for path in loss.lost),
+                lost=sorted(loss.lost, key=lambda path: -usage_of(self._session.checked).count(path)),
+                is_on_disk=all(map(is_only_on_disk, loss.lost)),
             )
             for loss in losses
         ]
@@ -140,48 +246,20 @@ def _leading(steps: Sequence[Step], holds: Callable[[Step], bool]) -> int:
 
 def _if_text_went(session: Session) -> Iterable[str]:
     """A change that only adds lines can lose nothing, nor be the last step of a slow loss."""
-    base, of = session.at_base or session, session.documents.of
+    base, of, repository = session.at_base or session, session.documents.of, session.target.repository
     edits = session.change.edits.items() if session.change else ()
     is_cut = any(
         not (new and set(of(old).text.split("\n")) <= set(of(new).text.split("\n"))) or bool(of(old).problem)
         for path, (old, new) in edits
         if old and is_markdown(path)
     )
-    return ["."] if is_cut or not base.store_of.keys() <= session.store_of.keys() else []
+    is_merge = repository is not None and bool(other_tips.being_merged(repository))
+    has_shrunk = not base.store_of.keys() <= session.store_of.keys()
+    return ["."] if is_cut or has_shrunk or is_merge or unguarded.store_submodules(session) else []
 
 
 @fixture(replaceable=True, reach=_if_text_went)
 def losses(_session: Session) -> Losses:
-    session, target, base = _session, _session.target, _session.at_base
-    if target.repository is None:
+    if _session.target.repository is None:
         raise Skip("git does not track these memories, so nothing would show a loss; run `git init`")
-    return Losses(
-        tree=session.tree,
-        head=session.head_tree,
-        base=base.tree if base else None,
-        base_commit=base.target.head if base else None,
-        history=session.log,
-        stores=[*(base.found_stores if base else ()), *session.found_stores],
-        sampler=Sampler(session.discovery, session.documents),
-        documents=session.documents,
-        decisions=session.decisions,
-        pinned=lambda: _pinned(session),
-        now=session.now,
-        uses=lambda path: usage_of(session.checked).count(path),
-        is_on_disk=lambda path: target.kind != "commit" and os.path.lexists(target.root / path),
-        flags=_flags(session),
-    )
-
-
-def _flags(session: Session) -> str:
-    target = session.target
-    if target.kind == "staged changes":
-        return " --staged" if target.base == target.head else f" --staged --base-exact {str(target.base)[:10]}"
-    return f" --base-exact {target.base[:10]}" if target.base else ""
-
-
-def _pinned(session: Session) -> set[str]:
-    """The base's pins count too, so deleting a pin with its memory is no way out."""
-    sides = (session.at_base, session)
-    marks = [item for side in sides if side for item in recorded_marks(side).items()]
-    return {path for path, pinned in {p: m.pinned for p, m in marks if m.pinned is not None}.items() if pinned}
+    return Losses(_session, _session.target.repository)

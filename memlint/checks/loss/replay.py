@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from memlint.checks.loss.losses import Losses, wipes
-from memlint.checks.loss.overwrites import Overwrites, keeps_most_lines
-from memlint.checks.loss.samples import DAY, Step, window_start
-from memlint.checks.loss.survival import Survival
+from memlint.checks.loss.judge import Judge
+from memlint.checks.loss.losses import Losses
+from memlint.checks.loss.samples import DAY, Step, harmful_steps, window_start
 from memlint.checks.loss.timeline import Reference, Sample, Timeline, count_series
-from memlint.checks.loss.verdict import Loss, Thresholds
+from memlint.checks.loss.verdict import Loss, Thresholds, without_repeats
 from memlint.engine.fixtures import fixture
 from memlint.engine.run import active_settings, options_of
 from memlint.engine.session import Session
@@ -36,55 +35,57 @@ class PastLoss:
         loss = self.loss
         if loss.kind == "guarded":
             return loss.lost[0].removeprefix(f"{loss.path}/")
-        if loss.kind == "replaced":
-            return f"{len(loss.lost):,} of {loss.previous:,} files replaced"
-        unit = "files" if self.rule == "wipe" else "bytes" if loss.kind == "bytes" else "lines"
-        return f"{loss.previous:,} to {loss.current:,} {unit}{', moved out' * (loss.kind == 'moved')}"
+        if loss.kind in ("replaced", "many"):
+            return f"{len(loss.lost):,} of {loss.previous:,} files {'replaced' if loss.kind == 'replaced' else 'lost'}"
+        unit = loss.kind if loss.kind in ("bytes", "entries") else "files" if self.rule == "wipe" else "lines"
+        how = ", moved out" if loss.kind == "moved" else ", rewritten" * loss.is_rewrite
+        return f"{loss.previous:,} to {loss.current:,} {unit}{how}"
 
 
 class _Replay:
     def __init__(self, losses: Losses, *, window: int, window_days: int, **limits: float) -> None:
-        self._losses, self._documents = losses, losses.documents
+        self._losses, self._texts = losses, losses.texts
         self._window, self._window_seconds, self._limits = window, window_days * DAY, Thresholds(**limits)
-        self._membership = losses.sampler.membership(losses.tree, losses.stores, losses.steps)
-        self._whole = Timeline(losses.steps, losses.files, self._membership, (), losses.documents)
+        self._membership = losses.membership(step.edits for step in losses.steps)
+        self._whole = Timeline(losses.steps, losses.files, self._membership, (), losses.texts)
         self.series: Mapping[str, Sequence[Sample]] = {s: c for s, c in count_series(self._whole).items() if c}
         self.stores: Mapping[str, Store] = self._membership.stores
 
-    def past_losses(self) -> Iterator[PastLoss]:
+    def past_losses(self, rules: Collection[str]) -> Iterator[PastLoss]:
         steps, files = self._losses.steps, dict(self._whole.sample(0))
-        edits = (edit for step in steps for path, edit in step.edits.items() if path in self._membership)
-        self._documents.preload(blob for old, new in edits if old and new for blob in (old, new))
+        harmful = harmful_steps(steps, self._membership, self._texts)
         base, first = None, 0
         for position, step in enumerate(steps):
-            if base is None and (step.is_arrival or self._may_lose(step)):
+            if base is None and (step.is_arrival or position in harmful or self._shrinks(step)):
                 base, first = dict(files), position
             for path, (_, new) in step.edits.items():
                 files.update({path: new}) if new else files.pop(path, None)
             if base is not None and not step.is_arrival:
-                yield from self._judge(steps[: position + 1], position - first + 1, base, files)
+                yield from self._judge(steps[: position + 1], position - first + 1, base, files, rules)
                 base = None
 
-    def _may_lose(self, step: Step) -> bool:
-        of = self._documents.of
-        return any(
-            not new or 2 * len(of(new).text) < len(of(old).text) or not keeps_most_lines(of(old), of(new))
-            for path, (old, new) in step.edits.items()
-            if old and path in self._membership
-        )
+    def _shrinks(self, step: Step) -> bool:
+        """Even a small cut can be the last step of a slow loss."""
+        size, edits = self._texts.size, step.edits.items()
+        return sum(size(p, new) - size(p, old) for p, (old, new) in edits if old and p in self._membership) < 0
 
     def _judge(
-        self, steps: Sequence[Step], own_steps: int, base: Mapping[str, str], files: Mapping[str, str]
+        self,
+        steps: Sequence[Step],
+        own_steps: int,
+        base: Mapping[str, str],
+        files: Mapping[str, str],
+        rules: Collection[str],
     ) -> Iterator[PastLoss]:
         commit = steps[-1].commit
         since = (commit.timestamp if commit else self._losses.now.timestamp()) - self._window_seconds
         recent = steps[window_start(steps, self._membership, self._window, since) :]
-        timeline = Timeline(recent, files, self._membership, self._losses.decisions, self._documents)
+        timeline = Timeline(recent, files, self._membership, self._losses.decisions, self._texts)
         reference = Reference(max(0, len(recent) - own_steps), timeline.excusing(base), wants_existing=False)
-        found = [("wipe", loss) for loss in wipes(timeline, reference, self._limits, self._losses.pinned())]
-        for rule, loss in [*found, *(("overwrite", loss) for loss in Overwrites(timeline, reference))]:
-            if not loss.existing:
-                yield PastLoss(rule, loss, commit, self._outcome(rule, loss, commit, files))
+        found = Judge(timeline, reference, self._limits, self._losses.is_pinned).losses()
+        for loss in without_repeats(loss for loss in found if loss.rule in rules):
+            if not loss.existing and not loss.is_note:
+                yield PastLoss(loss.rule, loss, commit, self._outcome(loss.rule, loss, commit, files))
 
     def _outcome(self, rule: str, loss: Loss, commit: Commit | None, then: Mapping[str, str]) -> Recovery:
         now = self._losses.files
@@ -93,7 +94,7 @@ class _Replay:
         changed_since = {
             path: blob for path, blob in now.items() if then.get(path) != blob and path in self._membership
         }
-        lost, moved = Survival(loss.blobs, changed_since, self._whole.owner, self._documents).lost_and_moved(missing)
+        lost, moved = self._whole.survival(loss.blobs, changed_since).lost_and_moved(missing)
         gone = [*lost, *moved]
         if 2 * len(gone) <= len(loss.lost) or (
             not self._limits.severity(len(gone), loss.previous) and loss.kind == "drop"
@@ -125,5 +126,5 @@ def store_history(losses: Losses, _session: Session) -> StoreHistory:
     return StoreHistory(
         replay.stores,
         {store: samples for store, samples in sorted(replay.series.items()) if is_selected(store)},
-        [past for past in replay.past_losses() if past.rule in rules and is_selected(past.loss.path)],
+        [past for past in replay.past_losses(rules) if is_selected(past.loss.path)],
     )

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
-from memlint.engine.discovery import Discovery
+from memlint.checks.loss.membership import Membership
+from memlint.checks.loss.texts import Texts
 from memlint.git.log import Commit, CommitLog
 from memlint.git.trees import Edits, ObjectTree
-from memlint.memory.documents import Documents
-from memlint.model import MARKDOWN_ENDINGS, Store, is_markdown, is_under
+from memlint.model import MARKDOWN_ENDINGS, is_markdown
 from memlint.records import decisions
 
 DAY = 86_400
@@ -75,72 +75,70 @@ def _never_on(history: CommitLog, path: str, merge: Commit) -> bool:
     return not any(c.commit.order > merge.order and c.commit in history.mainline for c in history.changes[path])
 
 
-@dataclass(frozen=True)
-class Membership:
-    """Which store each file belongs to. A folder that is a store in any sample is one in all."""
-
-    stores: Mapping[str, Store]
-    owner: Mapping[str, str]
-
-    @cached_property
-    def guard(self) -> Mapping[str, str]:
-        return {path: store.path for store in self.stores.values() for path in store.guarded}
-
-    def __contains__(self, path: str) -> bool:
-        return path in self.owner or path in self.guard
+def abandoned_archives(changes: Iterable[Edits], files: Collection[str]) -> set[str]:
+    """The memories that were archived, and that now have neither their file nor their archived copy."""
+    archived = decisions.archived_paths(path for edits in changes for path in edits)
+    return {path for path in archived if path not in files and decisions.archived_copy(path) not in files}
 
 
-class Sampler:
-    def __init__(self, discovery: Discovery, documents: Documents) -> None:
-        self._discovery, self._documents = discovery, documents
-
-    def membership(self, tree: ObjectTree, known: Iterable[Store], steps: Sequence[Step]) -> Membership:
-        """`known` are the stores of the checked tree and its base; `steps` may show more."""
-        found = list(known)
-        oldest: dict[str, str] = {}
-        deleted: dict[str, str] = {}
-        for step in steps:
-            for path, (old, new) in step.edits.items():
-                oldest.setdefault(path, old or new or "")
-                if old and not new and path not in tree:
-                    deleted[path] = old
-        if deleted:
-            # Every file that any sample held, laid over the tree: one discovery serves all the samples.
-            for versions in (deleted, oldest):
-                overlay = ObjectTree(tree.blobs, tree.ids | {p: tree.blob(p) for p in tree.markdown()} | versions)
-                found = [*self._discovery.stores(overlay), *found]
-        stores = {store.path: store for store in found}
-        by_depth = sorted(found, key=lambda store: (store.path != ".", store.path.count("/")))
-        owner = {path: store.path for store in by_depth for path in store.files}
-        # Laid over each other, two stores can look like one in their common folder.
-        nested = [s.path for s in by_depth if any(s.path.startswith(f"{outer}/") for outer in stores)]
-        for folder in nested:
-            owner |= {
-                path: folder for path, outer in owner.items() if len(outer) < len(folder) and is_under(path, folder)
-            }
-        return Membership(stores, owner)
-
-    def recent(
-        self, tree: ObjectTree, known: Sequence[Store], steps: Sequence[Step], window: int, since: float
-    ) -> tuple[Sequence[Step], Membership]:
-        """The steps inside the window, and the stores that they involve."""
-        membership = self.membership(tree, known, steps)
-        start = window_start(steps, membership, window, since)
-        return steps[start:], self.membership(tree, known, steps[start:]) if start else membership
+def unarchived(edits: Edits, abandoned: Collection[str]) -> Edits:
+    """As if these memories had stayed in their stores until their archived copies went."""
+    changed = dict(edits)
+    for path in decisions.archived_paths(edits).intersection(abandoned):
+        (old, new), (old_copy, new_copy) = edits.get(path, (None, None)), changed.pop(decisions.archived_copy(path))
+        changed[path] = old or old_copy, new or new_copy
+    return {path: (old, new) for path, (old, new) in changed.items() if old != new}
 
 
 def window_start(steps: Sequence[Step], membership: Membership, window: int, since: float) -> int:
     start, commits = len(steps), set()
     for position in reversed(range(len(steps))):
         step = steps[position]
-        if step.commit is None or not any(path in membership for path in step.edits):
-            start = position if step.commit is None else start
-            continue
-        commits.add(step.commit)
-        if len(commits) > window and step.commit.timestamp < since:
-            break
-        start = position
+        if step.commit and any(path in membership.owner or path in membership.guard for path in step.edits):
+            commits.add(step.commit)
+            if len(commits) > window and step.commit.timestamp < since:
+                break
+            start = position
+        elif not step.commit or (step.commit.timestamp >= since and not membership.instructions.isdisjoint(step.edits)):
+            start = position
     return start
+
+
+def harmful_steps(steps: Sequence[Step], membership: Membership, texts: Texts) -> set[int]:
+    """The positions of the steps that may have taken half of some file. A file that only grows is read a few times."""
+    runs: defaultdict[str, list[_Version]] = defaultdict(list)
+    found = set()
+    for position, step in enumerate(steps):
+        for path, (old, new) in step.edits.items():
+            if old and path in membership and not membership.is_disposable(path):
+                runs[path].append(_Version(position, old, new)) if new else found.add(position)
+    texts.documents.blobs.measure(blob for run in runs.values() for _, *pair in run for blob in pair)
+    pending = list(runs.items())
+    while pending:
+        texts.documents.preload(blob for _, run in pending for blob in (run[0].old, run[-1].new))
+        unsettled = [(path, run) for path, run in pending if not _is_harmless(path, run, texts)]
+        found.update(run[0].position for _, run in unsettled if len(run) == 1)
+        long = [(path, run, len(run) // 2) for path, run in unsettled if len(run) > 1]
+        pending = [(path, half) for path, run, middle in long for half in (run[:middle], run[middle:])]
+    return found
+
+
+class _Version(NamedTuple):
+    position: int
+    old: str
+    new: str
+
+
+def _is_harmless(path: str, run: Sequence[_Version], texts: Texts) -> bool:
+    """Whether the first version's text lasts to the end, and is most of every version between."""
+    first, last = run[0].old, run[-1].new
+    size, sizes = texts.size(path, first), [texts.size(path, version.new) for version in run]
+    if min(sizes) < 0.8 * size or (len(run) > 1 and max(sizes) > 1.5 * size):
+        return False
+    if texts.is_opaque(path, first) or texts.is_opaque(path, last):
+        return path in texts.filtered
+    lines = set(texts.lines(first))
+    return sum(map(len, lines.difference(texts.lines(last)))) <= 0.2 * sum(map(len, lines))
 
 
 def moved_stores(steps: Sequence[Step], membership: Membership, alive: Iterable[str]) -> dict[str, str]:

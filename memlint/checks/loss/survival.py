@@ -1,114 +1,194 @@
-"""Whether a file's text lives on somewhere: renamed, moved, split or merged."""
+"""The one measure of loss: how much of the earlier text survives, in its own file or in any other."""
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from memlint.memory.documents import Document, Documents
-from memlint.memory.words import words_by_line
+from memlint.checks.loss.membership import Membership
+from memlint.checks.loss.phrases import Phrases, phrases, remove_held
+from memlint.checks.loss.rewrites import Rewrites
+from memlint.checks.loss.texts import Texts
+from memlint.git.trees import Edits
+from memlint.memory.markdown import listed_files
 from memlint.model import is_markdown
 
-_RUN = 4
-# Many pairs of samples differ in the same files.
-_REMEMBERED_FILES = 4096
 Files = Mapping[str, str]
 """Path to blob."""
 
 
-@lru_cache(_REMEMBERED_FILES)
-def phrases(text: str) -> frozenset[int]:
-    """Hashes of each run of words within a line, and of each shorter line."""
-    found: set[int] = set()
-    for words in words_by_line(text.lower()):
-        if len(words) >= _RUN:
-            found.update(_runs(words))
-        else:
-            found.add(hash(tuple(words)))
-    return frozenset(found)
+class _Removal(NamedTuple):
+    lines: Sequence[str]
+    phrases: Phrases
 
 
-def phrases_held(text: str) -> set[int]:
-    """All that `phrases` could ask for, however the text was wrapped then."""
-    lines = words_by_line(text.lower())
-    short = {hash(tuple(words)) for words in lines if len(words) < _RUN}
-    return short.union(_runs([word for words in lines for word in words]))
-
-
-def _runs(words: list[bytes]) -> Iterable[int]:
-    return map(hash, zip(words, words[1:], words[2:], words[3:], strict=False))
-
-
-@lru_cache(_REMEMBERED_FILES)
-def _phrases_gained(old: str, new: str) -> set[int]:
-    had = set(old.split("\n"))
-    return phrases_held("\n".join(line for line in new.split("\n") if line not in had))
-
-
-def content(document: Document) -> str:
-    return document.body if document.body.strip() else document.text
+class _Fate(NamedTuple):
+    own: Phrases
+    """What left the file, less the lines that other memories had already."""
+    in_no_memory: Phrases
+    nowhere: Phrases
 
 
 class Survival:
-    """What became of the text of `before` in `after`.
+    """What `edits` did to the text of `before`. Only `paths`, if they are given, are asked about."""
 
-    Only text that a file gained counts as surviving there. A line that it had before is shared boilerplate.
-    """
+    def __init__(
+        self, before: Files, edits: Edits, members: Membership, texts: Texts, paths: Iterable[str] | None = None
+    ) -> None:
+        self.before, self.edits, self.members, self.texts = before, edits, members, texts
+        self._asked = [p for p in (edits if paths is None else paths) if p in edits and p in members and p in before]
 
-    def __init__(self, before: Files, after: Files, memories: Collection[str], documents: Documents) -> None:
-        self._before, self._after, self._memories, self._documents = before, after, memories, documents
-
-    @cached_property
-    def _changed(self) -> Files:
-        return {p: blob for p, blob in self._after.items() if self._before.get(p) != blob and is_markdown(p)}
-
-    def _gains(self, in_memories: bool) -> list[set[int]]:
-        edits = [(self._before.get(p), new) for p, new in self._changed.items() if (p in self._memories) == in_memories]
-        self._documents.preload(blob for edit in edits for blob in edit if blob)
-        of = self._documents.of
-        return [_phrases_gained(of(old).text if old else "", of(new).text) for old, new in edits]
+    def after(self, path: str) -> str | None:
+        return self.edits[path][1] if path in self.edits else self.before.get(path)
 
     @cached_property
-    def _in_memories(self) -> list[set[int]]:
-        return self._gains(in_memories=True)
+    def removed(self) -> Mapping[str, Phrases]:
+        """What left each file. It is quick to work out, and no more than this can be missing."""
+        return {path: removal.phrases for path, removal in self._removals.items()}
 
-    @cached_property
-    def _elsewhere(self) -> list[set[int]]:
-        return self._gains(in_memories=False)
+    def missing(self, path: str) -> Phrases:
+        """What left the file and is in no other."""
+        return self._fates[path].nowhere if path in self._fates else set()
 
-    @cached_property
-    def _kept(self) -> set[str]:
-        return {blob for path, blob in self._after.items() if path in self._memories}
+    def size(self, path: str) -> int:
+        """In phrases, before the change."""
+        return len(self.texts.phrases(path, self.before[path]))
 
-    @cached_property
-    def _kept_bodies(self) -> set[str]:
-        self._documents.preload(self._kept)
-        return {self._documents.of(blob).body.strip() for blob in self._kept} - {""}
+    def share(self, path: str) -> float:
+        missing = len(self.missing(path))
+        return missing and missing / self.size(path)
 
-    def share(self, wanted: frozenset[int]) -> float:
-        """How much of some text turned up again, in a memory or not."""
-        missing = _missing(wanted, self._in_memories)
-        return 1 - len(missing and _missing(missing, self._elsewhere)) / max(len(wanted), 1)
-
-    def lost_and_moved(self, missing: Collection[str]) -> tuple[list[str], list[str]]:
+    def lost_and_moved(self, paths: Collection[str]) -> tuple[list[str], list[str]]:
         """Of files that are gone: those lost, and those moved out of every store. The rest live on."""
-        pending = {path: self._before[path] for path in sorted(missing) if self._before[path] not in self._kept}
-        self._documents.preload(pending.values())
-        documents = {path: self._documents.of(blob) for path, blob in pending.items()}
-        texts = {p: phrases(content(d)) for p, d in documents.items() if d.body.strip() not in self._kept_bodies}
-        if not texts:
-            return [], []
-        holders = Counter(phrase for found in texts.values() for phrase in found)
+        fates = {path: self._fates[path] for path in sorted(paths) if path in self._fates}
+        # What a template gave to many files says nothing of any one of them.
+        holders = Counter(phrase for fate in fates.values() for phrase in fate.own)
         shared = {phrase for phrase, count in holders.items() if count > 1}
-        own = {path: found - shared or found for path, found in texts.items()}
-        in_no_memory = _missing(frozenset(holders), self._in_memories)
-        left = [path for path in own if not own[path] or 2 * len(own[path] & in_no_memory) > len(own[path])]
-        nowhere = _missing(in_no_memory, self._elsewhere) if left else in_no_memory
-        outside = set(self._changed.values())
-        moved = [p for p in left if pending[p] in outside or (own[p] and 2 * len(own[p] & nowhere) <= len(own[p]))]
-        return sorted(set(left).difference(moved)), moved
+        lost: list[str] = []
+        moved: list[str] = []
+        for path, fate in fates.items():
+            own = fate.own - shared or fate.own
+            if 2 * len(own & fate.in_no_memory) > len(own):
+                (lost if 2 * len(own & fate.nowhere) > len(own) else moved).append(path)
+        return lost, moved
+
+    def heir(self, path: str) -> str | None:
+        """The file in which the change rewrote this one, if it did."""
+        if path not in self._heirs:
+            is_possible = self._written and not self.texts.is_opaque(path, self.before[path])
+            text = "\n".join(self.texts.lines(self.before[path]))
+            self._heirs[path] = self._rewrites.heir(text) if is_possible else None
+        return self._heirs[path]
+
+    @cached_property
+    def _heirs(self) -> dict[str, str | None]:
+        return {}
+
+    @cached_property
+    def _removals(self) -> Mapping[str, _Removal]:
+        self.texts.documents.preload(blob for path in self._asked for blob in self.edits[path] if blob)
+        renamed = {new for path, (_, new) in self.edits.items() if path in self.members}
+        removals = {path: self._removal(path) for path in self._asked if self.before[path] not in renamed}
+        return {path: removal for path, removal in removals.items() if removal.phrases}
+
+    def _removal(self, path: str) -> _Removal:
+        old, new = self.before[path], self.after(path)
+        if (by_size := self.texts.lost_by_size(path, old, new)) is not None:
+            return _Removal((), by_size)
+        kept = self.texts.lines(new)
+        lines = _without(self.texts.lines(old), kept)
+        if kept and lines and path in self.members.indexes:
+            lines = self._without_settled_entries(path, lines, "\n".join(kept))
+        gone = phrases(lines)
+        remove_held(gone, kept)
+        # A file of nothing but punctuation is still a file that can go.
+        return _Removal(lines, gone or ({hash(old)} if lines and not kept else gone))
+
+    def _without_settled_entries(self, index: str, lines: Sequence[str], text: str) -> list[str]:
+        """An index loses nothing when it rewords an entry, or drops one together with its memory."""
+        listed = listed_files(index, text)
+        targets = {line: listed_files(index, line.lstrip()) for line in lines}
+        unlisted = set().union(*targets.values()) - listed
+        living = {path for path in unlisted if self.after(path)}
+        # Where it also drops as many living memories as it keeps, it was cut short, and not tidied.
+        lost = unlisted if living and len(living) >= len(listed) else living
+        return [line for line in lines if not targets[line] or not lost.isdisjoint(targets[line])]
+
+    @cached_property
+    def _fates(self) -> Mapping[str, _Fate]:
+        if not self._removals:
+            return {}
+        alone = {line for removal in self._removals.values() for line in removal.lines}
+        held = {blob for path in self.members.paths if (blob := self.after(path))}
+        for lines in self._untouched_lines():
+            alone.difference_update(lines)
+        own = {
+            path: gone if alone.issuperset(lines) else gone & phrases(filter(alone.__contains__, lines))
+            for path, (lines, gone) in self._removals.items()
+            if self.before[path] not in held
+        }
+        in_no_memory = set().union(*own.values())
+        for lines in self._gains.values():
+            remove_held(in_no_memory, lines)
+        nowhere = set(in_no_memory)
+        outside = {p: new for p, (_, new) in self.edits.items() if new and p not in self.members and is_markdown(p)}
+        for lines in self._gained(outside if nowhere else ()).values():
+            remove_held(nowhere, lines)
+        copied = set(outside.values())
+        return {
+            path: _Fate(gone, gone & in_no_memory, set() if self.before[path] in copied else gone & nowhere)
+            for path, gone in own.items()
+        }
+
+    def _untouched_lines(self) -> Iterator[Iterable[str]]:
+        """Of each memory, the lines that it had before the change and has still."""
+        kept = [path for path in self._earlier if self.after(path) and not self.members.is_disposable(path)]
+        self.texts.documents.preload(blob for path in kept for blob in (self.before[path], self.after(path)) if blob)
+        for path in kept:
+            lines = self.texts.lines(self.before[path])
+            yield set(lines).intersection(self.texts.lines(self.after(path))) if path in self.edits else lines
+
+    @cached_property
+    def _earlier(self) -> Sequence[str]:
+        return [path for path in self.members.paths if path in self.before]
+
+    @cached_property
+    def _gains(self) -> Mapping[str, Sequence[str]]:
+        return self._gained([path for path, (_, new) in self.edits.items() if new and path in self.members])
+
+    def _gained(self, paths: Collection[str]) -> dict[str, Sequence[str]]:
+        documents = self.texts.documents
+        documents.preload(blob for path in paths for blob in self.edits[path] if blob)
+        return {
+            path: _without(*(documents.of(blob).text.split("\n") if blob else [] for blob in self.edits[path][::-1]))
+            for path in paths
+        }
+
+    @cached_property
+    def _written(self) -> Mapping[str, str]:
+        """The new text in each memory. What is left of a line that was cut short is not new."""
+        written = {}
+        for path, gained in self._gains.items():
+            old, body = sorted(self.texts.lines(self.before.get(path))), set(self.texts.lines(self.after(path)))
+            if lines := [line for line in gained if line in body and not _starts_one_of(old, line.rstrip())]:
+                written[path] = "\n".join(lines)
+        return written
+
+    @cached_property
+    def _rewrites(self) -> Rewrites:
+        blobs = {self.before[path] for path in self._earlier if path not in self.members.indexes}
+        self.texts.documents.preload(blobs)
+        return Rewrites(("\n".join(self.texts.lines(blob)) for blob in blobs), self._written)
 
 
-def _missing(wanted: frozenset[int], gains: Iterable[set[int]]) -> frozenset[int]:
-    return wanted.difference(*(wanted & gain for gain in gains))
+def _without(lines: Sequence[str], others: Iterable[str]) -> list[str]:
+    known = set(others)
+    return [line for line in lines if line not in known]
+
+
+def _starts_one_of(sorted_lines: Sequence[str], start: str) -> bool:
+    position = bisect_left(sorted_lines, start)
+    return position < len(sorted_lines) and sorted_lines[position].startswith(start)

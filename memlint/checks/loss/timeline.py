@@ -9,10 +9,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from memlint.checks.loss.samples import Membership, Step, moved_stores
-from memlint.checks.loss.survival import Files
+from memlint.checks.loss.membership import Membership
+from memlint.checks.loss.samples import Step, moved_stores
+from memlint.checks.loss.survival import Files, Survival
+from memlint.checks.loss.texts import Texts
 from memlint.git.log import Commit
-from memlint.memory.documents import Documents
+from memlint.git.trees import edits_between
 from memlint.records.decisions import Decision, archived_paths
 
 
@@ -35,9 +37,9 @@ class Timeline:
         files: Files,
         membership: Membership,
         decisions: Iterable[Decision],
-        documents: Documents,
+        texts: Texts,
     ) -> None:
-        self.files, self.membership, self.documents = files, membership, documents
+        self.files, self.membership, self.texts, self.documents = files, membership, texts, texts.documents
         self._accepted = {d.file: d.paths for d in decisions if d.kind == "accept" and d.file in files}
         self._archived = archived_paths(files) - files.keys()
         self.steps = self._without_accepted(steps)
@@ -55,7 +57,7 @@ class Timeline:
                     edits |= {path: (None, state[path])} if path in state else {}
                     excused.add(path)
             kept.append(replace(step, edits=edits))
-            _undo(state, step)
+            undo(state, step)
         return kept[::-1]
 
     def excusing(self, sample: Files) -> Files:
@@ -67,9 +69,12 @@ class Timeline:
         if self._last_sample[0] != position:
             state = dict(self.files)
             for step in reversed(self.steps[position:]):
-                _undo(state, step)
+                undo(state, step)
             self._last_sample = position, state
         return self._last_sample[1]
+
+    def survival(self, before: Files, after: Files, paths: Iterable[str] | None = None) -> Survival:
+        return Survival(before, edits_between(before, after), self.membership, self.texts, paths)
 
     @cached_property
     def owner(self) -> Mapping[str, str]:
@@ -131,7 +136,7 @@ class Timeline:
         return tally.most_common(1)[0][0] if tally else None
 
 
-def _undo(state: dict[str, str], step: Step) -> None:
+def undo(state: dict[str, str], step: Step) -> None:
     for path, (old, _) in step.edits.items():
         if old:
             state[path] = old

@@ -2,33 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from memlint.git.log import Commit
+from memlint.model import Level
 
 RECENT_DAYS = 30
-LossKind = Literal["drop", "replaced", "moved", "guarded", "drafts", "bytes", "journal", "stub", "shrunk"]
+MANY_MEMORIES = 20
+LossKind = Literal[
+    "drop", "replaced", "moved", "drafts", "guarded", "deleted", "bytes", "many", "journal", "stub", "shrunk", "entries"
+]
+LossRule = Literal["wipe", "overwrite"]
+_ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
 
 
 @dataclass(frozen=True)
 class Loss:
     path: str
-    """The store; for an overwritten file, the file."""
+    """The store; for an overwritten file or an instruction file, the file."""
     kind: LossKind
     is_error: bool
     previous: int
     current: int
-    """Files for a wipe; lines or bytes for an overwrite."""
+    """Bytes for the kind `bytes`; lines or entries for a file that was overwritten; otherwise, files."""
     percent: float
     lost: Sequence[str]
     blobs: Mapping[str, str] = field(repr=False)
-    """Each lost file's content before the loss."""
+    """The content, before the loss, of each lost file and of any other that lost a part of the same text."""
     commit: Commit | None = None
     existing: bool = False
     is_old: bool = False
     is_on_disk: bool = False
+    rule: LossRule = "wipe"
+    is_note: bool = False
+    is_rewrite: bool = False
+    is_vital: bool = False
+    """An overwritten file that always loads, is pinned or is guarded."""
+    is_slow: bool = False
+    """It took several commits, and `commit` is only the one that changed the most of the files last."""
+    former_tip: str | None = None
+    """The commit that had the memories, where a reset or a force push took it off the branch."""
+
+    @property
+    def level(self) -> Level:
+        return "error" if self.is_error else "note" if self.is_note else "warning"
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool]:
+        """Higher for a loss that is more pressing."""
+        return not (self.existing or self.is_old), self.is_error, not self.is_note
 
     @property
     def commit_id(self) -> str | None:
@@ -36,7 +60,16 @@ class Loss:
 
     @property
     def when(self) -> str:
-        return f"in {self.commit}" if self.commit else "in uncommitted changes"
+        if self.former_tip:
+            return f"since {self.former_tip[:7]}, which a reset or a force push took off this branch"
+        last = str(self.commit or "uncommitted changes")
+        return f"over several commits, up to {last}" if self.is_slow else f"in {last}"
+
+    def as_rewrite(self) -> Loss:
+        return replace(self, is_error=False, is_note=not self.is_error, is_rewrite=True)
+
+    def as_old(self) -> Loss:
+        return replace(self, is_error=False, is_old=True)
 
 
 @dataclass(frozen=True)
@@ -51,3 +84,23 @@ class Thresholds:
         if 100 * dropped > self.threshold_percent * previous:
             return 2 if previous >= self.min_files else 1
         return int(100 * dropped > self.warn_percent * previous and dropped >= self.warn_files)
+
+
+def without_repeats(losses: Iterable[Loss]) -> list[Loss]:
+    """Leave out a loss whose files are all named by others that are at least as pressing."""
+    kept: dict[tuple[str, str, str], Loss] = {}
+    named: set[str] = set()
+    for loss in sorted(losses, key=lambda loss: (loss.rank, -_precedence(loss)), reverse=True):
+        key = loss.rule, loss.path, loss.lost[0] if loss.kind in _ABOUT_ONE_FILE else ""
+        is_told = loss.is_slow and ("wipe", loss.path, "") in kept
+        if key not in kept and not is_told and not named.issuperset(loss.lost):
+            kept[key] = loss
+            named.update(loss.lost)
+    return list(kept.values())
+
+
+def _precedence(loss: Loss) -> int:
+    """The count says most, then a file that matters on its own, then a store's text, then any other file."""
+    if loss.kind in ("bytes", "many"):
+        return 2 + 2 * (loss.kind == "many") + (loss.rule == "wipe")
+    return 0 if loss.rule == "wipe" else 1 if loss.is_vital else 6

@@ -1,0 +1,37 @@
+"""The unit that text is measured in. A phrase is a run of four words within a line, or a whole shorter line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from memlint.memory.words import words_by_line
+
+Phrases = set[int]
+"""Their hashes."""
+_RUN = 4
+UNSPACED_LETTER = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
+"""Thai, Japanese and Chinese put no spaces between words."""
+
+
+def phrases(lines: Iterable[str]) -> Phrases:
+    found: Phrases = set()
+    for words in _words("\n".join(lines)):
+        found.update(_runs(words, min(_RUN, len(words))))
+    return found
+
+
+def remove_held(wanted: Phrases, lines: Iterable[str]) -> None:
+    """Take out of `wanted` what these lines hold, however they are wrapped."""
+    words = [word for line in _words("\n".join(lines)) for word in line] if wanted else []
+    for length in range(_RUN, 0, -1):
+        if wanted:
+            wanted.difference_update(_runs(words, length))
+
+
+def _words(text: str) -> list[list[bytes]]:
+    return words_by_line((text if text.isascii() else re.sub(UNSPACED_LETTER, r" \g<0> ", text)).lower())
+
+
+def _runs(words: list[bytes], length: int) -> Iterable[int]:
+    return map(hash, zip(*(words[start:] for start in range(length)), strict=False))

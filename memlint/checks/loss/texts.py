@@ -1,0 +1,76 @@
+"""A version of a file, as lines of text; or by its size alone, where git does not hold the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+from memlint.checks.loss.phrases import Phrases, phrases
+from memlint.git.blobs import MAX_FILE_BYTES
+from memlint.git.runner import as_bytes
+from memlint.memory.documents import Documents
+
+_LFS_POINTER = re.compile(rb"version \S+/spec/v1\n(?:.*\n)*?size (\d+)\n")
+_LONGEST_POINTER = 400
+# What is left of an empty file after a filter has put its header on it.
+_HEADER_BYTES = 32
+_BYTES_A_LINE, _BYTES_A_PHRASE, _MOST_PHRASES = 70, 10, 200_000
+
+
+class Texts:
+    def __init__(self, documents: Documents, filtered: Collection[str]) -> None:
+        """`filtered` are the files that git stores through a filter, as ciphertext or as a pointer."""
+        self.documents, self.filtered, self._blobs = documents, filtered, documents.blobs
+        self.unread: set[str] = set()
+        """The files with a change that could be judged by size alone."""
+
+    def lines(self, blob: str | None) -> Sequence[str]:
+        """Those that are not blank, without the front matter unless that is all there is."""
+        if blob is None:
+            return ()
+        document = self.documents.of(blob)
+        return list(filter(str.strip, (document.body.strip("\n") or document.text).split("\n")))
+
+    def is_opaque(self, path: str, blob: str) -> bool:
+        return path in self.filtered or self.documents.of(blob).problem is not None
+
+    def size(self, path: str, blob: str | None) -> int:
+        size = (self._blobs.size(blob) or 0) if blob else 0
+        if blob and size and path in self.filtered:
+            pointer = _LFS_POINTER.match(self._blobs.read(blob)) if size <= _LONGEST_POINTER else None
+            return int(pointer[1]) if pointer else size * (size > _HEADER_BYTES)
+        return size
+
+    def line_count(self, path: str, blob: str) -> int:
+        return -(-self.size(path, blob) // _BYTES_A_LINE) if self.is_opaque(path, blob) else len(self.lines(blob))
+
+    def phrases(self, path: str, blob: str, share: float = 1) -> Phrases:
+        """An opaque file gets made-up phrases in proportion to its size, and `share` takes only some of those."""
+        if not self.is_opaque(path, blob):
+            return phrases(self.lines(blob))
+        count = min(self.size(path, blob) // _BYTES_A_PHRASE + 1, _MOST_PHRASES)
+        return set(range(hash(blob), hash(blob) + round(share * count)))
+
+    def lost_by_size(self, path: str, old: str, new: str | None) -> Phrases | None:
+        """None where the two versions can be compared by their text."""
+        if new is None:
+            return self.phrases(path, old) if self.is_opaque(path, old) else None
+        if self._is_out_of_reach(path, new):
+            self.unread.add(path)
+            return set()
+        if not self.is_opaque(path, old):
+            return None
+        if path in self.filtered or self._is_out_of_reach(path, old):
+            self.unread.add(path)
+        elif self.lines(new):
+            return set()  # a corrupt file was mended
+        before = self.size(path, old)
+        return self.phrases(path, old, max(0, 1 - self.size(path, new) / before) if before else 0)
+
+    def _is_out_of_reach(self, path: str, blob: str) -> bool:
+        """Too large, or not to be had. A file that is merely binary has lost its text."""
+        if self.documents.of(blob).problem is None:
+            return False
+        size = self._blobs.size(blob)
+        # A file on disk that cannot be read stands in its tree as a NUL, its path and the reason.
+        return size is None or size > MAX_FILE_BYTES or self._blobs.read(blob).startswith(as_bytes(f"\0{path} "))

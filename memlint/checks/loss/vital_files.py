@@ -1,0 +1,88 @@
+"""Files whose going is a loss on its own: those that are guarded, pinned or always loaded, and instruction files."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
+from memlint.checks.loss.survival import Survival
+from memlint.checks.loss.timeline import Reference, Timeline
+from memlint.checks.loss.verdict import Loss, Thresholds
+
+
+class _Gone(NamedTuple):
+    path: str
+    blob: str
+    position: int
+    """The last sample that held it."""
+
+
+def vital_losses(timeline: Timeline, reference: Reference, is_pinned: IsPinned) -> Iterator[Loss]:
+    members = timeline.membership
+    by_position: dict[int, list[str]] = {}
+    for path, blob, position in _gone(timeline, reference):
+        is_vital = path in members.guard or path in members.always_loaded or is_pinned(path, blob)
+        if path not in timeline.files if path in members.instructions else is_vital:
+            by_position.setdefault(position, []).append(path)
+    for position, paths in by_position.items():
+        before = timeline.sample(position) if reference.base is None else reference.base
+        survival = timeline.survival(before, timeline.files, paths)
+        is_old = reference.base is None and position < reference.position
+        for path in sorted(paths):
+            if loss := _loss(timeline, survival, path, is_pinned, is_old):
+                step = timeline.last_step_to_change([path])
+                yield replace(loss.as_old() if is_old else loss, commit=step.commit if step else None)
+
+
+def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned, is_old: bool) -> Loss | None:
+    members, blobs = timeline.membership, {path: survival.before[path]}
+    if path in members.instructions:
+        if is_old or survival.share(path) <= MOST_OF_A_FILE:
+            return None
+        loss = Loss(path, "deleted", False, 1, 0, round(100 * survival.share(path), 1), [path], blobs)
+        return loss.as_rewrite() if survival.heir(path) else loss
+    store = timeline.owner.get(path) or members.guard[path]
+    left = timeline.counts[store][0][1] if store in timeline.counts else 0
+    if not left and (is_old or _was_small_and_is_gone(timeline, survival, store)):
+        return None
+    previous = left + (path in timeline.owner)
+    loss = Loss(
+        store, "guarded", True, previous, left, round(100 * (previous - left) / (previous or 1), 1), [path], blobs
+    )
+    # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
+    if path in members.guard and not _has_namesake(survival, path):
+        return loss
+    if is_pinned(path, blobs[path]) and any(survival.lost_and_moved([path])):
+        return loss
+    if survival.share(path) <= MOST_OF_A_FILE:
+        return None
+    return loss.as_rewrite() if survival.heir(path) else loss
+
+
+def _was_small_and_is_gone(timeline: Timeline, survival: Survival, store: str) -> bool:
+    """Removing a whole store of one or two files is the count alarm's warning."""
+    files = [path for path, owner in timeline.owner.items() if owner == store and path in survival.before]
+    return 0 < len(files) < Thresholds.min_files and not any(map(survival.after, files))
+
+
+def _has_namesake(survival: Survival, path: str) -> bool:
+    added = (other for other, (old, new) in survival.edits.items() if new and not old and other in survival.members)
+    return posixpath.basename(path) in map(posixpath.basename, added)
+
+
+def _gone(timeline: Timeline, reference: Reference) -> list[_Gone]:
+    """The files that are now missing or blank, each with its last version that had text."""
+    if reference.base is None:
+        edits = ((n, path, old) for n, step in enumerate(timeline.steps) for path, (old, _) in step.edits.items())
+        versions = [_Gone(path, old, position) for position, path, old in edits if old]
+    else:
+        versions = [_Gone(path, blob, 0) for path, blob in reference.base.items() if timeline.files.get(path) != blob]
+    members, files = timeline.membership, timeline.files
+    versions = [v for v in versions if v.path in members and not members.is_disposable(v.path)]
+    blank = timeline.documents.blank(b for v in versions for b in (v.blob, files.get(v.path)) if b)
+    gone = {v.path: v for v in versions if v.blob not in blank and (v.path not in files or files[v.path] in blank)}
+    timeline.documents.preload(version.blob for version in gone.values())
+    return list(gone.values())
