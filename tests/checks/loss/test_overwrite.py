@@ -16,7 +16,7 @@ FILLER = {f"{STORE}/filler-{n}.md": prose(n, 40) for n in range(3)}
         (LONG, {LONG: ""}, ["error"]),
         (LONG, {LONG: "".join(LINES[:5]) + "\n... (the rest is unchanged) ...\n"}, ["error"]),
         (LONG, {LONG: prose("short", 2)}, ["warning"]),
-        (LONG, {LONG: prose("rewritten", 30)}, []),
+        (LONG, {LONG: prose("rewritten", 30)}, ["warning"]),
         (JOURNAL, {JOURNAL: TEXT + prose("more")}, []),
         (LONG, {LONG: "See the parts.\n"} | {f"{STORE}/part-{n}.md": "".join(LINES[n::3]) for n in range(3)}, []),
         (LONG, {LONG: None} | {f"{STORE}/part-{n}.md": "".join(LINES[n::3]) for n in range(3)}, []),

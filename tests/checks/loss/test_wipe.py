@@ -19,7 +19,8 @@ def first(count, files):
         (10, 4, []),
         (10, 10, ERROR),
         (100, 23, WARNING),
-        (100, 20, []),
+        (100, 20, WARNING),
+        (100, 19, []),
         (2, 2, WARNING),
     ],
 )
