@@ -1,4 +1,4 @@
-"""Claude Code: its indexed stores, its folder in the user's home, its tool calls and its transcripts."""
+"""Claude Code: its stores and instruction files, its folder in the user's home, its tool calls and transcripts."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from memlint import (
     Project,
     Store,
     Tree,
+    Unread,
     UsageEvent,
     UsageLog,
     UsageReader,
@@ -30,25 +31,28 @@ from memlint.agents.plain_log import starts_with_a_plain_record
 from memlint.agents.serena import MEMORY_TOOLS, Serena
 from memlint.agents.support.instructions import file_imports, files_named, files_under, rule_file, with_imports
 from memlint.agents.support.layouts import (
-    NO_STORE_BELOW,
     SAMPLES_A_FOLDER,
     folders_named,
-    has_memory_header,
+    folders_with_a_main_file,
+    has_typed_header,
+    inside,
+    memories_in,
     meta_of,
     spread,
 )
 from memlint.agents.support.logs import byte_lines, head_text
 from memlint.agents.support.shell import files_in_command
-from memlint.engine.agent import InstructionFile
-from memlint.engine.instructions import home_of
+from memlint.engine.agent import InstructionFile, WasHeld
+from memlint.engine.instructions import home_of, real_path
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.errors import MemlintError
-from memlint.memory.markdown import listed_files
 from memlint.model import INDEX, is_markdown
 from memlint.text import decode
 
-_PROJECT_DOCS = frozenset({"readme.md", "claude.md", "agents.md", "changelog.md", "contributing.md", "license.md"})
-
+_SUBAGENTS = (".claude/agent-memory/", ".claude/agent-memory-local/")
+_ENTRY_WITH_A_HOOK = re.compile(r"^- \[[^\n]{1,300}?\]\([^\s()]++\) [\u2014\u2013-]", re.MULTILINE)
+_ITS_OWN_SHARE = 0.25
+_POINTER_LINES = 20
 
 _FILE_TOOLS = {"Read": "read", "Edit": "edit", "MultiEdit": "edit", "Write": "edit"}
 TOOL_PATTERN = f"^({'|'.join(_FILE_TOOLS)}|Bash|mcp__.*({'|'.join(MEMORY_TOOLS)}))$"
@@ -70,23 +74,83 @@ def _store(folder: str, files: Sequence[str]) -> Store:
     return Store(folder, "claude", files, index=index, always_loaded={index}, guarded=(index,))
 
 
-def _has_index(tree: Tree, folder: str) -> bool:
-    """Whether the folder's MEMORY.md indexes memories, and is not a page about, say, memory management."""
-    index = f"{folder}/{INDEX}"
-    files = tree.markdown(folder)
-    if NO_STORE_BELOW.search(f"{folder}/"):
-        return False
-    if re.search(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", folder, re.I) and not _holds_code(tree, folder):
-        return True
-    listed = listed_files(index, tree.text(index)).intersection(files)
-    return (bool(listed) and 2 * (len(listed) + 1) >= len(files)) or any(
-        has_memory_header(meta_of(tree, path)) for path in spread(files, SAMPLES_A_FOLDER) if path != index
+def _usual_folders(tree: Tree) -> set[str]:
+    known = {*folders_named(tree, ".claude/memory/"), *folders_named(tree, ".agents/memory/")}
+    for parent in (parent for ending in _SUBAGENTS for parent in folders_named(tree, ending)):
+        inner = (path[len(parent) + 1 :] for path in tree.markdown(parent))
+        known |= {f"{parent}/{name.split('/')[0]}" for name in inner if "/" in name}
+    projects = folders_named(tree, ".claude/projects/")
+    folders = folders_named(tree, "memory/") if projects else ()
+    return known | {folder for folder in folders if posixpath.dirname(posixpath.dirname(folder)) in projects}
+
+
+def _shows_claude(tree: Tree, folder: str, files: Sequence[str]) -> bool:
+    """Whether a folder in no usual place has its headers or its form of entry, or is the one that its settings name."""
+    settings = tree.text(".claude/settings.json")
+    return (
+        bool(_ENTRY_WITH_A_HOOK.search(tree.text(inside(folder, INDEX))))
+        or any(has_typed_header(meta_of(tree, path)) for path in spread(files, 3 * SAMPLES_A_FOLDER))
+        or bool(re.search(rf'"autoMemoryDirectory"\s*:\s*"[^"]*/{re.escape(folder)}/?"', settings))
+        or bool(re.search(r"(?:^|/)projects/-[^/]+/memory$", folder))
     )
 
 
-def _holds_code(tree: Tree, folder: str) -> bool:
-    prefix = f"{folder}/"
-    return sum(path.startswith(prefix) for path in tree.paths) > 2 * len(tree.markdown(folder))
+def _hidden_agents_files(tree: Tree) -> Iterator[Unread]:
+    loaded = list(_instruction_files(tree))
+    real = {real_path(tree, file.path) for file in loaded}
+    for path in files_named(tree, "AGENTS.md"):
+        home = home_of(path)
+        beside = [p for name in ("CLAUDE.md", ".claude/CLAUDE.md") if (p := inside(home, name)) in tree]
+        if not beside or path != inside(home, "AGENTS.md") or real_path(tree, path) in real:
+            continue
+        given = "\n".join(tree.text(file.path) for file in loaded if file.at_start or file.path in beside)
+        text = tree.text(path)
+        lines = _telling_lines(text)
+        is_a_pointer = "CLAUDE.md" in text and len(lines) <= _POINTER_LINES
+        if not is_a_pointer and len(lines - _telling_lines(given)) > _ITS_OWN_SHARE * len(lines):
+            yield Unread(
+                path,
+                f"Claude Code does not load it, because {beside[0]} is there and does not import it",
+                f"add the line `@{posixpath.relpath(path, posixpath.dirname(beside[0]) or '.')}` to {beside[0]}",
+                is_doubtful="CLAUDE.md" in text or any("AGENTS.md" in tree.text(other) for other in beside),
+            )
+
+
+def _telling_lines(text: str) -> set[str]:
+    """Each line's words, but for headings. A copy often differs only in the name of the agent."""
+    text = re.sub(r"claude(?:[ .]code|\.ai)?|codex(?:\.ai)?|agents", "", text.lower())
+    return {" ".join(re.findall(r"\w+", line)) for line in text.split("\n") if not line.startswith("#")} - {""}
+
+
+def _unread_stores(tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
+    """A subagent's store is read only in the project that defines it."""
+    subagents = [store.path for store in stores if _SUBAGENTS[0] in store.path]
+    defined = {
+        str(name).lower()
+        for path in (files_under(tree, ".claude/agents") if subagents else ())
+        for name in (posixpath.basename(path).removesuffix(".md"), meta_of(tree, path).get("name"))
+    }
+    has_one_at_root = any(path.startswith(_SUBAGENTS[0]) for path in subagents)
+    for path in subagents:
+        project, _, name = path.partition(_SUBAGENTS[0])
+        if project:
+            is_a_project = tree.markdown(f"{project}.claude/agents") or f"{project}.claude/settings.json" in tree
+            if (has_one_at_root or name.lower() in defined) and not is_a_project:
+                yield Unread(
+                    path,
+                    f"Claude Code, started at the root, reads {_SUBAGENTS[0]}{name} and not this second store",
+                    f"move what is worth keeping to {_SUBAGENTS[0]}{name}, and delete this folder",
+                )
+        elif name.lower() not in defined and re.fullmatch(r"[\w-]+", name):
+            was_defined = was_held([f".claude/agents/**/{name}.md"])
+            if was_defined or defined:
+                yield Unread(
+                    path,
+                    f".claude/agents {'no longer defines' if was_defined else 'does not define'} the subagent {name}, "
+                    "which alone reads this store",
+                    "move what is worth keeping to another store, and `memlint archive` the rest",
+                    is_doubtful=not was_defined,  # it may be a user's own, or a plugin's
+                )
 
 
 def _instruction_files(tree: Tree) -> Iterator[InstructionFile]:
@@ -108,7 +172,12 @@ def config_folder() -> Path:
 
 def _slug(project: Path) -> str:
     """The start of the name of a working directory's folder: past the limit, a hash follows."""
-    return re.sub(r"[^A-Za-z0-9]", "-", str(project))[:_LONGEST_SLUG]
+    return re.sub(r"[^A-Za-z0-9]", lambda sign: "-" * (1 + (sign[0] > "\uffff")), str(project))[:_LONGEST_SLUG]
+
+
+def _chosen_slug() -> str:
+    """Claude Code heeds it only with a config folder of the user's choice."""
+    return os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "") if os.environ.get("CLAUDE_CONFIG_DIR") else ""
 
 
 def _memory_folder(project: Path) -> Path:
@@ -116,9 +185,9 @@ def _memory_folder(project: Path) -> Path:
     local = project / ".claude"
     for file in (local / "settings.local.json", local / "settings.json", config_folder() / "settings.json"):
         moved = read_settings(file).get("autoMemoryDirectory")
-        if isinstance(moved, str) and moved.strip():
-            return project / Path(moved).expanduser()
-    projects, name = config_folder() / "projects", _slug(project)
+        if isinstance(moved, str) and (moved.startswith("~/") or os.path.isabs(moved)):
+            return Path(moved).expanduser()
+    projects, name = config_folder() / "projects", _chosen_slug() or _slug(project)
     hashed = sorted(projects.glob(f"{name}*/memory")) if len(name) == _LONGEST_SLUG else []
     return hashed[0] if hashed else projects / name / "memory"
 
@@ -130,7 +199,7 @@ def _transcripts(checkouts: Sequence[Path], memories: Path) -> Iterator[Path]:
         keeps_memory_here = Path(os.path.realpath(folder / "memory")).is_relative_to(memories)
         if keeps_memory_here and (folder / "memory").is_dir():
             yield from sorted(folder.rglob("*.jsonl"))
-        elif folder.name.startswith(tuple(slugs)):
+        elif folder.name.startswith(tuple(slugs)) or folder.name == _chosen_slug():
             for file in sorted(folder.rglob("*.jsonl")):
                 # A slug cannot tell `app/web` from its neighbour `app-web`; the working directory can.
                 cwd = _first_cwd(file)
@@ -223,41 +292,46 @@ def _events(record: Record, time: datetime) -> Iterator[UsageEvent]:
 
 class ClaudeCode(Agent):
     name, layout, rank = "Claude Code", "claude", 50
-    store_folders = (".claude/memory", ".agents/memory", ".claude/agent-memory", ".claude/agent-memory/*")
+    store_folders = (
+        ".claude/memory",
+        ".agents/memory",
+        ".claude/agent-memory",
+        ".claude/agent-memory/*",
+        ".claude/projects/*/memory",
+    )
     usage_readers = (UsageReader("claude-code", _is_transcript, _read_transcript),)
 
     def stores(self, tree: Tree) -> Iterator[Store]:
-        known = {*folders_named(tree, ".claude/memory/"), *folders_named(tree, ".agents/memory/")}
-        for parent in folders_named(tree, ".claude/agent-memory/"):
-            inner = (path[len(parent) + 1 :] for path in tree.markdown(parent))
-            known |= {f"{parent}/{name.split('/')[0]}" for name in inner if "/" in name}
-        for parent in folders_named(tree, ".claude/projects/"):
-            known |= {
-                folder
-                for folder in folders_named(tree, "memory/")
-                if posixpath.dirname(posixpath.dirname(folder)) == parent
-            }
-        indexed = (posixpath.dirname(path) for path in tree.markdown() if path.endswith(f"/{INDEX}"))
-        known |= {folder for folder in indexed if folder not in known and _has_index(tree, folder)}
-        for folder in sorted(known):
-            yield _store(folder, tree.markdown(folder))
-        if INDEX in tree:
-            listed = listed_files(INDEX, tree.text(INDEX))
-            nearby = {".", *(posixpath.dirname(path) or "." for path in listed)}
-            members = [
-                path
-                for path in tree.markdown()
-                if path == INDEX
-                or (path in listed and posixpath.basename(path).lower() not in _PROJECT_DOCS)
-                or ((posixpath.dirname(path) or ".") in nearby and has_memory_header(meta_of(tree, path)))
-            ]
-            yield _store(".", members)
+        usual = _usual_folders(tree)
+        yield from (_store(folder, memories_in(tree, folder)) for folder in sorted(usual))
+        for folder, files in folders_with_a_main_file(tree).items():
+            if folder not in usual and _shows_claude(tree, folder, files):
+                yield _store(folder, files)
 
     def adopt(self, tree: Tree, folder: str) -> Store | None:
-        return _store(folder, tree.markdown(folder)) if posixpath.normpath(f"{folder}/{INDEX}") in tree else None
+        files = memories_in(tree, folder)
+        is_shown = inside(folder, INDEX) in tree and _shows_claude(tree, folder, files)
+        return _store(folder, files) if is_shown or folder in _usual_folders(tree) else None
+
+    def as_own(self, store: Store) -> Store | None:
+        return _store(store.path, store.files) if inside(store.path, INDEX) in store.files else None
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
-        return dict.fromkeys(store.always_loaded, LoadLimit("Claude Code", "max_chars", "max_lines"))
+        return dict.fromkeys(store.always_loaded, LoadLimit(self.name, "max_chars", "max_lines", counts="visible"))
+
+    def loader(self, store: Store) -> str:
+        is_a_subagents = any(folder in store.path for folder in _SUBAGENTS)
+        return f"{self.name}'s {posixpath.basename(store.path)}" if is_a_subagents else self.name
+
+    def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
+        yield from _hidden_agents_files(tree)
+        yield from _unread_stores(tree, stores, was_held)
+        for path in files_under(tree, ".claude/rules"):
+            if path.endswith(".mdc") and ".claude/rules/" in path and path[:-1] not in tree:
+                yield Unread(path, "Claude Code ignores a rule whose name ends in .mdc", f"rename it to {path[:-1]}")
+
+    def local_files(self, tree: Tree) -> Iterable[str]:
+        return [*folders_named(tree, _SUBAGENTS[1]), *files_named(tree, "CLAUDE.local.md")]
 
     def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
         return _instruction_files(tree)

@@ -15,16 +15,16 @@ def _read(file: LogFile) -> UsageLog:
             raise ValueError("it is from a version that does not record recalls; upgrade claude_memory")
         has_entities = "canonical_name" in columns(database, "entities")
         names = dict(database.execute("SELECT id, canonical_name FROM entities")) if has_entities else {}
-        optional = ("scope", "subject_entity_id", "object_literal", "object_entity_id")
+        optional = ("scope", "subject_entity_id", "object_literal", "object_entity_id", "reaffirmed_at")
         rows = database.execute(
             "SELECT id, created_at, last_recalled_at, predicate, "
             f"{', '.join(name if name in present else 'NULL' for name in optional)} "
-            "FROM facts WHERE status = 'active'"
+            "FROM facts WHERE status IN ('active', 'expiring')"
         )
-        for number, created, recalled, predicate, scope, subject, literal, entity in rows:
+        for number, created, recalled, predicate, scope, subject, literal, entity, reaffirmed in rows:
             text = " ".join(str(part) for part in (names.get(subject), predicate, literal or names.get(entity)) if part)
             try:
-                last = logged_time(recalled) if recalled else None
+                last = max((logged_time(time) for time in (recalled, reaffirmed) if time), default=None)
                 log.facts.append(Fact(number, str(scope or "project"), text, logged_time(created), last))
             except ValueError as error:
                 bad.add(number, error)

@@ -8,7 +8,7 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -32,6 +32,7 @@ from memlint import (
 )
 from memlint.agents.support.logs import columns, has_columns, opened
 from memlint.engine.usage import BadRecords, EventKind, logged_time
+from memlint.model import path_in_store
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -51,7 +52,7 @@ def _read(file: LogFile) -> UsageLog:
         present = columns(database, "recall_events")
         if not present:
             raise ValueError("it is from a version that does not record recalls; upgrade ClawMem")
-        paths, judged = _project_paths(_documents(database), file), _judged_turns(database)
+        paths, is_judged = _project_paths(_documents(database), file), _judged_turns(database)
         rows = database.execute(
             "SELECT rowid, doc_id, surfaced_at, was_referenced, "
             f"{', '.join(name if name in present else 'NULL' for name in _OPTIONAL)} FROM recall_events"
@@ -64,9 +65,7 @@ def _read(file: LogFile) -> UsageLog:
                 continue
             log.times = [min([time, *log.times]), max([time, *log.times])]
             if document in paths:
-                kind: EventKind = (
-                    "cited" if was_cited else "ignored" if judged is None or usage in judged else "surfaced"
-                )
+                kind: EventKind = "cited" if was_cited else "ignored" if is_judged(usage) else "surfaced"
                 identity, showing = f"{session} {when} {number}", f"{session} {usage or turn or when}"
                 log.events.append(UsageEvent(paths[document], time, kind, identity, "", str(query or ""), showing))
     if not log.events:
@@ -80,11 +79,16 @@ def _documents(database: Connection) -> list[_VaultDocument]:
     return [_VaultDocument(number, *map(str, texts)) for number, *texts in rows]
 
 
-def _judged_turns(database: Connection) -> set[object] | None:
-    """The turns whose answers were searched for citations. None for a vault that does not say."""
-    if not {"usage_id", "state"} <= columns(database, "feedback_turns"):
-        return None
-    return {usage for (usage,) in database.execute("SELECT usage_id FROM feedback_turns WHERE state = 'attributed'")}
+def _judged_turns(database: Connection) -> Callable[[object], bool]:
+    """Whether a turn's answer was searched for citations. Before ClawMem kept a table of that, all were."""
+    present = columns(database, "feedback_turns")
+    if not {"usage_id", "state"} <= present:
+        return lambda usage: True
+    column = "reason" if "reason" in present else "NULL"
+    rows = database.execute(f"SELECT usage_id, state, {column} FROM feedback_turns")
+    is_final = {usage: state == "attributed" and reason != "provisional" for usage, state, reason in rows}
+    first = min((usage for usage in is_final if isinstance(usage, int)), default=math.inf)
+    return lambda usage: is_final.get(usage, not isinstance(usage, int) or usage < first)
 
 
 class _VaultDocument(NamedTuple):
@@ -175,9 +179,24 @@ _TYPES = {
 }
 
 
+_TYPES_BY_PATH = {
+    "decision": "decision|adr[/-]",
+    "hub": r"hub|moc|/index\.md$",
+    "research": "research|investigation|analysis",
+    "project": "project|epic|initiative",
+    "handoff": "handoff|handover|session",
+    "conversation": "conversation|convo|chat|transcript",
+    "progress": "progress|status|standup|changelog",
+}
+
+
+def _type_from(path: str) -> str:
+    return next((name for name, pattern in _TYPES_BY_PATH.items() if re.search(pattern, path.lower())), "note")
+
+
 def clawmem_salience(memory: Memory, age: Age, recall: Recall, base_half_life: float | None, today: date) -> Salience:
     """ClawMem's own ranking, less the parts that need a search."""
-    kind = _TYPES.get(memory.type or "", _TYPES["note"])
+    kind = _TYPES.get(memory.type or _type_from(path_in_store(memory.path, memory.store.path)), _TYPES["note"])
     if base_half_life is None:
         kind = kind._replace(half_life=math.inf, loses_attention=False)
     if age.modified is None:

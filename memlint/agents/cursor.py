@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from memlint import Agent, Markdown, Store, Tree, WrittenLink
 from memlint.agents.support.instructions import at_root, files_under, prose_matches, rule_file
 from memlint.agents.support.layouts import meta_of
-from memlint.engine.agent import InstructionFile, Unread
+from memlint.engine.agent import InstructionFile, Unread, WasHeld
 
 _RULES = ".cursor/rules"
 _LINK = re.compile(r"\]\(mdc:([^\s():]{1,500}+)\)")
@@ -29,7 +29,7 @@ class Cursor(Agent):
     def imports(self, markdown: Markdown) -> Iterator[WrittenLink]:
         return prose_matches(markdown, _LINK)
 
-    def unread(self, tree: Tree, stores: Sequence[Store]) -> Iterator[Unread]:
+    def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
         for path in files_under(tree, _RULES):
             # Without a rule's header, it may be a page that a rule refers to. RULE.md was once a rule's own name.
             is_ignored = f"{_RULES}/" in path and path.endswith(".md") and posixpath.basename(path) != "RULE.md"

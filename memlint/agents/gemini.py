@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from memlint import Agent, Markdown, Store, Tree, WrittenLink
 from memlint.agents.support.instructions import file_imports, files_named, with_imports
-from memlint.agents.support.layouts import folders_named, index_in
+from memlint.agents.support.layouts import folders_named, index_in, memories_in
 from memlint.engine.agent import InstructionFile
 from memlint.model import INDEX
 
@@ -23,7 +23,10 @@ class Gemini(Agent):
         for folder in (*folders_named(tree, ".gemini/memory/"), *private):
             main = {f"{folder}/{INDEX}"}
             index = index_in(tree, folder)
-            yield Store(folder, self.layout, tree.markdown(folder), index=index, always_loaded=main, guarded=main)
+            yield Store(folder, self.layout, memories_in(tree, folder), index=index, always_loaded=main, guarded=main)
+
+    def loader(self, store: Store) -> str | None:
+        return self.name if ".gemini/tmp/" in store.path else None  # a project's own folder loads only by an import
 
     def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
         files = (InstructionFile(path, not posixpath.dirname(path)) for path in files_named(tree, "GEMINI.md"))

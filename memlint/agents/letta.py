@@ -1,34 +1,87 @@
-"""Letta's MemFS: the whole repository is the memory."""
+"""Letta's MemFS: the whole repository is the memory. The older layout has `system/`; the current, a `MEMORY.md`."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+import math
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from memlint import Agent, LoadLimit, Store, Tree
-from memlint.agents.support.layouts import SAMPLES_A_FOLDER, meta_of
+from memlint import Agent, LoadLimit, Store, Tree, Unread
+from memlint.agents.support.layouts import SAMPLES_A_FOLDER, is_utf8, meta_of
+from memlint.engine.agent import WasHeld
 from memlint.engine.discovery import is_mostly_markdown
+from memlint.engine.usage import records_in
+from memlint.model import INDEX
 
 _CONFIG = ".memfs.config.json"
+_PERSONA = ("persona.md", "human.md")
+_CORE_LIMIT = 65_536
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 class Letta(Agent):
-    layout, rank = "letta", 10
+    name, layout, rank = "Letta", "letta", 10
 
     def stores(self, tree: Tree) -> Iterator[Store]:
-        system = tree.markdown("system")
-        described = sum("description" in meta_of(tree, path) for path in system[:SAMPLES_A_FOLDER])
+        if _is_current(tree):
+            core, persona = [path for path in tree.markdown() if "/" not in path], [INDEX, *_PERSONA]
+            is_described = any("description" in meta_of(tree, path) for path in _PERSONA)
+            is_marked = is_described or _CONFIG in tree or all(path in tree for path in _PERSONA)
+        else:
+            core, persona = list(tree.markdown("system")), [f"system/{name}" for name in _PERSONA]
+            is_marked = any("description" in meta_of(tree, path) for path in core[:SAMPLES_A_FOLDER])
         # A code repository that Letta merely works in has a `.letta/` too.
-        if (described or any(path.startswith(".letta/") for path in tree.paths)) and is_mostly_markdown(tree):
-            yield Store(".", "letta", tree.markdown(), always_loaded=frozenset(system))
+        if (is_marked or any(path.startswith(".letta/") for path in tree.paths)) and is_mostly_markdown(tree):
+            yield Store(".", self.layout, tree.markdown(), always_loaded=frozenset(core), guarded=persona)
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
-        return dict.fromkeys(store.always_loaded, LoadLimit("Letta", _configured_limit(tree) or "letta_max_chars"))
+        config, is_current = _config(tree), _is_current(tree)
+        if is_current:
+            paths = [path for path in store.files if not path.startswith("skills/")]
+        else:
+            paths = [path for path in store.files if re.match(r"(?:memory/)?(?:system|reference)/", path)]
+        usual = _number(config.get("maxFileCharacters")) or ("letta_max_chars" if is_current else math.inf)
+        special = [(_glob(entry.get("pattern")), entry) for entry in records_in(config.get("fileCharacterLimits"))]
+        limits = {}
+        for path in paths:
+            own = (_number(entry.get("maxCharacters")) or math.inf for glob, entry in special if glob.fullmatch(path))
+            limits[path] = LoadLimit(self.name, next(own, usual), unit="code points", counts="all", effect="rejected")
+        if is_current and (sizes := {path: len(tree.text(path)) for path in paths if path in store.always_loaded}):
+            # Core memory has one limit for all of it, which is told once, of its largest file.
+            largest, most = max(sizes, key=sizes.__getitem__), _number(config.get("maxCoreMemoryCharacters"))
+            others = sum(sizes.values()) - sizes[largest]
+            limits[largest] = limits[largest]._replace(shared=most or _CORE_LIMIT, spent=others)
+        return limits
+
+    def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
+        files = [path for store in stores for path in store.files if not path.startswith(("skills/", "."))]
+        for path in (path for path in files if not is_utf8(tree, path)):
+            yield Unread(path, "it is not UTF-8, so Letta refuses to read it", "save it as UTF-8")
+        for folder in sorted({posixpath.dirname(path) for path in files} - {""}) if _is_current(tree) else ():
+            if f"{folder}/{INDEX}" not in tree:
+                yield Unread(folder, f"Letta shows no file of a folder that has no {INDEX}", f"add {folder}/{INDEX}")
 
 
-def _configured_limit(tree: Tree) -> int | None:
+def _is_current(tree: Tree) -> bool:
+    return INDEX in tree and not tree.markdown("system")
+
+
+def _config(tree: Tree) -> Mapping[str, Any]:
     try:
-        limit = json.loads(tree.text(_CONFIG))["maxFileCharacters"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return None
-    return limit if isinstance(limit, int) else None
+        config = json.loads(tree.text(_CONFIG))
+    except (ValueError, RecursionError):
+        return {}
+    return config if isinstance(config, dict) else {}
+
+
+def _number(value: object) -> int | None:
+    return value if isinstance(value, int) and value > 0 else None
+
+
+def _glob(pattern: object) -> re.Pattern[str]:
+    """Braces and brackets stand for themselves."""
+    parts = re.findall(r"\*\*/|\*\*|.", str(pattern))
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts))

@@ -1,26 +1,39 @@
-"""Any other tool that keeps a folder of notes, known by their front matter."""
+"""Any other tool that keeps a folder of notes, known by its place, its `MEMORY.md` or their front matter."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from memlint import Agent, Store, Tree
 from memlint.agents.support.layouts import (
     NO_STORE_BELOW,
     SAMPLES_A_FOLDER,
+    folders_holding,
+    folders_with_a_main_file,
     has_memory_header,
+    index_in,
+    inside,
+    memories_in,
     meta_of,
     spread,
 )
 from memlint.engine.discovery import is_mostly_markdown
+from memlint.memory.memory import is_dated
+from memlint.model import INDEX
+
+_IN_A_TOOLS_FOLDER = re.compile(r"(?:[^/]++/)*?\.[^/]++/memor(?:y|ies)(?=/)")
+_VAULT_INDEX = "index.md"
 
 
 class Notes(Agent):
     layout, rank = "notes", 90
 
     def stores(self, tree: Tree) -> Iterator[Store]:
+        yield from (_store(tree, folder, files) for folder, files in folders_with_a_main_file(tree).items())
+        for folder in (*_in_tools_folders(tree), *_vaults(tree)):
+            yield _store(tree, folder, memories_in(tree, folder))
         by_folder: dict[str, list[str]] = {}
         for path in tree.markdown():
             by_folder.setdefault(posixpath.dirname(path), []).append(path)
@@ -31,6 +44,32 @@ class Notes(Agent):
             and any(has_memory_header(meta_of(tree, path)) for path in spread(files, SAMPLES_A_FOLDER))
         ]
         yield from _notes_under(tree, hits)
+
+    def adopt(self, tree: Tree, folder: str) -> Store:
+        return _store(tree, folder, memories_in(tree, folder))
+
+
+def _store(tree: Tree, folder: str, files: Sequence[str]) -> Store:
+    main = {inside(folder, INDEX)}.intersection(files)
+    if main and len(files) < len(memories_in(tree, folder)):
+        index = min(main) if len(files) > 1 else None  # the others are here because it lists them
+    else:
+        index = index_in(tree, folder) or (index_in(tree, folder, _VAULT_INDEX) if folder in _vaults(tree) else None)
+    return Store(folder, "notes", files, index=index, always_loaded=main, guarded=main)
+
+
+def _in_tools_folders(tree: Tree) -> list[str]:
+    """Such as `.ai/memory`."""
+    found = {match[0] for path in tree.markdown() if "/memor" in path and (match := _IN_A_TOOLS_FOLDER.match(path))}
+    return [folder for folder in sorted(found) if not NO_STORE_BELOW.search(f"{folder}/")]
+
+
+def _vaults(tree: Tree) -> Iterator[str]:
+    """Dated notes, and beside them the indexed knowledge that an agent distils from them."""
+    for folder in folders_holding(tree, _VAULT_INDEX):
+        daily = posixpath.join(posixpath.dirname(folder), "daily")
+        if posixpath.basename(folder) == "knowledge" and any(map(is_dated, tree.markdown(daily))):
+            yield from (folder, daily)
 
 
 def _could_hold_notes(folder: str, folder_count: int) -> bool:
@@ -47,7 +86,7 @@ def _notes_under(tree: Tree, hits: list[str]) -> Iterator[Store]:
     if not hits:
         return
     common = posixpath.commonpath(hits)
-    files = tree.markdown(common or ".")
+    files = memories_in(tree, common or ".")
     sample = spread(files, 20)
     is_store = 2 * sum(has_memory_header(meta_of(tree, path)) for path in sample) >= len(sample)
     if is_store and (common or is_mostly_markdown(tree)):

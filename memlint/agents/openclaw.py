@@ -9,15 +9,20 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from memlint import Agent, LoadLimit, LogFile, Project, Store, Tree, UsageEvent, UsageLog, UsageReader
-from memlint.agents.support.layouts import folders_named
+from memlint import Agent, InstructionFile, LoadLimit, LogFile, Project, Store, Tree, UsageEvent, UsageLog, UsageReader
+from memlint.agents.support.layouts import folders_holding, folders_named, inside, memories_in
 from memlint.agents.support.logs import has_columns, head_text, json_document, json_lines, opened
+from memlint.engine.limits import size_in
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.memory.memory import is_dated
 from memlint.model import INDEX
 
 _PERSONA = ("SOUL.md", "USER.md", "IDENTITY.md")
-
+_LOADED_IN_ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", INDEX)
+_READ_LATER = ("TOOLS.md", "HEARTBEAT.md")
+_LIMIT = LoadLimit("OpenClaw", "openclaw_max_chars", head=0.75, tail=0.25, marker=110, shared="openclaw_total_chars")
+_USUAL_BUDGET, _USER_BUDGET = 20_000, 4_000
+_ANOTHER_AGENTS = re.compile(r"(?:^|/)\.(?:claude|agents?|ai|codex|cursor|gemini)/memory$")
 
 # Events say more than totals, so they come first.
 _LOGS = (
@@ -31,6 +36,38 @@ _BACKGROUND = "__dreaming_"
 _Event = tuple[object, str, Record]
 """Where in the log it is, its workspace's folder in the project, and the event."""
 _MOST_RECALLS = 10_000
+
+
+def _workspaces(tree: Tree) -> list[str]:
+    """Hermes has a `SOUL.md` too, so that alone proves nothing."""
+    signs = (INDEX, "IDENTITY.md", "USER.md", *_READ_LATER)
+    return [
+        folder
+        for folder in folders_holding(tree, "SOUL.md")
+        if any(inside(folder, name) in tree for name in signs) or tree.markdown(inside(folder, "memory"))
+    ]
+
+
+def _limits(tree: Tree, workspace: str) -> dict[str, LoadLimit]:
+    """The files share one budget, which is spent in their order."""
+    limits, spent = {}, 0
+    for name in _LOADED_IN_ORDER:
+        if (path := inside(workspace, name)) in tree:
+            limit = _LIMIT._replace(spent=spent)
+            if name == "USER.md":
+                limit = limit._replace(characters=_USER_BUDGET)
+            elif name == "AGENTS.md":  # a digest of the middle is kept, so no line there is surely lost
+                limit = limit._replace(effect="unknown", head=0.45, tail=0.15)
+            limits[path] = limit
+            spent += min(size_in(limit.unit, tree.text(path)), _USER_BUDGET if name == "USER.md" else _USUAL_BUDGET)
+    return limits
+
+
+def _state_folder() -> Path:
+    home = Path(os.environ.get("OPENCLAW_HOME") or Path.home()).expanduser()
+    profile = os.environ.get("OPENCLAW_PROFILE", "").strip()
+    usual = home / (".openclaw" if profile.lower() in ("", "default") else f".openclaw-{profile}")
+    return Path(os.environ.get("OPENCLAW_STATE_DIR") or usual)
 
 
 def _workspace_of(file: LogFile) -> str:
@@ -140,7 +177,7 @@ def _texts(entry: Record, key: str) -> list[str]:
 
 
 class OpenClaw(Agent):
-    layout, rank = "openclaw", 20
+    name, layout, rank = "OpenClaw", "openclaw", 20
     usage_readers = (
         UsageReader("openclaw", lambda file: has_columns(file, "plugin_state_entries", "namespace"), _read_database),
         UsageReader("openclaw", _is_events, _read_events),
@@ -148,23 +185,34 @@ class OpenClaw(Agent):
     )
 
     def stores(self, tree: Tree) -> Iterator[Store]:
-        for folder in folders_named(tree, "memory/"):
-            workspace = folder.removesuffix("memory")
-            files, prose = tree.markdown(folder), workspace + INDEX
-            persona = [workspace + name for name in _PERSONA]
-            has_dated_notes = any(is_dated(path[len(folder) + 1 :][:10]) for path in files)
-            is_workspace = prose in tree and persona[0] in tree
-            is_indexed = f"{folder}/{INDEX}" in tree or workspace.endswith((".claude/", ".agents/"))
-            if is_workspace or (has_dated_notes and not is_indexed):
+        workspaces = _workspaces(tree)
+        for folder in dict.fromkeys((*(inside(w, "memory") for w in workspaces), *folders_named(tree, "memory/"))):
+            workspace = posixpath.dirname(folder) or "."
+            files, prose = memories_in(tree, folder), inside(workspace, INDEX)
+            is_likely = workspace in workspaces or any(is_dated(path[len(folder) + 1 :][:10]) for path in files)
+            is_anothers = f"{folder}/{INDEX}" in tree or _ANOTHER_AGENTS.search(folder)
+            if (workspace in workspaces and prose in tree) or (is_likely and not is_anothers):
                 members = [*files, prose] if prose in tree else files
-                yield Store(folder, "openclaw", members, always_loaded={prose}, guarded=(prose, *persona))
+                persona = (inside(workspace, name) for name in _PERSONA)
+                yield Store(folder, self.layout, members, always_loaded={prose}, guarded=(prose, *persona))
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
-        return dict.fromkeys(store.always_loaded, LoadLimit("OpenClaw", "openclaw_max_chars"))
+        limits = _limits(tree, posixpath.dirname(store.path) or ".")
+        return {path: limit for path, limit in limits.items() if path in store.always_loaded}
+
+    def loader(self, store: Store) -> str:
+        workspace = posixpath.dirname(store.path)
+        return f"{self.name} in {workspace}" if workspace else self.name
+
+    def instruction_files(self, tree: Tree) -> Iterator[InstructionFile]:
+        for workspace in _workspaces(tree):
+            for path, limit in _limits(tree, workspace).items():
+                yield from [] if path.endswith(INDEX) else [InstructionFile(path, workspace == ".", limit=limit)]
+            yield from (InstructionFile(path) for name in _READ_LATER if (path := inside(workspace, name)) in tree)
 
     def logs_in_tree(self, store: Store) -> Iterable[Sequence[str]]:
         return ([posixpath.normpath(f"{store.path}/.dreams/{name}") for name in names] for names in _LOGS)
 
     def logs_on_machine(self, project: Project) -> Iterator[Path]:
         if any(store.layout == self.layout for store in project.stores):
-            yield Path(os.environ.get("OPENCLAW_STATE_DIR") or Path.home() / ".openclaw") / "state" / "openclaw.sqlite"
+            yield _state_folder() / "state" / "openclaw.sqlite"

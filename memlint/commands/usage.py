@@ -25,7 +25,6 @@ from memlint.engine.target import Request
 from memlint.engine.usage import UsageLog
 from memlint.errors import ExitCode, MemlintError
 from memlint.git.repository import Repository
-from memlint.memory.secrets import redact
 from memlint.records.ledger import FOLDER, Ledger, Recorded
 from memlint.records.spool import Spool
 from memlint.text import plural
@@ -56,7 +55,7 @@ def import_logs(
     """Fold agents' logs into the ledger, .memlint/usage/.
 
     LOG is a log in any supported format, or a folder of them. With none, this project's are looked for where
-    Claude Code, ClawMem and OpenClaw keep them. The ledger gets paths, dates and hashes, and never any text.
+    Claude Code, Codex, ClawMem and OpenClaw keep them. The ledger gets paths, dates and hashes, and never any text.
     """
     session = open_session(Request(paths=[store] if store else [], plugins=plugins or (), **flags))
     if not session.stores:
@@ -66,7 +65,7 @@ def import_logs(
         return ExitCode.NO_MEMORIES
     plan = _plan_import(session, logs or (), _with_progress)
     for line in _warnings(plan):
-        terminal.say(redact(line), err=True)
+        terminal.say(line, err=True)
     if not dry_run:
         plan.write()
     for line in _summary(plan, is_dry_run=dry_run):

@@ -2,33 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from memlint.engine.limits import LoadLimit as LoadLimit
 from memlint.engine.usage import UsageReader
 from memlint.memory.markdown import Markdown, WrittenLink
 from memlint.model import Store, Tree
-
-
-class LoadLimit(NamedTuple):
-    """How much of a file an agent takes. Each limit is a number, or the name of the option that holds it."""
-
-    agent: str
-    characters: float | str = math.inf
-    lines: float | str = math.inf
-    unit: Literal["UTF-16 units", "code points", "bytes"] = "UTF-16 units"
-    effect: Literal["cut", "skipped", "refused", "unknown"] = "cut"
-    """Past the limit, text is cut, the whole file is skipped, writes are refused, or the agent's docs do not say."""
-    head: float = 1
-    tail: float = 0
-    """The shares of the limit that a cut keeps from the start and from the end."""
-    counts: Literal["all", "trimmed", "visible"] = "trimmed"
-    """`trimmed` leaves out white space at the ends; `visible`, front matter and HTML comments too."""
-    shared: float = math.inf
-    spent: int = 0
-    """A limit on several files together, and how much of it the others take."""
 
 
 class InstructionFile(NamedTuple):
@@ -52,6 +33,10 @@ class Unread(NamedTuple):
     line: int | None = None
     is_doubtful: bool = False
     """It may be meant so, or the agent may come to it another way."""
+
+
+WasHeld = Callable[[Sequence[str]], bool]
+"""Whether git has ever held a file that matches one of these patterns."""
 
 
 class Project(NamedTuple):
@@ -84,6 +69,10 @@ class Agent:
         """A folder that the user named, as one of its stores; None if it shows no sign of this agent."""
         return None
 
+    def as_own(self, store: Store) -> Store | None:
+        """A store of `notes` whose place shows it to be this agent's, though its files do not."""
+        return None
+
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
         """By path, for one of its own stores."""
         return {}
@@ -93,7 +82,7 @@ class Agent:
         return ()
 
     def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
-        """Those that it can load, with what they import. None where the tree shows no sign of this agent."""
+        """Those that it can load, with what they import. Empty where the tree shows no sign of this agent."""
         return ()
 
     def imports(self, markdown: Markdown) -> Iterable[WrittenLink]:
@@ -104,7 +93,7 @@ class Agent:
         """Who is given the `always_loaded` files of one of its own stores at every start."""
         return self.name or None
 
-    def unread(self, tree: Tree, stores: Sequence[Store]) -> Iterable[Unread]:
+    def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterable[Unread]:
         """What was written for it, and never reaches it. `stores` are its own."""
         return ()
 

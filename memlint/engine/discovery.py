@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import accumulate
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from memlint.config import Config, glob_matcher
@@ -17,14 +19,22 @@ from memlint.model import Store, Tree, is_markdown, is_under
 from memlint.text import shell_word
 
 Layout = Callable[[Tree], Iterable[Store]]
+_PAGE_OF_THE_DAY = re.compile(r"(?:^|/)(?:today|active[-_]?context)\.md$", re.IGNORECASE)
 
 
 class Discovery:
     def __init__(
-        self, layouts: Sequence[Layout], agents: Sequence[Agent], config: Config, named: Sequence[str]
+        self,
+        layouts: Sequence[Layout],
+        agents: Sequence[Agent],
+        config: Config,
+        named: Sequence[str],
+        root: Path = Path(),
+        is_agents_folder: bool = False,
     ) -> None:
         """`named` are folders and files that the user pointed at, which are memories whatever they look like."""
         self._layouts, self._agents, self._config, self._named = layouts, agents, config, named
+        self._root, self._is_agents_folder = root, is_agents_folder
         self._known: WeakKeyDictionary[ObjectTree, list[Store]] = WeakKeyDictionary()
 
     def stores(self, tree: ObjectTree) -> list[Store]:
@@ -65,7 +75,17 @@ class Discovery:
                     found.append(self._whole_folder(tree, folder))
         for path in self._named:
             found = self._with_named(tree, path, found)
-        return found
+        return [self._placed(tree, store) if store.layout == "notes" else store for store in found]
+
+    def _placed(self, tree: ObjectTree, store: Store) -> Store:
+        """Notes are an agent's if they are in its usual place, or a link there leads to them."""
+        links = (link for link, folder in self.linked_stores(tree).items() if folder == store.path)
+        places = [self._root / place for place in (store.path, *links)]
+        for agent in self._agents:
+            is_there = any(place.match(folder) for place in places for folder in agent.store_folders)
+            if (is_there or self._is_agents_folder) and (own := agent.as_own(store)):
+                return own
+        return store
 
     def _configured(self, tree: ObjectTree, entries: Sequence[str], found: Sequence[Store]) -> list[Store]:
         """Each entry is a folder, a file or a glob."""
@@ -126,6 +146,8 @@ class Discovery:
         taken: set[str] = set()
         shared: dict[tuple[str, str], Store] = {}
         for store in sorted(stores, key=lambda s: (s.path == ".", -s.path.count("/"))):
+            if store.path == "." and store.index in taken and (".", store.layout) not in shared:
+                continue  # what another store's file lists is no store of its own
             files = [
                 path
                 for path in sorted(store.files)
@@ -136,7 +158,8 @@ class Discovery:
                 guarded = [path for path in store.guarded if not is_excluded(path)]
                 if same := shared.get((store.path, store.layout)):
                     files, guarded = sorted([*same.files, *files]), [*same.guarded, *guarded]
-                shared[store.path, store.layout] = replace(store, files=files, guarded=guarded)
+                rewritten = {*store.rewritten, *filter(_PAGE_OF_THE_DAY.search, files)}
+                shared[store.path, store.layout] = replace(store, files=files, guarded=guarded, rewritten=rewritten)
         return sorted(shared.values(), key=lambda store: store.path)
 
 

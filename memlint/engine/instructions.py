@@ -62,7 +62,8 @@ class Instructions(Agent):
 
 def _room(limit: LoadLimit) -> float:
     """A limit that an option holds is one that the user knows of, so it comes first."""
-    return 0 if isinstance(limit.characters, str) else min(limit.characters, limit.shared - limit.spent)
+    own, shared = (0 if isinstance(most, str) else most for most in (limit.characters, limit.shared))
+    return min(own, max(0, shared - limit.spent))
 
 
 def home_of(path: str) -> str:

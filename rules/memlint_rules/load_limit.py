@@ -1,24 +1,17 @@
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from memlint import Finding, Link, LoadLimit, Memory, plural, rule
 from memlint_rules._wording import some_of
 
-_REMEDY = "shorten it: move detail into other memories, or `memlint archive` those that are no longer needed"
-
-
-class _Budget(NamedTuple):
-    agent: str
-    characters: float
-    lines: float = float("inf")
-
-
-class _Load(NamedTuple):
-    share: float
-    size: str
-    cut: list[int]
-    """The lines that do not load."""
+_SHORTEN = "shorten it: merge entries, or move detail into files that are read only when needed"
+_SHORTEN_INDEX = "shorten it: move detail into other memories, or `memlint archive` those that are no longer needed"
+_EFFECTS = {
+    "cut": "so {agent} does not load {lines} from here on",
+    "skipped": "so {agent} skips the whole file",
+    "rejected": "so {agent} rejects every commit to its memory",
+    "full": "so {agent} refuses to add to it",
+    "unknown": "which is past {agent}'s limit from here on",
+}
 
 
 @rule("load-limit", level="error", affected_by=())
@@ -31,22 +24,25 @@ def past_the_limit(
     max_lines: int = 200,
     max_chars: int = 25_000,
     openclaw_max_chars: int = 20_000,
+    openclaw_total_chars: int = 60_000,
     letta_max_chars: int = 20_000,
     warn_percent: float = 90,
 ) -> Iterator[Finding]:
-    """Part of an always-loaded file is past what the agent loads.
+    """A file is past its agent's limit.
 
-    The agent cuts the file, and the memories listed past the cut are never found. A file that
-    is nearly full is a warning. With a base, a file that was already over is new only if more now falls off.
+    Claude Code cuts the end of its index, so the memories listed there are never found. OpenClaw and Codex cut the
+    middle of a file, Letta rejects the commit, and Hermes saves no more. [Agents](agents.md) has each limit. A file
+    that is nearly full is a warning. With a base, a file that was already over is new only if more now falls off.
+    An instruction file, or one that the agent rebuilds by itself, is one level milder.
 
     Example: line 201 of a Claude Code `MEMORY.md`.
 
     Remedy: move detail out of the file, merge entries, or `memlint archive` memories that are no longer needed.
 
     Options: `max_lines` and `max_chars` are for Claude Code's index, without its front matter and HTML
-    comments. `openclaw_max_chars` is for OpenClaw's `MEMORY.md`; set it to your `bootstrapMaxChars`.
-    `letta_max_chars` is for each file in Letta's `system/`, unless `.memfs.config.json` sets a limit. Characters
-    are UTF-16 units, so an emoji is two. `warn_percent` is how full a file may get before the warning.
+    comments. Set `openclaw_max_chars` and `openclaw_total_chars` to your `bootstrapMaxChars` and
+    `bootstrapTotalMaxChars`. `letta_max_chars` is for each file in Letta's current layout, unless
+    `.memfs.config.json` sets a limit. `warn_percent` is how full a file may get before the warning.
     """
     if load_limit is None:
         return
@@ -54,51 +50,34 @@ def past_the_limit(
         "max_lines": max_lines,
         "max_chars": max_chars,
         "openclaw_max_chars": openclaw_max_chars,
+        "openclaw_total_chars": openclaw_total_chars,
         "letta_max_chars": letta_max_chars,
     }
-    limits = (
-        options[limit] if isinstance(limit, str) else limit for limit in (load_limit.characters, load_limit.lines)
-    )
-    budget = _Budget(load_limit.agent, *limits)
-    load = _load(memory, budget)
-    if load.cut:
-        loaded = {link.path for link in links if link.line < load.cut[0]}
+    load = load_limit.measure(memory.text, options)
+    is_mild = memory.store.holds_instructions or memory.path in memory.store.rewritten
+    remedy = _SHORTEN_INDEX if memory.is_index else _SHORTEN
+    if load.excess:
+        excess = set(load.excess)
+        loaded = {link.path for link in links if link.line not in excess}
         dropped = list(dict.fromkeys(link.path for link in links if link.is_entry and link.path not in loaded))
+        effect = _EFFECTS[load_limit.effect].format(agent=load_limit.agent, lines=plural(len(excess), "line"))
+        middle = f", to line {load.excess[-1]:,}" if load_limit.tail else ""
         names = f", nor the way to {some_of(dropped, memory.store.path)}" if dropped else ""
+        is_worse = previous and len(load_limit.measure(previous.text, options).excess) < len(excess)
         yield Finding(
-            f"is {load.size}, so {budget.agent} does not load {plural(len(load.cut), 'line')} from here on{names}",
-            line=load.cut[0],
+            f"is {load.size}, {effect}{middle}{names}",
+            line=load.excess[0],
             key="",
             data={"percent": round(100 * load.share), "dropped": dropped},
-            existing=False if previous and len(_load(previous, budget).cut) < len(load.cut) else None,
-            remedy=_REMEDY,
+            at_most="warning" if is_mild or load_limit.effect == "full" else "error",
+            existing=False if is_worse else None,
+            remedy=remedy,
         )
     elif 100 * load.share >= warn_percent:
-        fact = f"is {load.size}, close to all that {budget.agent} loads"
-        yield Finding(fact, data={"percent": round(100 * load.share), "dropped": []}, minor=True, remedy=_REMEDY)
-
-
-def _load(memory: Memory, budget: _Budget) -> _Load:
-    lines = list(_counted_lines(memory))
-    characters, cut = -1, []
-    for position, (number, line) in enumerate(lines, 1):
-        characters += len(line.encode("utf-16-le")) // 2 + 1
-        if (position > budget.lines or characters > budget.characters) and line.strip():
-            cut.append(number)
-    by_lines, by_characters = len(lines) / max(budget.lines, 1), characters / max(budget.characters, 1)
-    if by_lines >= by_characters:
-        return _Load(by_lines, f"{plural(len(lines), 'line')} of {budget.lines:,}", cut)
-    return _Load(by_characters, f"{characters:,} characters of {budget.characters:,}", cut)
-
-
-def _counted_lines(memory: Memory) -> Iterator[tuple[int, str]]:
-    body = memory.body.rstrip()
-    first = memory.body_line + body.count("\n", 0, len(body) - len(body.lstrip()))
-    in_comment = False
-    for number, line in enumerate(body.lstrip().split("\n"), first):
-        if memory.is_index and (in_comment or re.match(r" {0,3}<!--", line)):
-            _, closing, line = line.partition("-->")
-            in_comment = not closing
-            if not line.strip():
-                continue
-        yield number, line
+        yield Finding(
+            f"is {load.size}, close to all that {load_limit.agent} takes",
+            data={"percent": round(100 * load.share), "dropped": []},
+            minor=True,
+            at_most="note" if is_mild else "error",
+            remedy=remedy,
+        )

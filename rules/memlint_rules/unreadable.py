@@ -1,10 +1,10 @@
 from collections.abc import Iterator, Mapping
 
-from memlint import Finding, rule
+from memlint import Finding, Store, rule
 
 
 @rule("unreadable", level="warning", affected_by=())
-def unreadable(unreadable_files: Mapping[str, str]) -> Iterator[Finding]:
+def unreadable(store: Store, unreadable_files: Mapping[str, str]) -> Iterator[Finding]:
     """The file is binary, has bytes that are not UTF-8, is over 5 MB, or is a link that leads out or nowhere.
 
     memlint reads UTF-8, and UTF-16 or UTF-32 with a byte-order mark. A file with stray bytes, such as the accents
@@ -17,5 +17,8 @@ def unreadable(unreadable_files: Mapping[str, str]) -> Iterator[Finding]:
     """
     for path, cause in unreadable_files.items():
         yield Finding(
-            cause, path=path, remedy="replace it with a plain UTF-8 file, or add it to `exclude` in the config"
+            cause,
+            path=path,
+            at_most="warning" if store.holds_instructions else "error",
+            remedy="replace it with a plain UTF-8 file, or add it to `exclude` in the config",
         )

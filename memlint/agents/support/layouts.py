@@ -5,12 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from memlint import Tree
 from memlint.memory import front_matter
 from memlint.memory.markdown import listed_files
-from memlint.model import INDEX
+from memlint.model import INDEX, is_under
 
 NO_STORE_BELOW = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
@@ -18,6 +20,13 @@ NO_STORE_BELOW = re.compile(
     r"|archives?|history)/",
     re.IGNORECASE,
 )
+PROJECT_DOCS = frozenset(
+    {"readme.md", "claude.md", "agents.md", "gemini.md", "changelog.md", "contributing.md", "license.md"}
+)
+_BACKUPS = re.compile(r"/[._]?backups?/", re.IGNORECASE)
+_NAMED_FOR_MEMORY = re.compile(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", re.IGNORECASE)
+_TOOLS_FOLDER = re.compile(r"\.(?:claude|agents?|codex|cursor|gemini|github)")
+_TOOLING = re.compile(r"(?:^|/)\.[^/]+/(?:skills|agents|commands|rules)/")
 _CLAUDE_TYPES = frozenset({"user", "feedback", "project", "reference"})
 SAMPLES_A_FOLDER = 3
 
@@ -28,14 +37,49 @@ def folders_named(tree: Tree, ending: str) -> list[str]:
     return sorted(f"{parent}/{ending}"[1:-1] for parent in parents if not NO_STORE_BELOW.search(f"{parent}/"))
 
 
+def folders_holding(tree: Tree, name: str) -> list[str]:
+    """Each folder with a Markdown file of this name, that is no fixture or template. The root is `.`."""
+    folders = (path[: -len(name)] for path in tree.markdown() if path.endswith(name))
+    return [f[:-1] or "." for f in folders if f[-1:] in ("", "/") and not NO_STORE_BELOW.search(f)]
+
+
+def inside(folder: str, name: str) -> str:
+    return name if folder == "." else f"{folder}/{name}"
+
+
+def memories_in(tree: Tree, folder: str) -> Sequence[str]:
+    """Its Markdown, less skills, and backup copies. A folder `backups` that the index leads into is a topic."""
+    files, start = tree.markdown(folder), len(inside(folder, ""))
+    skills = tuple(path.removesuffix("SKILL.md") for path in files if path.endswith("/SKILL.md", start))
+    copies = {path for path in files if "ackup" in path and _BACKUPS.search(f"/{path[start:]}")}
+    if copies:
+        index = inside(folder, INDEX)
+        copies -= listed_files(index, tree.text(index))
+    return [path for path in files if path not in copies and not path.startswith(skills)] if skills or copies else files
+
+
+def is_utf8(tree: Tree, path: str) -> bool:
+    with suppress(OSError):
+        try:
+            tree.read(path).decode()
+        except UnicodeDecodeError:
+            return False
+    return True
+
+
 def meta_of(tree: Tree, path: str) -> Mapping[str, Any]:
     return front_matter.parse(tree.text(path)).meta
+
+
+def has_typed_header(meta: Mapping[str, Any]) -> bool:
+    """The front matter that Claude Code writes."""
+    return meta.keys() >= {"name", "description"} and str(meta.get("type")).lower() in _CLAUDE_TYPES
 
 
 def has_memory_header(meta: Mapping[str, Any]) -> bool:
     keys = meta.keys()
     return (
-        (keys >= {"name", "description"} and str(meta.get("type")).lower() in _CLAUDE_TYPES)
+        has_typed_header(meta)
         or (keys >= {"title", "type", "permalink"} and "layout" not in keys)  # basic-memory, not Jekyll
         or ("content_type" in keys and keys.isdisjoint({"layout", "weight", "slug"}))  # ClawMem, not Hugo
         or keys >= {"created_at", "updated_at", "source"}  # Cortex
@@ -47,7 +91,51 @@ def spread(files: Sequence[str], most: int) -> Sequence[str]:
 
 
 def index_in(tree: Tree, folder: str, name: str = INDEX) -> str | None:
-    """The folder's file of this name, if it lists about half of the others or more."""
-    index, files = posixpath.normpath(f"{folder}/{name}"), tree.markdown(folder)
+    """The folder's file of this name, if it has entries for about half of the others or more."""
+    index = inside(folder, name)
+    listed = [path for path in listed_files(index, tree.text(index)) if is_under(path, folder)]
+    return index if listed and 2 * (len(listed) + 1) >= len(memories_in(tree, folder)) else None
+
+
+@lru_cache(4)
+def folders_with_a_main_file(tree: Tree) -> Mapping[str, Sequence[str]]:
+    """The memories of each folder whose `MEMORY.md` is an agent's, and no page about, say, memory management."""
+    found = {}
+    for folder in folders_holding(tree, INDEX):
+        if files := _belonging_to(tree, folder) if _holds_much_else(folder) else _if_memories(tree, folder):
+            found[folder] = files
+    return found
+
+
+def _holds_much_else(folder: str) -> bool:
+    return folder == "." or bool(_TOOLS_FOLDER.fullmatch(posixpath.basename(folder)))
+
+
+def _if_memories(tree: Tree, folder: str) -> Sequence[str]:
+    index, files = inside(folder, INDEX), memories_in(tree, folder)
+    if _NAMED_FOR_MEMORY.search(folder) and not _holds_code(tree, folder):
+        return files
     listed = listed_files(index, tree.text(index)).intersection(files)
-    return index if listed and 2 * (len(listed) + 1) >= len(files) else None
+    is_store = (bool(listed) and 2 * (len(listed) + 1) >= len(files)) or any(
+        has_memory_header(meta_of(tree, path)) for path in spread(files, SAMPLES_A_FOLDER) if path != index
+    )
+    return files if is_store else ()
+
+
+def _belonging_to(tree: Tree, folder: str) -> Sequence[str]:
+    """The index, what it lists, and the files with a memory's header among those."""
+    index = inside(folder, INDEX)
+    listed = listed_files(index, tree.text(index))
+    nearby = {posixpath.dirname(path) for path in (index, *listed)}
+    return [
+        path
+        for path in memories_in(tree, folder)
+        if path == index
+        or (path in listed and posixpath.basename(path).lower() not in PROJECT_DOCS and not _TOOLING.search(path))
+        or (posixpath.dirname(path) in nearby and has_memory_header(meta_of(tree, path)))
+    ]
+
+
+def _holds_code(tree: Tree, folder: str) -> bool:
+    prefix = f"{folder}/"
+    return sum(path.startswith(prefix) for path in tree.paths) > 2 * len(tree.markdown(folder))

@@ -1,0 +1,63 @@
+"""Hermes Agent: two small files of entries, both always loaded."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from memlint import Agent, InstructionFile, LoadLimit, Store, Tree, Unread
+from memlint.agents.support.layouts import folders_holding, inside, is_utf8
+from memlint.engine.agent import WasHeld
+
+_SEPARATOR = "§"
+_LIMITS = {"MEMORY.md": ("memory_char_limit", 2200), "USER.md": ("user_char_limit", 1375)}
+
+
+def _home(folder: str) -> str:
+    return posixpath.dirname(folder) or "."
+
+
+def _folders(tree: Tree) -> Iterator[str]:
+    for folder in sorted({folder for name in _LIMITS for folder in folders_holding(tree, name)}):
+        files = [path for name in _LIMITS if (path := inside(folder, name)) in tree]
+        is_in_its_home = posixpath.basename(folder) == "memories" and (
+            len(files) == len(_LIMITS)
+            or "hermes" in folder.lower()
+            or "memory_char_limit" in tree.text(inside(_home(folder), "config.yaml"))
+        )
+        if is_in_its_home or any(f"\n{_SEPARATOR}\n" in tree.text(path) for path in files):
+            yield folder
+
+
+class Hermes(Agent):
+    name, layout, rank = "Hermes", "hermes", 12
+    store_folders = (".hermes/memories",)
+
+    def stores(self, tree: Tree) -> Iterator[Store]:
+        for folder in _folders(tree):
+            pair = [inside(folder, name) for name in _LIMITS]
+            files = [path for path in pair if path in tree]
+            yield Store(
+                folder, self.layout, files, always_loaded=pair, durable=pair, guarded=pair, entry_separator=_SEPARATOR
+            )
+
+    def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
+        config, limits = tree.text(inside(_home(store.path), "config.yaml")), {}
+        for name, (key, usual) in _LIMITS.items():
+            configured = re.search(rf"^ +{key}: *[\"']?(\d{{1,9}})", config, re.MULTILINE)
+            most = int(configured[1]) if configured else usual
+            limits[inside(store.path, name)] = LoadLimit(self.name, most, unit="code points", effect="full")
+        return limits
+
+    def loader(self, store: Store) -> str:
+        return self.name if _home(store.path) == "." else f"{self.name} in {_home(store.path)}"
+
+    def instruction_files(self, tree: Tree) -> Iterator[InstructionFile]:
+        souls = (inside(_home(folder), "SOUL.md") for folder in _folders(tree))
+        for path in (*souls, ".hermes.md", "HERMES.md"):
+            yield from [InstructionFile(path, "/" not in path)] if path in tree else []
+
+    def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
+        for path in (path for store in stores for path in store.files if not is_utf8(tree, path)):
+            yield Unread(path, "it is not UTF-8, so Hermes loads neither of its two memory files", "save it as UTF-8")

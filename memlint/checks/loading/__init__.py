@@ -1,0 +1,1 @@
+"""What each agent loads, and what never reaches it."""

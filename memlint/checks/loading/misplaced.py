@@ -1,0 +1,101 @@
+"""Files that never reach their agent, and those that were never meant for git."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+
+from memlint.checks.loading.startup import instructions_of
+from memlint.config import glob_matcher
+from memlint.engine.agent import Unread
+from memlint.engine.fixtures import fixture
+from memlint.engine.instructions import home_of, real_path
+from memlint.engine.session import Session
+from memlint.model import Skip
+from memlint.text import first_few
+
+_BRACES = re.compile(r"\{([^{}]*+)\}")
+_MOST_ALTERNATIVES = 1000
+
+
+@fixture(reach=lambda session: ["."])
+def unread_files(_session: Session) -> Sequence[Unread]:
+    def was_held(globs: Sequence[str]) -> bool:
+        return any(map(glob_matcher(tuple(globs)), _session.log.changes))
+
+    found = list(_matching_nothing(_session))
+    for agent in _session.plugins.agents:
+        stores = [store for store in _session.stores if store.layout == agent.layout]
+        found += agent.unread(_session.tree, stores, was_held)
+    return [unread for unread in found if _is_checked(_session, unread.path)]
+
+
+@fixture(reach=lambda session: ["."])
+def local_files(_session: Session) -> Mapping[str, str]:
+    """Each file or folder in git that an agent means for one machine, and that agent."""
+    found = {path: agent.name for agent in _session.plugins.agents for path in agent.local_files(_session.tree)}
+    if found and _session.target.repository is None:
+        raise Skip("git does not track these memories, so none is shared")
+    return {path: agent for path, agent in found.items() if _is_checked(_session, path)}
+
+
+def _is_checked(session: Session, path: str) -> bool:
+    """Such a path may be no memory, but the user's choice of what to check holds for it too."""
+    in_a_store = path in session.store_of or any(f"{s.path}/".startswith(f"{path}/") for s in session.stores)
+    is_excluded = glob_matcher(session.config.exclude)(path if path in session.tree else f"{path}/")
+    return (in_a_store or session.config.stores is None) and not is_excluded and session.is_selected(path)
+
+
+def _matching_nothing(session: Session) -> Iterator[Unread]:
+    tree = session.tree
+    judged = set()
+    for agent, files in instructions_of(session).by_agent(tree).items():
+        for file in files:
+            if not file.globs or (path := real_path(tree, file.path)) in judged:
+                continue
+            judged.add(path)
+            matches = _matcher(tuple(file.globs), home_of(file.path))
+            if any(map(matches, tree.paths)) or _may_match_unseen(session, file.globs):
+                continue
+            did_match = any(map(matches, session.log.changes))
+            yield Unread(
+                path,
+                f"no file matches {first_few(list(file.globs))}{' any more' * did_match}, "
+                f"so {agent.name} never attaches this rule",
+                "correct its globs, or delete the rule",
+                file.globs_line,
+                is_doubtful=not did_match,
+            )
+
+
+def _may_match_unseen(session: Session, globs: Sequence[str]) -> bool:
+    """The agent also sees what git ignores, and what is in a submodule or behind a link."""
+    samples = [re.sub(r"[*?]+", "x", glob.removeprefix("./").removeprefix("**/")).strip("/") for glob in globs]
+    hidden = tuple(f"{folder}/" for folder in (*session.tree.submodules, *session.tree.links))
+    if any(sample.startswith(hidden) for sample in samples):
+        return True
+    repository = session.target.repository
+    return repository is None or bool(repository.ignored([s for s in samples if s and ".." not in s]))
+
+
+@cache
+def _matcher(globs: tuple[str, ...], home: str) -> Callable[[str], bool]:
+    """Agents' dialects differ, so a path matches if it would in any. A glob beyond this one matches all."""
+    patterns = [glob.removeprefix("./") for glob in globs if not glob.startswith("!")]
+    while len(patterns) < _MOST_ALTERNATIVES and any(map(_BRACES.search, patterns)):
+        patterns = [alternative for pattern in patterns for alternative in _without_first_braces(pattern)]
+    if not patterns or any(re.search(r"[{}\\]|[!@+*?]\(", pattern) for pattern in patterns):
+        return lambda path: True
+    patterns += [re.sub(r"[\[\]]", r"\\\g<0>", pattern) for pattern in patterns]  # as in app/[id]/page.tsx
+    try:
+        matches = glob_matcher(tuple(patterns))
+    except (ValueError, re.error):
+        return lambda path: True
+    return matches if home == "." else lambda path: matches(path) or matches(path.removeprefix(f"{home}/"))
+
+
+def _without_first_braces(pattern: str) -> list[str]:
+    if not (braces := _BRACES.search(pattern)):
+        return [pattern]
+    return [pattern[: braces.start()] + part.strip() + pattern[braces.end() :] for part in braces[1].split(",")]
