@@ -299,6 +299,7 @@ class ClaudeCode(Agent):
         ".claude/agent-memory/*",
         ".claude/projects/*/memory",
     )
+    lenient_keys = ("paths",)
     usage_readers = (UsageReader("claude-code", _is_transcript, _read_transcript),)
 
     def stores(self, tree: Tree) -> Iterator[Store]:

@@ -6,11 +6,11 @@ from memlint_rules._wording import some_of
 _SHORTEN = "shorten it: merge entries, or move detail into files that are read only when needed"
 _SHORTEN_INDEX = "shorten it: move detail into other memories, or `memlint archive` those that are no longer needed"
 _EFFECTS = {
-    "cut": "so {agent} does not load {lines} from here on",
+    "cut": "so {agent} does not load {lines} from here {reach}",
     "skipped": "so {agent} skips the whole file",
     "rejected": "so {agent} rejects every commit to its memory",
     "full": "so {agent} refuses to add to it",
-    "unknown": "which is past {agent}'s limit from here on",
+    "unknown": "which is past {agent}'s limit",
 }
 
 
@@ -60,12 +60,13 @@ def past_the_limit(
         excess = set(load.excess)
         loaded = {link.path for link in links if link.line not in excess}
         dropped = list(dict.fromkeys(link.path for link in links if link.is_entry and link.path not in loaded))
-        effect = _EFFECTS[load_limit.effect].format(agent=load_limit.agent, lines=plural(len(excess), "line"))
-        middle = f", to line {load.excess[-1]:,}" if load_limit.tail else ""
+        reach = f"to line {load.excess[-1]:,}" if load_limit.tail else "on"
+        lines = plural(len(excess), "line")
+        effect = _EFFECTS[load_limit.effect].format(agent=load_limit.agent, lines=lines, reach=reach)
         names = f", nor the way to {some_of(dropped, memory.store.path)}" if dropped else ""
         is_worse = previous and len(load_limit.measure(previous.text, options).excess) < len(excess)
         yield Finding(
-            f"is {load.size}, {effect}{middle}{names}",
+            f"is {load.size}, {effect}{names}",
             line=load.excess[0],
             key="",
             data={"percent": round(100 * load.share), "dropped": dropped},
