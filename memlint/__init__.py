@@ -25,12 +25,13 @@ if TYPE_CHECKING:
     from memlint.dates import iso_time as iso_time
     from memlint.engine.agent import Agent as Agent
     from memlint.engine.agent import InstructionFile as InstructionFile
-    from memlint.engine.agent import LoadLimit as LoadLimit
     from memlint.engine.agent import Project as Project
     from memlint.engine.agent import Unread as Unread
     from memlint.engine.change import Change as Change
     from memlint.engine.history import History as History
     from memlint.engine.hookspecs import hookimpl as hookimpl
+    from memlint.engine.limits import Load as Load
+    from memlint.engine.limits import LoadLimit as LoadLimit
     from memlint.engine.report import Report as Report
     from memlint.engine.report import Result as Result
     from memlint.engine.report import StoreCount as StoreCount
@@ -76,10 +77,11 @@ _HOMES = {
     "checks.recall.recall": ("Recall",),
     "checks.recall.salience": ("Salience",),
     "dates": ("iso_time",),
-    "engine.agent": ("Agent", "InstructionFile", "LoadLimit", "Project", "Unread"),
+    "engine.agent": ("Agent", "InstructionFile", "Project", "Unread"),
     "engine.change": ("Change",),
     "engine.history": ("History",),
     "engine.hookspecs": ("hookimpl",),
+    "engine.limits": ("Load", "LoadLimit"),
     "engine.report": ("Report", "Result", "StoreCount"),
     "engine.usage": ("Fact", "LogFile", "UsageEvent", "UsageLog", "UsageReader"),
     "errors": ("ExitCode",),

@@ -43,7 +43,7 @@ class Session:
         return replace(self, target=replace(self.target, selected=paths))
 
     def under(self, config: Config) -> Session:
-        return replace(self, config=config, discovery=_discovery(self.plugins, config, self.target))
+        return replace(self, config=config, discovery=_discovery(self.request, self.target, self.plugins, config))
 
     @cached_property
     def at_base(self) -> Session | None:
@@ -177,11 +177,12 @@ def open_session(request: Request) -> Session:
     target = locate(request)  # first, so that git reads the history while the plugins load
     plugins, config = load_plugins(request.plugins), load_config(target.tree)
     now, documents = request.now or datetime.now(UTC), Documents(target.tree.blobs)
-    return Session(request, target, plugins, config, now, documents, _discovery(plugins, config, target))
+    return Session(request, target, plugins, config, now, documents, _discovery(request, target, plugins, config))
 
 
-def _discovery(plugins: Plugins, config: Config, target: Target) -> Discovery:
-    return Discovery(plugins.layouts, plugins.agents, config, target.selected)
+def _discovery(request: Request, target: Target, plugins: Plugins, config: Config) -> Discovery:
+    is_an_agents_own = request.agent_folder is not None
+    return Discovery(plugins.layouts, plugins.agents, config, target.selected, target.root, is_an_agents_own)
 
 
 def per_session(build: Callable[[Session], Value]) -> Callable[[Session], Value]:
