@@ -101,7 +101,8 @@ def _hidden_agents_files(tree: Tree) -> Iterator[Unread]:
     for path in files_named(tree, "AGENTS.md"):
         home = home_of(path)
         beside = [p for name in ("CLAUDE.md", ".claude/CLAUDE.md") if (p := inside(home, name)) in tree]
-        if not beside or path != inside(home, "AGENTS.md") or real_path(tree, path) in real:
+        is_a_personas = inside(home, "SOUL.md") in tree  # it instructs an assistant, not whoever works on its files
+        if not beside or path != inside(home, "AGENTS.md") or real_path(tree, path) in real or is_a_personas:
             continue
         given = "\n".join(tree.text(file.path) for file in loaded if file.at_start or file.path in beside)
         text = tree.text(path)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from memlint import Agent, Markdown, Store, Tree, WrittenLink
 from memlint.agents.support.instructions import file_imports, files_named, with_imports
 from memlint.agents.support.layouts import folders_named, index_in, memories_in
-from memlint.engine.agent import InstructionFile
+from memlint.engine.agent import InstructionFile, Unread, WasHeld
 from memlint.model import INDEX
 
 _IMPORT_DEPTH = 5
+_IN_HOME_ONLY = ".gemini/GEMINI.md"
 
 
 class Gemini(Agent):
@@ -31,6 +32,11 @@ class Gemini(Agent):
     def instruction_files(self, tree: Tree) -> Iterable[InstructionFile]:
         files = (InstructionFile(path, not posixpath.dirname(path)) for path in files_named(tree, "GEMINI.md"))
         return with_imports(tree, files, _IMPORT_DEPTH)
+
+    def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
+        if _IN_HOME_ONLY in tree and "GEMINI.md" not in tree:
+            reason = "Gemini CLI reads it there only in a home folder, and not in a project"
+            yield Unread(_IN_HOME_ONLY, reason, "move it to the project's root", is_doubtful=True)
 
     def imports(self, markdown: Markdown) -> Iterable[WrittenLink]:
         return file_imports(markdown)

@@ -20,16 +20,44 @@ def stores(outcome):
             notes(1, ".claude/agent-memory/a") | notes(2, ".claude/agent-memory/b/deep"),
             [(".claude/agent-memory/a", "claude", 1), (".claude/agent-memory/b", "claude", 2)],
         ),
-        (indexed(notes(2, "team/brain"), "team/brain"), [("team/brain", "claude", 3)]),
+        (indexed(notes(2, "team/brain"), "team/brain"), [("team/brain", "notes", 3)]),
         ({"MEMORY.md": "- [A](a.md)\n", "a.md": "A.", "b.md": DESCRIBED, "README.md": "Hi."}, [(".", "claude", 3)]),
         (notes(2, ".serena/memories/topic"), [(".serena/memories", "serena", 2)]),
         ({".kilocode/rules/memory-bank/brief.md": "A."}, [(".kilocode/rules/memory-bank", "memory-bank", 1)]),
-        ({"memory/2026-05-01.md": "A.", "MEMORY.md": "Prose.", "SOUL.md": "Me."}, [("memory", "openclaw", 2)]),
+        (
+            {"memory/2026-05-01.md": "A.", "MEMORY.md": "Prose.", "SOUL.md": "Me."},
+            [(".", "instructions", 1), ("memory", "openclaw", 2)],
+        ),
         ({"system/persona.md": note(description="me"), "reference/a.md": "A."}, [(".", "letta", 2)]),
         (
             {"vault/a.md": BASIC_MEMORY, "vault/x/b.md": BASIC_MEMORY, "a.py": "", "b.py": "", "c.py": ""},
             [("vault", "notes", 2)],
         ),
+        (indexed({"brain/a.md": DESCRIBED}, "brain"), [("brain", "claude", 2)]),
+        ({"MEMORY.md": "- [A](a.md) — why\n", "a.md": "A."}, [(".", "claude", 2)]),
+        ({".gemini/memory/MEMORY.md": "A.", ".gemini/memory/b.md": "B."}, [(".gemini/memory", "gemini", 2)]),
+        (
+            {".cursor/memory/activeContext.md": "A.", ".cursor/memory/progress.md": "B."},
+            [(".cursor/memory", "memory-bank", 2)],
+        ),
+        (notes(2, ".cursor/memory"), [(".cursor/memory", "notes", 2)]),
+        (notes(1, ".ai/memory") | {".ai/memory/2026-05-01.md": "A."}, [(".ai/memory", "notes", 2)]),
+        ({".agent/rules/memory.md": "A."}, [(".", "instructions", 1)]),
+        (
+            {"daily/2026-05-01.md": "A.", "knowledge/index.md": "- [[b]]\n", "knowledge/b.md": "B."},
+            [("daily", "notes", 1), ("knowledge", "notes", 2)],
+        ),
+        (
+            {
+                ".claude/MEMORY.md": "- [A](skills/a/SKILL.md)\n- [B](skills/b.md)\n",
+                ".claude/skills/a/SKILL.md": "A.",
+                ".claude/skills/b.md": "B.",
+                ".claude/commands/c.md": "C.",
+            },
+            [(".claude", "notes", 1)],
+        ),
+        ({"memory/2026-05-01.md": "A.", "memory/backups/2026-05-01.md": "A."}, [("memory", "openclaw", 1)]),
+        (indexed({f"{STORE}/backups/postgres.md": "Nightly."}), [(STORE, "claude", 2)]),
         (notes(2) | {f"{STORE}/blank.md": " \n", f"{STORE}/data.json": "{}"}, [(STORE, "claude", 2)]),
     ],
 )
@@ -53,6 +81,25 @@ def test_a_folder_named_by_path_or_config_is_a_store(repo):
     assert stores(repo.check("", "notes/agent")) == [("notes/agent", "notes", 3)]
     repo.write({"memlint.toml": 'stores = ["notes/agent"]\nexclude = ["**/drafts/**"]'})
     assert stores(repo.check()) == [("notes/agent", "notes", 2)]
+
+
+def test_stores_takes_files_and_globs_and_names_an_entry_that_matches_nothing(repo):
+    config = 'stores = ["CLAUDE.md", "notes/*.md", "team/*/brain", "lost/*.md"]'
+    files = notes(2, "notes") | notes(1, "notes/deep") | notes(1, "team/a/brain") | notes(3)
+    repo.commit(files | {"CLAUDE.md": note("c"), "GEMINI.md": note("g"), "memlint.toml": config})
+    outcome = repo.check()
+    assert stores(outcome) == [(".", "instructions", 1), ("notes", "notes", 2), ("team/a/brain", "notes", 1)]
+    assert ["lost/*.md" in notice for notice in outcome.json["notices"]] == [True]
+
+
+def test_naming_the_root_of_a_code_repository_takes_its_instructions_and_not_its_readme(repo):
+    repo.commit({"CLAUDE.md": note(), "README.md": "Hi.", "a.py": "", "b.py": "", "c.py": ""})
+    assert stores(repo.check("", ".")) == stores(repo.check("", "CLAUDE.md")) == [(".", "instructions", 1)]
+
+
+def test_a_named_folder_is_a_store_though_an_instruction_file_imports_from_it(repo):
+    repo.commit(notes(3, "docs") | {"CLAUDE.md": "@docs/note-000.md\n"})
+    assert ("docs", "notes", 2) in stores(repo.check("", "docs"))
 
 
 def test_untracked_memories_count_but_ignored_ones_do_not(repo):
