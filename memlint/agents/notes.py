@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from memlint import Agent, Store, Tree
 from memlint.agents.support.layouts import (
     NO_STORE_BELOW,
+    PROJECT_DOCS,
     SAMPLES_A_FOLDER,
     folders_holding,
     folders_with_a_main_file,
@@ -60,7 +61,8 @@ def _store(tree: Tree, folder: str, files: Sequence[str]) -> Store:
 
 def _in_tools_folders(tree: Tree) -> list[str]:
     """Such as `.ai/memory`."""
-    found = {match[0] for path in tree.markdown() if "/memor" in path and (match := _IN_A_TOOLS_FOLDER.match(path))}
+    files = (p for p in tree.markdown() if "/memor" in p and posixpath.basename(p).lower() not in PROJECT_DOCS)
+    found = {match[0] for match in map(_IN_A_TOOLS_FOLDER.match, files) if match}
     return [folder for folder in sorted(found) if not NO_STORE_BELOW.search(f"{folder}/")]
 
 
@@ -68,7 +70,7 @@ def _vaults(tree: Tree) -> Iterator[str]:
     """Dated notes, and beside them the indexed knowledge that an agent distils from them."""
     for folder in folders_holding(tree, _VAULT_INDEX):
         daily = posixpath.join(posixpath.dirname(folder), "daily")
-        if posixpath.basename(folder) in ("knowledge", "wiki") and any(map(is_dated, tree.markdown(daily))):
+        if posixpath.basename(folder) == "knowledge" and any(map(is_dated, tree.markdown(daily))):
             yield from (folder, daily)
 
 
