@@ -50,7 +50,7 @@ class _Line(NamedTuple):
 
 @fixture()
 def repeats(memory: Memory, _session: Session) -> Sequence[Repeat]:
-    found = _copies(memory)
+    found = {} if memory.path in memory.store.rewritten else _copies(memory)
     old = _session.previous(memory) if found and _session.at_base else None
     before = {old.lines[first.start - 1]: len(copies) for first, copies in _copies(old).items()} if old else {}
     return [

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from memlint.checks.integrity.start_load import RECENT_DAYS, StartLoad
 from memlint.checks.recall.health import Health
 from memlint.checks.recall.recall import usage_cover
 from memlint.commands.shared import options, terminal
@@ -23,6 +24,7 @@ from memlint.reporters.text import NO_MEMORIES
 from memlint.text import plural, printable
 
 _STORE_HEADINGS = ("store", "layout", ">count", "recent counts", "last sample", "alarm")
+_LOAD_HEADINGS = ("loaded at every start by", ">characters", ">files", "trend", f">in {RECENT_DAYS} days", "at first")
 _USE_HEADINGS = ("salience", "last used", ">recalls", ">queries", ">days", ">diversity", ">spacing", ">ignored")
 _ALARMS: dict[str | None, str] = {
     "error": "LOSS; see `memlint check`",
@@ -47,7 +49,8 @@ _TYPE_WIDTH, _BAR_WIDTH = 20, 20
 def status(sort: str, limit: int | None, format_name: str, **flags: Any) -> int:
     """Show the health of each store and memory.
 
-    For a store: its count, last sample and alarm. For a memory: its age, use and salience.
+    For a store: its count, last sample and alarm. For an agent: how much it loads at every start, and how that has
+    grown. For a memory: its age, use and salience.
     """
     with terminal.working("Reading memories"):
         session = open_session(Request(**flags))
@@ -65,9 +68,11 @@ def status_as_text(overview: Overview, style: Style) -> str:
         return f"memlint: {NO_MEMORIES}\n"
     parts = [
         table(_STORE_HEADINGS, map(_store_row, overview.stores), style),
+        table(_LOAD_HEADINGS, map(_load_row, overview.start_loads), style) if overview.start_loads else "",
         "".join(f"{printable(line)}\n" for line in _summary(overview)),
+        _memory_table(overview, style) if overview.listed else "",
     ]
-    return "\n".join([*parts, _memory_table(overview, style)] if overview.listed else parts)
+    return "\n".join(filter(None, parts))
 
 
 def _store_row(health: StoreHealth) -> list[str]:
@@ -75,6 +80,14 @@ def _store_row(health: StoreHealth) -> list[str]:
     counts = sparkline([sample.files for sample in health.samples])
     sample = f"{last.files:,} at {last.commit}" if last else "none"
     return [store.path, store.layout, f"{store.files:,}", counts, sample, _ALARMS[health.loss]]
+
+
+def _load_row(load: StartLoad) -> list[str]:
+    totals = [total for _, total in load.past]
+    trend = sparkline(totals if totals[-1:] == [load.characters] else [*totals, load.characters])
+    first = f"{totals[0]:,} on {load.past[0][0].time.date()}" if totals else "-"
+    growth = _or_dash(load.recent_growth, "{:+,}")
+    return [load.agent, f"{load.characters:,}", f"{len(load.files):,}", trend, growth, first]
 
 
 def _summary(overview: Overview) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from memlint.checks.integrity.start_load import StartLoad, start_loads
 from memlint.checks.loss.losses import losses
 from memlint.checks.loss.timeline import Sample, count_series
 from memlint.checks.recall.health import Health, survey
@@ -13,7 +14,6 @@ from memlint.checks.recall.recall import usage_of
 from memlint.dates import iso_time
 from memlint.engine.report import Report, StoreCount
 from memlint.engine.session import Session
-from memlint.memory.secrets import redact
 from memlint.model import Level, Skip
 from memlint.reporters.json import SCHEMA, dump
 
@@ -46,6 +46,7 @@ class Overview:
             StoreHealth(s, samples.get(s.path, ()), _worst_loss(session, report, s.path)) for s in report.stores
         ]
         self.memories = sorted(session.value(survey), key=lambda health: (ORDERS[order](health), health.memory.path))
+        self.start_loads = session.value(start_loads)
         self.listed = self.memories[:limit]
         self.stale = {f.path for f in report.findings if f.rule == STALE and f.path in session.store_of}
 
@@ -76,6 +77,7 @@ def status_as_json(overview: Overview) -> str:
             "notices": report.notices,
             "stale_count": len(overview.stale),
             "stores": list(map(_store_fields, overview.stores)),
+            "start_loads": list(map(_load_fields, overview.start_loads)),
             "memories": list(map(memory_fields, overview.listed)),
         }
     )
@@ -95,6 +97,16 @@ def _store_fields(health: StoreHealth) -> dict[str, object]:
     }
 
 
+def _load_fields(load: StartLoad) -> dict[str, object]:
+    return {
+        "agent": load.agent,
+        "characters": load.characters,
+        "files": dict(load.files),
+        "growth_30_days": load.recent_growth,
+        "history": [{"commit": c.id, "time": iso_time(c.time), "characters": total} for c, total in load.past],
+    }
+
+
 def memory_fields(health: Health) -> dict[str, object]:
     age, recall, salience = health.age, health.recall, health.salience
     use = {
@@ -107,7 +119,7 @@ def memory_fields(health: Health) -> dict[str, object]:
     }
     return {
         "path": health.memory.path,
-        "type": health.memory.type and redact(health.memory.type),
+        "type": health.memory.type,
         "created": _time(age.created),
         "modified": _time(age.modified),
         "verified": _time(age.verified),

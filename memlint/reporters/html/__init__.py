@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from memlint import Health, Report, Result, StoreHistory, plural, printable, redact
-from memlint.reporters.html.plots import count_plots, salience_plots
+from memlint import Health, Report, Result, StartLoad, StoreHistory, plural, printable
+from memlint.reporters.html.plots import count_plots, load_plots, salience_plots
 from memlint.reporters.phrases import age_spread, skips_by_reason
 
 _MOST_PLOTS = 12
 
 
 def render(
-    report: Report, survey: Sequence[Health] | None, store_history: StoreHistory | None, usage_cover: str | None
+    report: Report,
+    survey: Sequence[Health] | None,
+    store_history: StoreHistory | None,
+    usage_cover: str | None,
+    start_loads: Sequence[StartLoad] | None,
 ) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import, and seldom needed
 
@@ -34,6 +38,7 @@ def render(
         healthy=len(readable - {finding.path for finding in shown}),
         alarms=[finding for finding in shown if finding.is_loss or finding.path not in readable],
         stores=stores,
+        loads=load_plots(start_loads or (), report.now),
         most_plots=_MOST_PLOTS,
         ages=age_spread(memories),
         rules=Counter(finding.rule for finding in shown if finding.path in readable).most_common(),
@@ -50,7 +55,7 @@ def _rows(memories: Sequence[Health], findings: Sequence[Result]) -> list[dict[s
     return [
         {
             "path": printable(health.memory.path),
-            "type": printable(redact(health.memory.type or "")),
+            "type": printable(health.memory.type or ""),
             "age": health.age_days,
             "uses": len(health.recall.uses) if health.recall.covered else None,
             "salience": round(health.salience.value, 2) if health.salience else None,

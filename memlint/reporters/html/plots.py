@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from itertools import accumulate
 from typing import NamedTuple
 
-from memlint import Commit, Health, PastLoss, Sample, StoreHistory, plural
+from memlint import Commit, Health, PastLoss, Sample, StartLoad, StoreHistory, plural
 
 _POINTS_A_CURVE = 60
 _MOST_MARKS = 100
@@ -72,6 +73,24 @@ def _count_plot(store: str, samples: Sequence[Sample], losses: Sequence[PastLoss
 
 def _loss_label(past: PastLoss) -> str:
     return f"{past.rule} in {past.commit or 'uncommitted changes'}: {past.in_brief} ({past.outcome})"
+
+
+def load_plots(loads: Sequence[StartLoad], now: datetime) -> list[Plot]:
+    """They share one scale, so that agents can be compared."""
+    peak = max((total for load in loads for total in (load.characters, *dict(load.past).values())), default=0)
+    return [_load_plot(load, now, peak or 1) for load in loads]
+
+
+def _load_plot(load: StartLoad, now: datetime, peak: int) -> Plot:
+    points = [*((commit.time, total) for commit, total in load.past), (now, load.characters)]
+    times = list(accumulate((time for time, _ in points), max))
+    span = (times[-1] - times[0]) or timedelta(1)
+    places = [(100 * ((t - times[0]) / span), 100 - 100 * n / peak) for t, (_, n) in zip(times, points, strict=True)]
+    marks = [Mark(*at, "use", f"{n:,} in {commit}") for at, (commit, n) in zip(places, load.past, strict=False)]
+    caption = f"{load.characters:,} in {plural(len(load.files), 'file')}"
+    caption += f", {load.recent_growth:+,} in 30 days" if load.recent_growth else ""
+    line = _polyline([*places, (100, places[-1][1])])
+    return Plot(load.agent, caption, times[0].date(), now.date(), f"{peak:,}", line, marks)
 
 
 def salience_plots(memories: Sequence[Health], threshold: float, most: int) -> list[Plot]:

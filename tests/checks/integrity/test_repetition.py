@@ -83,3 +83,14 @@ def test_only_one_more_copy_is_new(repo, copies, is_new):
 @pytest.mark.parametrize("unit", [FACT, BLOCK, "a long enough line\nb\n", "</invoke>"], ids=range(4))
 def test_a_megabyte_of_copies_is_checked_to_the_end(repo, unit):
     assert len(found(repo, unit * (1_000_000 // len(unit)))) <= 2
+
+
+def test_an_entry_that_hermes_saved_twice(repo):
+    entries = [
+        "Prefers tabs",
+        "Lives in Lisbon\nand works remotely",
+        "Uses fish",
+        "Lives in Lisbon\nand works remotely",
+    ]
+    repo.commit({"memories/USER.md": "Is called Sam\n§\nLikes short answers\n"})
+    assert found(repo, "\n§\n".join(entries), "memories/MEMORY.md") == [("warning", 8, "lines 3-4 are repeated here")]
