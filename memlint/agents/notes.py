@@ -37,7 +37,7 @@ class Notes(Agent):
             yield _store(tree, folder, memories_in(tree, folder))
         by_folder: dict[str, list[str]] = {}
         for path in tree.markdown():
-            by_folder.setdefault(posixpath.dirname(path), []).append(path)
+            by_folder.setdefault(path.rpartition("/")[0], []).append(path)
         hits = [
             folder
             for folder, files in by_folder.items()

@@ -1,8 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from agent_logs import DEPLOY, STYLE, TWO_MEMORIES, Transcript, counts, covered_days, jsonl
+from memlint.agents.claude_code import ClaudeCode
 from support import STORE, note, notes
 
 
@@ -115,3 +117,12 @@ def test_a_transcript_that_another_program_saved_again_reads_the_same(repo, talk
     lines = [json.dumps(record) + "\r\n" for record in talk.read(DEPLOY).read(STYLE, fails=True).records]
     repo.write({"talk.jsonl": "".join(lines).encode(encoding)})
     assert counts(repo, "--usage", "talk.jsonl") == {DEPLOY: 1}
+
+
+def test_its_folder_has_a_dash_for_each_utf16_unit_or_the_name_that_the_user_chose(home, monkeypatch):
+    project = Path("/work/a🙂b")
+    assert ClaudeCode().memory_folder(project) == home / ".claude/projects/-work-a--b/memory"
+    monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "app")
+    assert ClaudeCode().memory_folder(project).parent.name == "-work-a--b"
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "config"))
+    assert ClaudeCode().memory_folder(project) == home / "config/projects/app/memory"

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from agent_logs import DEPLOY, STYLE, TWO_MEMORIES, clawmem_vault, counts, database, ledger_text
+from agent_logs import DEPLOY, STYLE, TWO_MEMORIES, clawmem_vault, counts, database, ledger_text, plain_log
 from support import STORE, ago
 
 FACTS = """CREATE TABLE entities (id, canonical_name);
@@ -41,6 +41,26 @@ def test_a_turn_that_clawmem_has_not_judged_is_not_held_against_a_memory(repo, v
     turns = "CREATE TABLE feedback_turns AS SELECT 9 usage_id, 'attributed' state UNION SELECT 4, 'open'"
     clawmem_vault(vault, [("notes/deploy.md", 9, 0), ("notes/deploy.md", 4, 0)], extra=turns)
     assert repo.status("--usage", vault)[DEPLOY]["negative_count"] == 1
+
+
+def test_showings_from_before_clawmem_tracked_turns_stay_judged(repo, vault):
+    clawmem_vault(vault, [("notes/deploy.md", 9, 0)], extra="CREATE TABLE feedback_turns (usage_id, state, reason)")
+    assert repo.status("--usage", vault)[DEPLOY]["negative_count"] == 1
+    database(vault, "INSERT INTO feedback_turns VALUES (9, 'attributed', 'provisional')")
+    assert not repo.status("--usage", vault)[DEPLOY]["negative_count"]
+
+
+def test_clawmem_takes_a_missing_type_from_the_path(repo):
+    repo.commit({f"{STORE}/decisions/a.md": "A.", "memlint.toml": 'salience_model = "clawmem"'})
+    repo.write({"log.jsonl": plain_log((DEPLOY, 1))})
+    assert repo.status("--usage", "log.jsonl")[f"{STORE}/decisions/a.md"]["half_life_days"] == 180
+
+
+def test_an_expiring_fact_is_stale_and_a_reaffirmed_one_is_not(repo, tmp_path):
+    facts = [(*fact(1, 200, status="expiring"), None), (*fact(2, 200), ago(2))]
+    file = database(tmp_path / "project.db", f"{FACTS[:-1]}, reaffirmed_at)", facts=facts)
+    (finding,) = repo.check("stale", "--usage", file).findings
+    assert [listed["id"] for listed in finding["data"]["facts"]] == [1]
 
 
 def test_the_config_keeps_another_projects_collection_out(repo, vault, home, tmp_path):

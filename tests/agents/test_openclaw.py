@@ -4,6 +4,8 @@ import json
 import pytest
 
 from agent_logs import counts, covered_days, database, jsonl, ledger_text, openclaw_search
+from memlint import Project, Store
+from memlint.agents.openclaw import OpenClaw
 from support import ago, note
 
 APRIL, MAY, TOPIC = "memory/2026-04-01.md", "memory/2026-05-01.md", "memory/people.md"
@@ -102,3 +104,10 @@ def test_the_state_database_gives_this_workspaces_events_once(repo, home):
     assert counts(repo) == {APRIL: 2, MAY: 1}
     repo.commit({f"{EVENTS}.migrated": jsonl(SEARCHES)})
     assert counts(repo) == {APRIL: 2, MAY: 1}
+
+
+def test_a_profile_and_a_home_move_its_database(home, monkeypatch):
+    monkeypatch.setenv("OPENCLAW_HOME", str(home / "bot"))
+    monkeypatch.setenv("OPENCLAW_PROFILE", "work")
+    project = Project(home, [home], [Store("memory", "openclaw", [])])
+    assert list(OpenClaw().logs_on_machine(project)) == [home / "bot/.openclaw-work/state/openclaw.sqlite"]

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from memlint import Markdown, Tree, WrittenLink
-from memlint.agents.support.layouts import NO_STORE_BELOW
+from memlint.agents.support.layouts import NO_STORE_BELOW, all_folders_holding, inside
 from memlint.engine.agent import InstructionFile
 from memlint.engine.instructions import home_of, real_path
 from memlint.memory import front_matter
@@ -22,12 +20,6 @@ _GLOB = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
 _TESTS = re.compile(r"(?:^|/)_*tests?_*$")
 
 
-@lru_cache(4)
-def _candidates(tree: Tree) -> Sequence[str]:
-    """Every agent's instruction files have a dot folder in their path, or a name in capitals."""
-    return list(filter(re.compile(r"(?:^|/)(?:\.|[A-Z]{4,}+[.a-z]*+$)").search, tree.markdown()))
-
-
 def _is_in_use(folder: str) -> bool:
     """A folder of tests may have instructions of its own, but those further down are its fixtures."""
     return not NO_STORE_BELOW.search(f"{_TESTS.sub('', folder)}/")
@@ -35,13 +27,12 @@ def _is_in_use(folder: str) -> bool:
 
 def files_named(tree: Tree, name: str) -> list[str]:
     """In any folder that is no template, fixture or vendored code."""
-    found = (path for path in _candidates(tree) if path.endswith(name) and posixpath.basename(path) == name)
-    return [path for path in found if _is_in_use(posixpath.dirname(path))]
+    return [inside(folder, name) for folder in all_folders_holding(tree, name) if _is_in_use(folder)]
 
 
 def files_under(tree: Tree, folder: str) -> list[str]:
     """The Markdown in each folder whose path ends so. At the root, that may be a link to another."""
-    found = (path for path in _candidates(tree) if folder in path and f"/{folder}/" in f"/{path}")
+    found = (path for path in tree.markdown() if folder in path and f"/{folder}/" in f"/{path}")
     target = tree.link_target(folder)
     linked = tree.markdown(beside(folder, target)) if target else ()
     return [*(path for path in found if _is_in_use(f"/{path}".partition(f"/{folder}/")[0])), *linked]

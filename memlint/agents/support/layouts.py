@@ -12,7 +12,7 @@ from typing import Any
 from memlint import Tree
 from memlint.memory import front_matter
 from memlint.memory.markdown import listed_files
-from memlint.model import INDEX, is_under
+from memlint.model import INDEX
 
 NO_STORE_BELOW = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
@@ -27,20 +27,34 @@ _BACKUPS = re.compile(r"/[._]?backups?/", re.IGNORECASE)
 _NAMED_FOR_MEMORY = re.compile(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", re.IGNORECASE)
 _TOOLS_FOLDER = re.compile(r"\.(?:claude|agents?|codex|cursor|gemini|github)")
 _TOOLING = re.compile(r"(?:^|/)\.[^/]+/(?:skills|agents|commands|rules)/")
+_ENTRY = re.compile(r"^[ \t]*+(?:[-*+|]|\d++[.)])[ \t][^\n]*?(?:\[\[|\]\((?!\.\./)[^:()\n]{1,500}\.md)", re.MULTILINE)
 _CLAUDE_TYPES = frozenset({"user", "feedback", "project", "reference"})
 SAMPLES_A_FOLDER = 3
 
 
 def folders_named(tree: Tree, ending: str) -> list[str]:
     """Each outermost folder whose path ends so, that holds Markdown and is no fixture or template."""
+    if f"/{ending}" not in _joined_paths(tree):
+        return []
     parents = {f"/{path}".partition(f"/{ending}")[0] for path in tree.markdown() if f"/{ending}" in f"/{path}"}
     return sorted(f"{parent}/{ending}"[1:-1] for parent in parents if not NO_STORE_BELOW.search(f"{parent}/"))
 
 
 def folders_holding(tree: Tree, name: str) -> list[str]:
     """Each folder with a Markdown file of this name, that is no fixture or template. The root is `.`."""
-    folders = (path[: -len(name)] for path in tree.markdown() if path.endswith(name))
-    return [f[:-1] or "." for f in folders if f[-1:] in ("", "/") and not NO_STORE_BELOW.search(f)]
+    return [folder for folder in all_folders_holding(tree, name) if not NO_STORE_BELOW.search(f"{folder}/")]
+
+
+def all_folders_holding(tree: Tree, name: str) -> list[str]:
+    paths = _joined_paths(tree)
+    ends = (match.start() for match in re.finditer(re.escape(f"/{name}\0"), paths))
+    return [paths[paths.rfind("\0", 0, end) + 2 : end] or "." for end in ends]
+
+
+@lru_cache(4)
+def _joined_paths(tree: Tree) -> str:
+    """Each agent looks for a few names, and one long text is much quicker to search than many short ones."""
+    return "".join(f"\0/{path}" for path in tree.markdown()) + "\0"
 
 
 def inside(folder: str, name: str) -> str:
@@ -50,12 +64,14 @@ def inside(folder: str, name: str) -> str:
 def memories_in(tree: Tree, folder: str) -> Sequence[str]:
     """Its Markdown, less skills, and backup copies. A folder `backups` that the index leads into is a topic."""
     files, start = tree.markdown(folder), len(inside(folder, ""))
+    if not any(sign in _joined_paths(tree) for sign in ("/SKILL.md", "ackup")):
+        return files
     skills = tuple(path.removesuffix("SKILL.md") for path in files if path.endswith("/SKILL.md", start))
     copies = {path for path in files if "ackup" in path and _BACKUPS.search(f"/{path[start:]}")}
     if copies:
         index = inside(folder, INDEX)
         copies -= listed_files(index, tree.text(index))
-    return [path for path in files if path not in copies and not path.startswith(skills)] if skills or copies else files
+    return [path for path in files if path not in copies and not path.startswith(skills)]
 
 
 def is_utf8(tree: Tree, path: str) -> bool:
@@ -93,8 +109,8 @@ def spread(files: Sequence[str], most: int) -> Sequence[str]:
 def index_in(tree: Tree, folder: str, name: str = INDEX) -> str | None:
     """The folder's file of this name, if it has entries for about half of the others or more."""
     index = inside(folder, name)
-    listed = [path for path in listed_files(index, tree.text(index)) if is_under(path, folder)]
-    return index if listed and 2 * (len(listed) + 1) >= len(memories_in(tree, folder)) else None
+    entries = len(_ENTRY.findall(tree.text(index)))
+    return index if entries and 2 * (entries + 1) >= len(memories_in(tree, folder)) else None
 
 
 @lru_cache(4)
@@ -138,4 +154,5 @@ def _belonging_to(tree: Tree, folder: str) -> Sequence[str]:
 
 def _holds_code(tree: Tree, folder: str) -> bool:
     prefix = f"{folder}/"
-    return sum(path.startswith(prefix) for path in tree.paths) > 2 * len(tree.markdown(folder))
+    most = 2 * len(tree.markdown(folder))
+    return len(tree.paths) > most and sum(path.startswith(prefix) for path in tree.paths) > most
