@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from memlint.checks.loading.startup import loaded_at_start
+from memlint.engine.session import open_session
+from memlint.engine.target import Request
 from support import STORE, indexed, note, notes, prose
 
 TOKEN = "ghp_" + "Zk3vQ8rT1mWx7LpB4nYc9HdF2sJg6UaE5oRi"
@@ -135,7 +138,7 @@ def test_a_token_in_an_openclaw_workspace_file(repo, path):
     assert repo.check("secret").paths == [path]
 
 
-def test_what_each_agent_is_given_at_the_start(repo, plugin):
+def test_what_each_agent_is_given_at_the_start(repo):
     repo.commit(
         {
             "CLAUDE.md": "@AGENTS.md\n",
@@ -145,8 +148,8 @@ def test_what_each_agent_is_given_at_the_start(repo, plugin):
             f"{STORE}/MEMORY.md": lines(250, 10),
         }
     )
-    flags = plugin("@rule('x')\ndef x(startup): yield Finding('', data={s.agent: s.files for s in startup})")
-    assert repo.check("::x", *flags).findings[0]["data"] == {
+    session = open_session(Request(paths=[str(repo.root)]))
+    assert loaded_at_start(session, session.tree) == {
         "Claude Code": {"CLAUDE.md": 11, "AGENTS.md": 40_000, f"{STORE}/MEMORY.md": 1999},
         "Codex": {"AGENTS.md": pytest.approx(32_768, abs=1)},
     }

@@ -49,11 +49,6 @@ def load_limit(memory: Memory, _session: Session) -> LoadLimit | None:
     return _load_limits(_session).get(memory.path)
 
 
-@fixture(reach=lambda session: ["."])
-def startup(_session: Session) -> Sequence[Startup]:
-    return [Startup(agent, files) for agent, files in loaded_at_start(_session, _session.tree).items()]
-
-
 def loaded_at_start(session: Session, tree: ObjectTree) -> Mapping[str, Mapping[str, int]]:
     """For any tree: by agent and path, the characters that load."""
     loaded: dict[str, dict[str, int]] = {}
