@@ -24,6 +24,12 @@ def write_atomically(file: Path, data: bytes) -> None:
         raise MemlintError(f"cannot write {file}: {error.strerror}") from None
 
 
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed writer left."""
+    for draft in folder.glob(f".memlint-{'[0-9a-f]' * 12}.tmp"):
+        draft.unlink(missing_ok=True)
+
+
 def inside(root: Path, path: str) -> Path:
     """Where `path` really is, refusing one that `..` or a link leads out of `root` or into `.git`."""
     file = Path(os.path.realpath(root / path))

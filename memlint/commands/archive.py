@@ -14,6 +14,7 @@ from memlint.commands.shared import options, terminal
 from memlint.commands.shared.choosing import chosen_memories, named
 from memlint.commands.shared.index import Index, saved_text
 from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.engine.remedies import Remedies
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.records.decisions import ARCHIVE, archived_copy
@@ -32,7 +33,9 @@ def archive(below: float | None, yes: bool, reason: str, **flags: Any) -> None:
         raise click.UsageError("name the memories to archive, or give --below SCORE")
     session, paths = chosen_memories(**flags)
     if below is None:
-        paths = [p for p in paths if p != session.store_of[p].index or len(paths) == 1]
+        # A folder passes over what has to stay, and a shell's glob over the index. Alone, they are refused.
+        instructions = {p for p in paths if session.store_of[p].holds_instructions and p in session.target.selected}
+        paths = [path for path in paths if path in instructions or not _refusal(session, path)] or paths
     else:
         paths = _faded(session, below)
         if not paths or not (yes or _is_confirmed(paths)):
@@ -40,7 +43,8 @@ def archive(below: float | None, yes: bool, reason: str, **flags: Any) -> None:
             return
     archive_memories(session, Workspace(session), paths, reason)
     terminal.say(f"archived {named(paths)}")
-    terminal.say(f"the text is kept under {ARCHIVE}; `memlint restore PATH` brings a memory back")
+    way_back = Remedies(session).pasteable("`memlint restore PATH`", paths[0])
+    terminal.say(f"the text is kept under {ARCHIVE}; {way_back} brings {'it' if len(paths) == 1 else 'one'} back")
 
 
 def _faded(session: Session, below: float) -> list[str]:
@@ -64,6 +68,11 @@ def _is_confirmed(paths: Sequence[str]) -> bool:
 
 
 def archive_memories(session: Session, workspace: Workspace, paths: Sequence[str], reason: str = "") -> None:
+    with workspace.locked():
+        _move(session, workspace, paths, reason)
+
+
+def _move(session: Session, workspace: Workspace, paths: Sequence[str], reason: str) -> None:
     contents = {path: _content(session, workspace, path) for path in paths}
     repository = session.target.repository
     if repository and (ignored := repository.ignored(map(archived_copy, paths))):
@@ -86,10 +95,17 @@ def archive_memories(session: Session, workspace: Workspace, paths: Sequence[str
         workspace.remove(path)
 
 
+def _refusal(session: Session, path: str) -> str | None:
+    store = session.store_of[path]
+    if store.holds_instructions:
+        return "holds instructions, which are never archived; edit or delete it"
+    return "is the store's index, which its other memories need" if path == store.index else None
+
+
 def _content(session: Session, workspace: Workspace, path: str) -> bytes:
     copy, data = archived_copy(path), workspace.read(path)
-    if path == session.store_of[path].index:
-        raise MemlintError(f"{path} is the store's index, which its other memories need")
+    if refusal := _refusal(session, path):
+        raise MemlintError(f"{path} {refusal}")
     if data is None or path in session.tree.links:
         raise MemlintError(f"{path} is a link or is not on disk; archive the file itself")
     if workspace.read(copy) not in (None, data):

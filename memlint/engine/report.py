@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -15,6 +16,12 @@ from typing import Any, Literal, NamedTuple
 from memlint.errors import ExitCode
 from memlint.model import Fix, Level, Rule
 from memlint.text import shell_word
+
+
+def as_typed(root: Path) -> str:
+    """The way to the root from the current folder, so that a suggested command works where it is read."""
+    here = Path.cwd()
+    return os.path.relpath(root) if here.is_relative_to(root) or root.is_relative_to(here) else str(root)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +45,8 @@ class Result:
     existing: bool | None
     subject: str
     """The path in the id of the check that found it."""
+    typed_root: str = "."
+    """The way to the root from where the run's commands are typed."""
 
     @property
     def fingerprint(self) -> str:
@@ -46,10 +55,10 @@ class Result:
 
     @property
     def own_remedy(self) -> str | None:
-        return self.remedy_for(self.path)
+        return self.remedy_for(os.path.normpath(os.path.join(self.typed_root, self.path)))
 
     def remedy_for(self, path: str) -> str | None:
-        return self.remedy and re.sub(r"\bPATH\b", lambda _: shell_word(path), self.remedy)
+        return self.remedy and re.sub(r"(?<![\w/.-])PATH(?![\w/-])", lambda _: shell_word(path), self.remedy)
 
     @property
     def message(self) -> str:
@@ -76,6 +85,7 @@ class StoreCount(NamedTuple):
     at_base: int | None
     selected: Sequence[str] = ()
     """The paths of its memories that the run is about."""
+    holds_instructions: bool = False
 
 
 class Skipped(NamedTuple):
@@ -127,7 +137,15 @@ class Report:
     rules: Sequence[Rule]
     options: Mapping[str, Mapping[str, Any]]
     """Each rule's, as they were set."""
+    deleted: Sequence[str] = ()
+    """The memories that the change deletes; with no base, those that HEAD has and the working tree lacks."""
+    pasteable: Callable[[str], str] = str
+    """Gives each `memlint ...` in a text the flags and PATHs that it needs to be about this run's memories."""
     style: Style = field(default_factory=Style)
+
+    @property
+    def typed_root(self) -> str:
+        return as_typed(self.root)
 
     @cached_property
     def new(self) -> Sequence[Result]:

@@ -12,14 +12,17 @@ from typing import Any
 
 from memlint.config import load_config
 from memlint.engine import keyword
+from memlint.engine.change import Change
 from memlint.engine.execution import Execution
 from memlint.engine.existing import mark_existing, without_accepted
 from memlint.engine.narrowing import narrowing_of
+from memlint.engine.remedies import Remedies
 from memlint.engine.report import Report, Result, Skipped, StoreCount
 from memlint.engine.session import Session
 from memlint.engine.settings import OFF, Setting, configure, unknown_names
 from memlint.errors import MemlintError
 from memlint.model import LEVELS, Skip, Store
+from memlint.records.decisions import archived_copy
 from memlint.text import plural
 
 
@@ -38,11 +41,12 @@ def check(session: Session, only: Collection[str] | None = None) -> Report:
     stores, target, request = list(_store_counts(session, results)), session.target, session.request
     tree = f"commit {str(target.head)[:7]}" if target.kind == "commit" else target.kind
     is_push = request.base == "auto" and target.kind == "commit" and not request.rev
+    remedies = Remedies(session)
     return Report(
         now=session.now,
         base=target.base,
         stores=stores,
-        findings=sorted(results, key=_order),
+        findings=remedies.applied_to(sorted(results, key=_order)),
         skipped=[Skipped(rule, reason, paths) for (rule, reason), paths in sorted(outcome.skips.items())],
         crashes=list(outcome.crashes.values()),
         checked=outcome.checked,
@@ -56,6 +60,8 @@ def check(session: Session, only: Collection[str] | None = None) -> Report:
         is_strict=request.strict,
         rules=session.plugins.rules,
         options=options_of(session),
+        deleted=_deleted(session),
+        pasteable=remedies.pasteable,
     )
 
 
@@ -160,6 +166,19 @@ def _notices(session: Session) -> Iterator[str]:
         yield f"this clone lacks {plural(missing, 'object')}, so some ages, renames and losses may be off"
 
 
+def _deleted(session: Session) -> list[str]:
+    """Not those that were renamed or archived."""
+    before, tree, target = session.at_base, session.tree, session.target
+    if before is None and target.kind == "working tree" and target.head:
+        before = replace(session, target=target.at(target.head))
+    gone = set(before.tree.markdown()).difference(tree.paths) if before else None
+    if not (before and gone):
+        return []
+    gone &= {path for store in before.found_stores for path in store.files if session.is_selected(path)}
+    renamed = (session.change or Change(before.tree, tree, session.documents)).renames.of_markdown if gone else {}
+    return sorted(path for path in gone.difference(renamed.values()) if archived_copy(path) not in tree)
+
+
 def _former_stores(session: Session) -> Sequence[Store]:
     stores = chain(*session.plugins.hooks.memlint_former_stores(session=session))
     return [store for store in stores if session.is_selected(store.path)]
@@ -179,7 +198,9 @@ def _store_counts(session: Session, results: Sequence[Result]) -> Iterator[Store
         selected = list(filter(session.is_selected, store.files))
         if (selected or session.is_selected(store.path)) and (store.path in lost or not is_moved):
             count = store.count if key in now else 0
-            yield StoreCount(store.path, store.layout, count, at_base, selected if count else ())
+            yield StoreCount(
+                store.path, store.layout, count, at_base, selected if count else (), store.holds_instructions
+            )
 
 
 def _by_present_layout(

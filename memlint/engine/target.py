@@ -18,6 +18,10 @@ from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.model import INDEX, is_markdown, is_under
 
 _NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
+_PARTLY_SEEN_PUSH = (
+    "pre-commit shows only the first ref of a push, and no remote commit that was never fetched; "
+    "`memlint init` writes a hook that sees both"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +94,7 @@ def locate(request: Request) -> Target:
 def _locate(request: Request) -> Target:
     _refuse_conflicts(request)
     code = _code_repository(request.code) if request.code else None
-    paths = [Path(os.path.realpath(path)) for path in request.paths]
+    paths = [_real(path, keeps_link=request.may_be_missing) for path in request.paths]
     if request.agent_folder:
         project = code or find_repository(Path.cwd())
         code, paths = (
@@ -110,6 +114,14 @@ def _locate(request: Request) -> Target:
     for name in () if request.may_be_missing else target.selected:
         _require_known(name, target, repository)
     return replace(target, code=code if code and code.root != repository.root else None)
+
+
+def _real(name: str, *, keeps_link: bool) -> Path:
+    """A link may stand where the memory that is meant used to be."""
+    path = Path(name)
+    if keeps_link and is_markdown(name):
+        return Path(os.path.realpath(path.parent), path.name)
+    return Path(os.path.realpath(path))
 
 
 def _refuse_conflicts(request: Request) -> None:
@@ -177,6 +189,8 @@ def _repository_target(repository: Repository, request: Request) -> Target:
     trees = {"working tree": repository.working_tree, "staged changes": repository.index_tree}
     tree = trees[form]() if form in trees else repository.commit_tree(str(head))
     notices = [_NO_BASE] if request.base == "auto" and base is None and not request.staged else []
+    if request.base == "auto" and os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+        notices.append(_PARTLY_SEEN_PUSH)
     return Target(repository.root, form, tree, repository, head, base, notices=notices)
 
 

@@ -27,7 +27,7 @@ class Repository:
         self.common_dir = (folder / common_dir).resolve()
         self.is_bare = not up
         self.root = (folder / up[0]).resolve() if up else self.git_dir
-        self._environment = environment
+        self.environment = environment
         self._algorithm = algorithm
         self._started: dict[tuple[str, ...], Callable[[], bytes]] = {}
         self._logs: dict[str, CommitLog] = {}
@@ -40,7 +40,7 @@ class Repository:
 
     @cached_property
     def git(self) -> Git:
-        return Git(self.root, self._environment)
+        return Git(self.root, self.environment)
 
     @cached_property
     def blobs(self) -> Blobs:
@@ -127,10 +127,21 @@ class Repository:
         """Of any size. `Blobs` stops at what a memory may be, and a usage log may be more."""
         return self.git.run("cat-file", "blob", blob)
 
+    def store(self, path: str, data: bytes) -> str:
+        """The blob that `git add` would make of this content at this path."""
+        return as_text(self.git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)).strip()
+
+    def staged(self, path: str) -> bytes:
+        """What the index holds at this moment, as a checkout would write it."""
+        return self.git.run("cat-file", "--filters", f":0:{path}")
+
     def stage(self, path: str, data: bytes) -> None:
         """Put this content in the index, whatever the file on disk holds."""
-        blob = as_text(self.git.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)).strip()
-        self.git.run("update-index", "--add", "-z", "--index-info", stdin=as_bytes(f"100644 {blob}\t{path}\0"))
+        self.stage_blobs({path: (trees.FILE_MODE, self.store(path, data))})
+
+    def stage_blobs(self, entries: Mapping[str, tuple[str, str]]) -> None:
+        """Each path's mode and blob."""
+        self.git.run("update-index", "--add", "--replace", "-z", "--index-info", stdin=trees.index_entries(entries))
 
     def unstage(self, path: str) -> None:
         self.git.run("update-index", "--force-remove", "--", path)

@@ -20,7 +20,7 @@ Edits = Mapping[str, tuple[str | None, str | None]]
 LIST_INDEX = ("ls-files", "-s", "-z")
 LIST_WORKING_TREE = (*LIST_INDEX, "-t", "--modified", "--others", "--exclude-standard")
 LIST_COMMIT = ("ls-tree", "-r", "-z", "--full-tree")
-_LINK, _SUBMODULE = "120000", "160000"
+FILE_MODE, LINK_MODE, _SUBMODULE = "100644", "120000", "160000"
 _MAX_HOPS = 16
 _NEVER_WALKED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
@@ -104,7 +104,7 @@ class ObjectTree(Tree):
             self.submodules.add(path)
             return
         self.ids[path] = blob
-        if mode == _LINK:
+        if mode == LINK_MODE:
             self.links.add(path)
 
 
@@ -169,7 +169,7 @@ class DiskTree(ObjectTree):
             return
         if stat.S_ISREG(mode) or stat.S_ISLNK(mode):
             self.dirty.add(path)
-            self._enter(path, _LINK if stat.S_ISLNK(mode) else "", "")
+            self._enter(path, LINK_MODE if stat.S_ISLNK(mode) else "", "")
 
 
 def commit_tree(listing: bytes, blobs: Blobs, commit: str) -> ObjectTree:
@@ -225,6 +225,11 @@ def folder_tree(root: Path) -> DiskTree:
         for name in (*files, *links):
             tree._enter_from_disk((prefix / name).as_posix())
     return tree
+
+
+def index_entries(entries: Mapping[str, tuple[str, str]]) -> bytes:
+    """Each path's mode and blob, as `git update-index -z --index-info` reads them."""
+    return as_bytes("".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items()))
 
 
 def edits_between(old: Mapping[str, str], new: Mapping[str, str]) -> Edits:

@@ -36,6 +36,7 @@ def render(report: Report) -> str:
             "scope": report.scope,
             "stores": [{"path": s.path, "layout": s.layout, "count": s.files} for s in report.stores],
             "findings": list(map(finding_fields, report.findings)),
+            "deleted": report.deleted,
             "skipped": [{"rule": skip.rule, "reason": skip.reason} for skip in report.skipped],
             "crashed": [{"rule": crash.rule, "path": crash.path} for crash in report.crashes],
             "notices": report.notices,

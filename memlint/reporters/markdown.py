@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from memlint import Report, Result, printable
+from memlint import Report, Result, plural, printable
 from memlint.reporters.phrases import skips_by_reason, totals
 
 # GitHub drops a step summary of over 1 MiB whole. These keep one under it, whatever the text.
 _MOST_ROWS, _LONGEST_CELL = 100, 500
+_ROOM_FOR_DELETED = 200_000
 _MOST_EXISTING = 5
 
 
@@ -26,9 +27,22 @@ def _lines(report: Report) -> Iterator[str]:
         before = "" if store.at_base is None else store.at_base
         yield f"| {_inert(store.path)} | {_inert(store.layout)} | {before} | {store.files} |"
     yield from _table("Findings", [f for f in report.new if f.level != "note" or f.is_loss], _MOST_ROWS)
+    yield from _deleted(report.deleted)
     yield from _table("Already so at the base", [f for f in report.findings if f.existing], _MOST_EXISTING)
     yield from (f"\nThe rule {_inert(crash.rule)} crashed; the log has the traceback." for crash in report.crashes)
     yield from (f"\nSkipped {_inert(f'{rules}: {why}')}" for rules, why in skips_by_reason(report)[:_MOST_EXISTING])
+
+
+def _deleted(paths: Sequence[str]) -> Iterator[str]:
+    if paths:
+        yield f"\n### Deleted: {plural(len(paths), 'file')}\n"
+    room = _ROOM_FOR_DELETED
+    for number, path in enumerate(paths):
+        line = f"- {_inert(path)}"
+        if (room := room - len(line.encode()) - 1) < 0:
+            yield f"\nAnd {len(paths) - number:,} more; `memlint check -v` lists them."
+            return
+        yield line
 
 
 def _table(title: str, findings: Sequence[Result], most: int) -> Iterator[str]:

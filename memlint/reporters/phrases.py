@@ -19,8 +19,16 @@ def totals(report: Report) -> str:
     return ", ".join([*parts, plural(len(report.crashes), "rule") + " crashed"] if report.crashes else parts)
 
 
+def file_count(stores: Sequence[StoreCount]) -> str:
+    """Such as "12 memories and 2 instruction files"."""
+    memories = [store.files for store in stores if not store.holds_instructions]
+    instructions = [store.files for store in stores if store.holds_instructions]
+    parts = [plural(sum(memories), "memory", "memories")] if memories or not instructions else []
+    return " and ".join([*parts, plural(sum(instructions), "instruction file")] if instructions else parts)
+
+
 def memory_count(store: StoreCount) -> str:
-    count = plural(store.files, "memory", "memories")
+    count = file_count([store])
     return count if store.at_base in (None, store.files) else f"{count}, was {store.at_base:,}"
 
 

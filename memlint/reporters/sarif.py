@@ -56,7 +56,8 @@ def _result(finding: Result, rule_index: int, fingerprint: str, has_base: bool) 
         "level": finding.level,
         "message": _message(finding.message),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"memlint/v1": fingerprint},
+        # GitHub reads only the second.
+        "partialFingerprints": {"memlint/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint[:16]}:1"},
         **({"baselineState": "unchanged" if finding.existing else "new"} if has_base else {}),
     }
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from memlint import ExitCode, Report, Result, StoreCount, plural, printable
-from memlint.reporters.phrases import excerpt, memory_count, skips_by_reason, totals
+from memlint.reporters.phrases import excerpt, file_count, memory_count, skips_by_reason, totals
 
 NO_MEMORIES = "no memories found; name their folder (`memlint check DIR`), or set `stores` in memlint.toml"
 _MOST_TO_A_RULE = 10
@@ -25,7 +24,6 @@ def render(report: Report, usage_cover: str | None) -> str:
 class _Writer:
     def __init__(self, report: Report, usage_cover: str | None) -> None:
         self._report, self._style, self._usage_cover = report, report.style, usage_cover
-        self._root = _as_typed(report.root)
         is_verbose = report.style.verbosity > 0
         self._shown = [
             f for f in report.findings if is_verbose or (not f.existing and (f.level != "note" or f.is_loss))
@@ -41,21 +39,22 @@ class _Writer:
         else:
             yield from self._header() if verbosity >= 0 else self._notices()
             yield from self._findings()
+            yield from self._deleted() if verbosity > 0 else ()
             yield from self._crashes()
             yield from self._short_summary() if verbosity >= 0 else ()
             yield self._banner(f"{totals(report)} in {report.seconds:.2f}s", self._outcome())
 
     def _one_line(self) -> str:
         report = self._report
-        count = plural(sum(store.files for store in report.stores), "memory", "memories")
+        count = file_count(report.stores) + f"; {len(report.deleted):,} deleted, which -v names" * bool(report.deleted)
         line = f"memlint: {totals(report)} ({count}; {report.subject})"
         return self._paint("; ".join([line, *report.notices]), "passed")
 
     def _header(self) -> Iterator[str]:
         report = self._report
         yield self._banner(f"memlint: {report.subject}", "bold")
-        if self._root != Path():
-            yield printable(f"root: {self._root}")
+        if report.root != Path.cwd():
+            yield printable(f"root: {report.typed_root}")
         if report.scope == "change":
             yield "scope: only what this change can affect (-v checks everything)"
         elif self._usage_cover:
@@ -66,8 +65,7 @@ class _Writer:
         most = len(stores) if self._style.verbosity > 0 else _MOST_STORES
         yield from (self._progress(store, worst) for store in sorted(stores[:most], key=lambda store: store.path))
         if rest := stores[most:]:
-            count = plural(sum(store.files for store in rest), "memory", "memories")
-            yield f"and {plural(len(rest), 'more store')} with {count}"
+            yield f"and {plural(len(rest), 'more store')} with {file_count(rest)}"
 
     def _notices(self) -> Iterator[str]:
         return (self._paint(f"note: {notice}", "warning") for notice in self._report.notices)
@@ -100,11 +98,15 @@ class _Writer:
                 if (source := excerpt(finding)) and self._style.verbosity >= 0:
                     yield self._paint(f"  {finding.line:>4} | {source}", "faint")
             if remedy:
-                is_one_file = len({finding.path for finding in group}) == 1
-                typed = os.path.normpath(self._root / group[0].path)
-                yield printable(f"  fix: {group[0].remedy_for(typed) if is_one_file else remedy}")
+                is_shared = len({finding.own_remedy for finding in group}) > 1
+                yield printable(f"  fix: {group[0].own_remedy}{' (and likewise for the others)' * is_shared}")
         if hidden := len(findings) - len(listed):
             yield f"  and {hidden:,} more; `-v -k {printable(findings[0].rule)}` lists them"
+
+    def _deleted(self) -> Iterator[str]:
+        if self._report.deleted:
+            yield self._banner("deleted", "bold")
+        yield from map(printable, self._report.deleted)
 
     def _crashes(self) -> Iterator[str]:
         for crash in self._report.crashes:
@@ -118,8 +120,10 @@ class _Writer:
             hint = " (-v lists notes)" if not any(f.rule == rule and f.level == level for f in self._shown) else ""
             lines.append(self._paint(f"{level.upper()} {rule}: {count:,}{hint}", level))
         lines += [self._paint(f"SKIPPED {rules}: {reason}", "faint") for rules, reason in skips_by_reason(report)]
+        if report.deleted and self._style.verbosity == 0:
+            lines.append(f"DELETED: {len(report.deleted):,} (-v names them)")
         if report.summary["warnings"] > _MOST_TO_A_RULE and not report.is_about_a_change:
-            lines.append("`memlint review` takes you through these, one memory at a time")
+            lines.append(printable(report.pasteable("`memlint review` takes you through these, one memory at a time")))
         if lines:
             yield self._banner("short summary", "bold")
         yield from lines
@@ -132,12 +136,6 @@ class _Writer:
 
     def _paint(self, text: str, colour: str) -> str:
         return f"\x1b[{_COLOURS[colour]}m{printable(text)}\x1b[0m" if self._style.colour else printable(text)
-
-
-def _as_typed(root: Path) -> Path:
-    """The way to the root from the current folder, so that a suggested command works where it is read."""
-    here = Path.cwd()
-    return Path(os.path.relpath(root)) if here.is_relative_to(root) or root.is_relative_to(here) else root
 
 
 def _section(finding: Result) -> str:

@@ -10,6 +10,7 @@ from memlint.checks.freshness.ages import Age, age
 from memlint.commands.hook.sessions import project_sessions, sessions_on
 from memlint.engine import run
 from memlint.engine.execution import Execution
+from memlint.engine.remedies import Remedies
 from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.records.spool import Spool
@@ -52,11 +53,14 @@ def opening_note(project: Spool, now: float) -> str:
     asked_at, asked_before = project.remembered("asked")
     may_ask = not 0 <= now - asked_at < _ASKING_PAUSE.total_seconds()
     losses: list[Result] = []
+    ways_back: list[str] = []
     faded: list[tuple[str, Result]] = []
     for session in project_sessions(project, now):
         guards = [rule.name for rule in session.plugins.rules if rule.loss]
         findings = run.check(session, only=[*guards, _FADED] if may_ask else guards).findings
-        losses += [finding for finding in findings if finding.is_loss and finding.level != "note"]
+        if lost := [finding for finding in findings if finding.is_loss and finding.level != "note"]:
+            losses += lost
+            ways_back.append(Remedies(session).pasteable("`memlint restore`"))
         folder = "" if str(session.target.root) == project.root else f"{session.target.root}/"
         faded += [(folder + finding.path, finding) for finding in findings if not finding.is_loss]
     # Those named last time go to the back, so that an unanswered question does not hide the others.
@@ -64,14 +68,14 @@ def opening_note(project: Spool, now: float) -> str:
     if faded:
         with suppress(OSError):
             project.remember("asked", now, [path for path, _ in faded])
-    return _joined([*_of_losses(losses), *_of_faded(faded)])
+    return _joined([*_of_losses(losses, ways_back), *_of_faded(faded)])
 
 
-def _of_losses(losses: Sequence[Result]) -> Iterator[str]:
+def _of_losses(losses: Sequence[Result], ways_back: Sequence[str]) -> Iterator[str]:
     if losses:
         yield "memlint: memories have been lost, and nobody has restored them or accepted the loss."
         yield from _listed([f"{loss.path}: {loss.fact}" for loss in losses])
-        yield "`memlint restore` brings them back. Only the user can say that the loss was intended."
+        yield f"{' with '.join(ways_back)} brings them back. Only the user can say that the loss was intended."
 
 
 def _of_faded(faded: Sequence[tuple[str, Result]]) -> Iterator[str]:

@@ -2,147 +2,124 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from itertools import groupby
 from typing import Any
 
 import click
 
-from memlint.checks.loss.overwrites import is_stub_line
+from memlint.commands.restore.plan import Plan
 from memlint.commands.restore.relisting import list_again
+from memlint.commands.restore.writing import FROM_ARCHIVE, Restoration, bring_back
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.open_losses import deleted_files, open_losses
 from memlint.commands.shared.workspace import Workspace
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode, MemlintError
-from memlint.memory import front_matter
 from memlint.model import is_under
 from memlint.records.decisions import archived_copy, archived_paths
-from memlint.text import decode, encode_like, first_few, plural, readable, unix_lines
+from memlint.text import first_few, plural
 
 
 @click.command()
 @options.paths
 @options.change
-@options.claude
+@options.place
 @options.settings
 def restore(**flags: Any) -> int:
     """Bring back lost or archived memories. Newer text is kept.
 
     With no PATH, this undoes the present loss. A PATH may be any memory that was archived or deleted.
     """
-    request = Request(**flags)
+    request, done = Request(**flags, may_be_missing=True), Restoration()
     with terminal.working("Finding what was lost"):
-        done = _restore(request)
-    if not done.restored:
+        session = open_session(request)
+        with Workspace(session).locked():
+            plan = Plan(session)
+            session = _restore(session, plan, done)
+            indexes = _tidy(session, done)
+            plan.finish(done.restored)
+    if not (done.restored or done.failures):
         terminal.say("there is no loss to undo; name an archived or deleted memory to bring that back")
         return ExitCode.PASSED
-    if done.ignored:
-        terminal.say(
-            f"on disk, but git-ignored: {first_few(done.ignored)}; remove the ignore rule, then `git add` them"
-        )
-    if restored := [path for path in done.restored if path not in done.ignored]:
-        count = plural(len(restored), "memory", "memories")
-        terminal.say(f"restored {'and staged ' * request.staged}{count}: {first_few(restored)}")
-    for path in done.merged:
-        terminal.say(f"kept the newer text of {path}, below the restored text")
-    for index in done.indexes:
+    ignored = [path for path in done.restored if path not in session.tree]
+    for line in _account(done, ignored, request.staged):
+        terminal.say(line)
+    for index in indexes:
         terminal.say(f"updated {index}")
-    return ExitCode.FAILED if done.ignored else ExitCode.PASSED
+    for path, cause in done.failures.items():
+        terminal.say(f"memlint: cannot restore {path}: {cause}", err=True)
+    if done.failures:
+        terminal.say("memlint: mend that, and run the same command again to finish", err=True)
+        return ExitCode.USAGE
+    return ExitCode.FAILED if ignored else ExitCode.PASSED
 
 
-@dataclass
-class Restoration:
-    restored: list[str] = field(default_factory=list)
-    merged: list[str] = field(default_factory=list)
-    """Those of them that held newer text, which now follows the old."""
-    ignored: list[str] = field(default_factory=list)
-    """Those that are on disk, but that git will not keep."""
-    indexes: list[str] = field(default_factory=list)
+def _account(done: Restoration, ignored: Sequence[str], is_staged: bool) -> Iterator[str]:
+    if ignored:
+        yield f"on disk, but git-ignored: {first_few(ignored)}; remove the ignore rule, then `git add` them"
+    if restored := sorted(set(done.restored).difference(ignored)):
+        count = plural(len(restored), "memory", "memories")
+        yield f"restored {'and staged ' * is_staged}{count}: {first_few(restored)}"
+    yield from (f"kept the newer text of {path}, below the restored text" for path in done.merged)
+    yield from (f"what stood at {path} could not be merged; it is now {name}" for path, name in done.set_aside.items())
 
 
-def _restore(request: Request) -> Restoration:
-    done = Restoration()
-    session = open_session(replace(request, may_be_missing=True))
-    if request.paths:
-        _bring_back(session, _named(session, request.paths), done)
-    else:
-        is_recent = any(not (loss.existing or loss.is_old) for loss in open_losses(session))
-        # Bringing files back can lay bare an earlier loss that their absence hid.
-        while pending := {p: v for p, v in _lost(session, is_recent).items() if p not in done.restored}:
-            _bring_back(session, pending, done)
-            session = open_session(request)
-    if done.restored:
-        session = open_session(replace(request, may_be_missing=True))
-        done.ignored = [path for path in done.restored if path not in session.tree]
-        done.indexes = list(list_again(session, done.restored))
-    return done
+def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
+    """Returns a session on the result."""
+    patterns = session.target.selected
+    unfinished = _matching(plan.blobs, patterns or ["."])
+    has_history = bool(session.target.repository or not patterns)
+    # Someone who undoes today's loss does not want a store back that went last year.
+    only_recent = has_history and bool(unfinished or _lost(session, only_recent=True))
+
+    def lost(session: Session) -> dict[str, str]:
+        return _matching(_lost(session, only_recent), patterns or ["."]) if has_history else {}
+
+    pending = lost(session) | unfinished
+    pending |= _named(session, pending) if patterns else {}
+    # Bringing files back can lay bare an earlier loss that their absence hid.
+    while pending:
+        plan.add(pending)
+        bring_back(session, pending, done)
+        session, tried = open_session(session.request), {*done.restored, *done.failures}
+        pending = {path: blob for path, blob in lost(session).items() if path not in tried}
+    return session
 
 
-def _lost(session: Session, only_recent: bool = False) -> dict[str, str]:
+def _tidy(session: Session, done: Restoration) -> list[str]:
+    """List what came back, and then drop its archived copies. Returns the indexes that changed."""
+    indexes = list(list_again(session, done))
+    workspace = Workspace(session)
+    for copy in map(archived_copy, done.restored):
+        if copy in session.tree:
+            workspace.remove(copy)
+    return indexes
+
+
+def _lost(session: Session, only_recent: bool) -> dict[str, str]:
     """Each lost file's blob from before the loss."""
     losses = [loss for loss in open_losses(session) if not (only_recent and (loss.existing or loss.is_old))]
     return {path: blob for loss in losses for path, blob in loss.blobs.items()}
 
 
-def _named(session: Session, names: Sequence[str]) -> dict[str, str]:
-    """What the user's PATHs stand for. An archived copy is the best source, then an open loss, then history."""
-    tree, patterns = session.tree, session.target.selected or ["."]
-    archived = {path: tree.blob(archived_copy(path)) for path in archived_paths(tree.paths)}
-    sources = [_lost(session) | archived, deleted_files(session)] if session.target.repository else [archived]
-    found: dict[str, str] = {}
-    for name, pattern in zip(names, patterns, strict=False):
-        matches = ({p: b for p, b in s.items() if is_under(p, pattern) or fnmatchcase(p, pattern)} for s in sources)
-        if not (match := next(filter(None, matches), None)):
-            raise MemlintError(f"{name} is neither lost nor archived, so there is nothing to restore")
+def _named(session: Session, lost: Mapping[str, str]) -> dict[str, str]:
+    """What the user's PATHs add to the loss in them: an archived copy, or else the last version in history.
+
+    A remedy carries the PATHs of the check, so beside a loss, those that are still there add nothing.
+    """
+    tree, found = session.tree, {}
+    archived = dict.fromkeys(archived_paths(tree.paths), FROM_ARCHIVE)
+    deleted = deleted_files(session) if session.target.repository else {}
+    for pattern in session.target.selected:
+        if _matching(lost, [pattern]) or (lost and any(is_under(path, pattern) for path in tree.paths)):
+            continue
+        if not (match := _matching(archived, [pattern]) or _matching(deleted, [pattern])):
+            raise MemlintError(f"{pattern} is neither lost nor archived, so there is nothing to restore")
         found |= match
     return found
 
 
-def _bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -> None:
-    workspace, tree = Workspace(session), session.tree
-    for path, blob in sorted(blobs.items()):
-        copy = archived_copy(path)
-        try:
-            old = (workspace.read(copy) if copy in tree else None) or tree.blobs.read(blob)
-        except OSError as error:
-            raise MemlintError(f"cannot restore {path}: its last version {error}") from None
-        on_disk = workspace.read(path)
-        if copy in tree and on_disk not in (None, old):
-            raise MemlintError(f"{path} now holds another memory; rename that one, and restore again")
-        staged = tree.read(path) if workspace.is_staging and path in tree else None
-        # A file that git merely stopped tracking is as its owner wants it.
-        is_untracked = on_disk is not None and path not in tree and bool(on_disk.strip())
-        data = on_disk if is_untracked and on_disk else _merged(path, old, on_disk)
-        workspace.write(path, data, staged=_merged(path, old, staged))
-        done.restored.append(path)
-        done.merged += [path] if data not in (old, on_disk) else []
-        if copy in tree:
-            workspace.remove(copy)
-
-
-def _merged(path: str, old: bytes, new: bytes | None) -> bytes:
-    """The old text, then each newer line that it lacks. Newer front matter wins; "rest unchanged" lines go."""
-    if new is None or new == old or not new.strip():
-        return old
-    try:
-        saved = decode(old)
-        before, after = unix_lines(saved), unix_lines(decode(new))
-    except ValueError as error:
-        raise MemlintError(f"cannot restore {path} beside what is there now: one version {error}") from None
-    old_end, new_end = (front_matter.parse(readable(text)).end for text in (before, after))
-    known = {line.strip() for line in before.split("\n")} - {"", "```"}
-    newer = [line for line in after[new_end:].split("\n") if line.strip() not in known and not is_stub_line(line)]
-    addition = "\n".join(line for line, run in groupby(newer) for line in (run if line else [line])).strip("\n")
-    header = after[:new_end] or before[:old_end]
-    if not addition.replace("```", "").strip() and header == before[:old_end]:
-        return old
-    text = f"{header}{before[old_end:].rstrip()}\n\n{addition}".rstrip("\n") + "\n"
-    text = text.replace("\n", "\r\n") if "\r\n" in saved else text
-    try:
-        return encode_like(old, text)
-    except UnicodeEncodeError:
-        return text.encode(errors="surrogateescape")
+def _matching(blobs: Mapping[str, str], patterns: Sequence[str]) -> dict[str, str]:
+    return {p: b for p, b in blobs.items() if any(is_under(p, name) or fnmatchcase(p, name) for name in patterns)}

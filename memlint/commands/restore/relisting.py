@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from memlint.commands.restore.writing import Restoration
 from memlint.commands.shared.index import Index
 from memlint.commands.shared.open_losses import deleted_files, loss_evidence
 from memlint.commands.shared.workspace import Workspace
@@ -12,17 +13,19 @@ from memlint.model import Store
 from memlint.records.decisions import IndexLine
 
 
-def list_again(session: Session, paths: Sequence[str]) -> Iterator[str]:
-    """Yields each index that it changed. One that was itself restored loses its entries for what is still gone."""
+def list_again(session: Session, done: Restoration) -> Iterator[str]:
+    """Yields each index that it changed. A restored one gets no entry back for what is still gone."""
     workspace = Workspace(session)
     for store in session.stores:
-        restored = [path for path in paths if session.store_of.get(path) is store]
+        restored = [path for path in done.restored if session.store_of.get(path) is store]
         if restored and store.index in session.store_of:
             index = Index(session, workspace, store)
             is_changed = index.add(_former_entries(session, store, index, restored))
             if store.index in restored and session.target.repository:
                 listed = index.entries(session.document(str(store.index)).text)
-                is_changed |= index.drop(listed.keys() & deleted_files(session).keys())
+                found = index.entries(done.found.get(str(store.index), b"").decode(errors="replace"))
+                gone = listed.keys() & deleted_files(session).keys() - found.keys() - done.failures.keys()
+                is_changed |= index.drop(gone)
             yield from [str(store.index)] if is_changed else []
 
 

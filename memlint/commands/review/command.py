@@ -119,7 +119,11 @@ def _wants_undo() -> bool:
 
 
 def _undo(reviewing: Review, position: int) -> int:
-    undone = reviewing.undo()
+    try:
+        undone = reviewing.undo()
+    except MemlintError as error:
+        terminal.say(str(error))
+        return position
     terminal.say(
         f"undone: {reviewing.queue[undone[0]].path} is not {_DONE[undone[1]]}" if undone else "nothing to undo"
     )

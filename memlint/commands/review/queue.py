@@ -47,7 +47,8 @@ class ReviewItem:
     @property
     def answers(self) -> list[Answer]:
         has_fix = any(finding.fix for finding in self.findings)
-        fitting: dict[Answer, bool] = {"fix": has_fix, "archive": not self.health.memory.is_index}
+        may_archive = not (self.health.memory.is_index or self.health.memory.store.holds_instructions)
+        fitting: dict[Answer, bool] = {"fix": has_fix, "archive": may_archive}
         every: list[Answer] = ["verify", "edit", "fix", "pin", "snooze", "archive"]
         return [answer for answer in every if fitting.get(answer, True)]
 
@@ -109,8 +110,9 @@ class Review:
         """Take back the last answer, and tell where it was given."""
         if not self._done:
             return None
-        position, answer, workspace = self._done.pop()
+        position, answer, workspace = self._done[-1]
         workspace.undo()
+        self._done.pop()
         return position, answer
 
     def _carry_out(self, session: Session, workspace: Workspace, item: ReviewItem, answer: Answer) -> None:
