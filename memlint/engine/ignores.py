@@ -10,6 +10,10 @@ from memlint.memory.memory import Memory
 _COMMENT = re.compile(r"<!--[ \t]{0,9}memlint:[ \t]{0,9}ignore(-file)?[ \t]([^<>\n]{1,500}?)-->", re.IGNORECASE)
 
 
+def without_ignores(text: str) -> str:
+    return _COMMENT.sub("", text)
+
+
 class Ignores:
     def __init__(self, config: Config) -> None:
         self._globs = [(glob_matcher((glob,)), rules) for glob, rules in config.per_file_ignores.items()]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memlint.checks.freshness.marks import marks_of, time_key, with_other_marks
+from memlint.checks.freshness.upkeep import Upkeep
 from memlint.dates import from_epoch
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
@@ -42,7 +43,7 @@ class Age:
 class _Ages:
     def __init__(self, session: Session) -> None:
         self._history, self._tree, self._documents = session.history, session.tree, session.documents
-        self._now = session.now
+        self._now, self._upkeep = session.now, Upkeep(session)
         self._ignored = tuple(re.findall(r"^[ \t]*([0-9a-f]{7,64})\b", session.tree.text(_IGNORED_REVISIONS), re.M))
 
     def of(self, memory: Memory, verified: datetime | None) -> Age:
@@ -69,10 +70,15 @@ class _Ages:
             return path
 
     def _last_rewording(self, path: str, changes: Sequence[FileChange]) -> Commit | None:
-        """The commit that gave the body its present words; None if they are uncommitted."""
+        """The commit that gave the body its present words, upkeep aside; None if they are uncommitted."""
         blob = self._tree.blob(path)
-        if not changes or not self._same_words(self._history.committed_blob(path), blob):
+        committed = self._history.committed_blob(path)
+        if not changes or committed is None:
             return None
+        if not self._same_words(committed, blob):
+            if not self._upkeep.explains(self._history.uncommitted, committed, blob):
+                return None
+            blob = committed
         found = changes[0].commit
         if len(changes) == 1 and changes[0].old is None:
             return found
@@ -81,7 +87,11 @@ class _Ages:
                 continue  # another branch's version
             if change.old and change.commit.id.startswith(self._ignored):
                 blob = change.old
-            elif not self._same_words(change.old, blob):
+            elif self._same_words(change.old, blob):
+                continue
+            elif change.old and change.new and self._upkeep.explains(change.commit, change.old, change.new):
+                blob = change.old
+            else:
                 found = change.commit
                 # A merge or a restore repeats older work, so the real commit may be further back.
                 if change.old and not found.is_merge:

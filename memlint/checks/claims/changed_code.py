@@ -1,0 +1,129 @@
+"""How much the files that a memory cites have changed since it cited them."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, cached_property
+
+from memlint.checks.claims.cited_paths import cited_paths
+from memlint.checks.claims.claim import about_the_present, readings
+from memlint.checks.claims.codebase import Codebase, codebase_of
+from memlint.checks.claims.manifests.declared import blind_spot_in
+from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.sources import is_binary, may_use_symbols, words_in
+from memlint.checks.freshness.marks import marks_of, with_other_marks
+from memlint.engine.change import may_name
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session, per_session
+from memlint.git.log import Commit, FileChange
+from memlint.memory.memory import Memory
+from memlint.model import Skip
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    """A file of code that has changed since a memory cited it, or was verified."""
+
+    path: str
+    line: int
+    """Where the memory cites it."""
+    commit: str | None
+    """The last one to change it; None while that change is uncommitted."""
+    _count: Callable[[], int] = field(repr=False, compare=False)
+
+    @cached_property
+    def lines(self) -> int:
+        """How many were added or removed. A line that only moved, or was indented, is neither."""
+        return self._count()
+
+
+class _Churn:
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._distance = cache(self._lines_between)
+
+    @cached_property
+    def edited_words(self) -> set[bytes]:
+        """A memory cites no file that was ever edited without holding one of these."""
+        code = self._code
+        edited = (path for path in code.tree.ids if any(change.old for change in code.changes(path)[:1]))
+        names = {posixpath.basename(path) for path in edited if may_use_symbols(path)}
+        return {max(words_in(name.encode(errors="replace")), key=len, default=b"") for name in names}
+
+    def since(self, path: str, line: int, cited: Commit | None, verified: datetime | None) -> ChangedFile | None:
+        def is_later(change: FileChange) -> bool:
+            commit = change.commit
+            is_seen = verified is not None and (not commit.id or commit.time <= verified)
+            return not is_seen and (cited is None or commit.order < cited.order)
+
+        later = list(filter(is_later, self._code.changes(path)))
+        old, new = later[-1].old if later else None, self._code.tree.blob(path) if later else None
+        if old is None or new is None or old == new:
+            return None
+        return ChangedFile(path, line, later[0].commit.id or None, lambda: self._distance(path, old, new))
+
+    def _lines_between(self, path: str, old: str, new: str) -> int:
+        contents = dict(self._code.read([old, new]))
+        if len(contents) < 2 and self._code.tree.blobs.is_partial and (blind_spot := blind_spot_in(self._code, [path])):
+            raise Skip(blind_spot)
+        if len(contents) < 2 or any(map(is_binary, contents.values())):
+            return 0
+        lines = Counter(map(bytes.strip, contents[old].splitlines()))
+        lines.subtract(Counter(map(bytes.strip, contents[new].splitlines())))
+        return sum(map(abs, lines.values())) - abs(lines[b""])
+
+
+@per_session
+def _churn(session: Session) -> _Churn:
+    return _Churn(codebase_of(session))
+
+
+def _cited_files(memory: Memory, session: Session) -> Iterator[tuple[str, Mention]]:
+    for mention, found in cited_paths(memory, session):
+        path = found.present[0] if len(found.present) == 1 and not found.gone else ""
+        if path in codebase_of(session).tree.ids and may_use_symbols(path) and path not in session.store_of:
+            yield path, mention
+
+
+def _citing_edited_files(session: Session) -> Iterable[str]:
+    change = session.change
+    names = {posixpath.basename(path) for path in change.edits if may_use_symbols(path)} if change else set()
+    is_citing = may_name(names)
+    citing = (path for path in session.store_of if names and is_citing(session.document(path).text))
+    return [*citing, *with_other_marks(session)]
+
+
+@fixture(reach=_citing_edited_files)
+def changed_files(memory: Memory, _session: Session) -> Sequence[ChangedFile]:
+    churn = _churn(_session)
+    if not about_the_present(_session, [memory.path]):
+        return ()
+    if blind_spot := codebase_of(_session).blind_spot:
+        if any(_cited_files(memory, _session)):
+            raise Skip(blind_spot)
+        return ()
+    if not churn.edited_words or churn.edited_words.isdisjoint(words_in(memory.text.encode())):
+        return ()
+    reading, verified = readings(_session)(memory), marks_of(memory, _session).verified
+    mentions: dict[str, list[Mention]] = {}
+    for path, mention in _cited_files(memory, _session):
+        mentions.setdefault(path, []).append(mention)
+    changed = []
+    for path, cited in mentions.items():
+        moments = [reading.authorship.line_written(mention) for mention in cited]
+        latest = min(filter(None, moments), key=lambda commit: commit.order, default=None)
+        if (file := churn.since(path, cited[0].line, latest, verified)) and any(
+            reading.wording.doubt(mention) is None for mention in cited
+        ):
+            changed.append(file)
+    return changed
+
+
+@fixture()
+def has_base(_session: Session) -> bool:
+    """Unlike `change`, it does not skip a rule when there is none."""
+    return _session.checked.at_base is not None

@@ -1,0 +1,87 @@
+"""The values that a memory states: `MAX_ROWS = 8`, `retries: 3`, "Ruff 0.4"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.checks.claims.mentions import Mention
+from memlint.memory.memory import Memory
+
+NUMBER = r"-?\d(?:\d|_(?=\d)|,(?=\d{3}\b))*+(?:\.\d++)?"
+_VALUE = rf"""{NUMBER}(?![\w%/:-]|\.\w| ?[*+/x~\u2013-] ?\d)|"[^"\n`]{{1,80}}"|'[^'\n`]{{1,80}}'|(?i:true|false)\b"""
+_SETTING = re.compile(
+    r"(?<![\w$-])(?P<name>[A-Za-z_][\w-]*+)(?:"
+    r"""["'`*]{0,3}(?:: [\w\[\]]{1,12}(?= =))? ?(?:=|:|\|) ?|`(?: is| of|,? default:?|(?= \())? ?\(?(?:default:? |=)?"""
+    rf""")[`*]{{0,3}}(?P<value>{_VALUE})""",
+    re.ASCII,
+)
+_MAY_HOLD_A_SETTING = re.compile(r"""[=:|`](?: is| of)? ?\(?(?:default:? )?[`*]{0,3}(?:-?\d|["']|[Tt]rue|[Ff]alse)""")
+_VERSION = re.compile(
+    r"[ @=>^~v(`](?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?P<open>\.[x*])*+(?P<plus>\+)?(?![\w%/]|[.,:-]\d)", re.ASCII
+)
+_NAME_BEFORE = re.compile(
+    r"(?<![\w@./:-])(?P<name>(?:[\w.]{1,20} ){0,2}[@.]?[A-Za-z][\w./:-]{0,80}?)(?:\[[\w,]+\])?"
+    r"""[`*"]{0,3}(?::[`*]{0,2}| \|| -)?(?: ?\(| )?[`*"]{0,3}"""
+    r"""(?:[Vv]ersion:? )?(?P<operator>@?[v^~]|@|[>=~]= ?|\u2265 ?)?$""",
+    re.ASCII,
+)
+_LONGEST_LINE = 2000
+
+
+class Setting(NamedTuple):
+    name: str
+    value: str
+    column: int
+    """That of the value."""
+
+
+class Release(NamedTuple):
+    """A version, with the words before it that may name what has it: the longest first."""
+
+    names: list[Mention]
+    value: str
+    column: int
+    is_minimum: bool
+    end: int
+
+
+def settings_in(memory: Memory) -> Iterator[tuple[Mention, Setting]]:
+    if not _MAY_HOLD_A_SETTING.search(memory.body):
+        return
+    for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
+        for match in _SETTING.finditer(line[:_LONGEST_LINE]) if _MAY_HOLD_A_SETTING.search(line) else ():
+            name = match["name"]
+            is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())
+            is_code = line.count("`", 0, match.start()) % 2 == 1 or number in memory.markdown.code_lines
+            if len(name) > 3 and ((is_compound and "-" not in name) or is_code):
+                yield Mention(match[0], number, match.start()), Setting(name, match["value"], match.start("value"))
+
+
+def releases_in(memory: Memory) -> Iterator[Release]:
+    if not _VERSION.search(memory.body):
+        return
+    for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
+        for match in _VERSION.finditer(line, 0, _LONGEST_LINE):
+            start = match.start("version")
+            if before := _NAME_BEFORE.search(line, max(0, start - 80), start):
+                words = re.finditer(r"\S+", before["name"])
+                names = [Mention(before["name"][w.start() :], number, before.start() + w.start()) for w in words]
+                is_minimum = bool(match["plus"]) or (before["operator"] or "").startswith((">", "\u2265"))
+                yield Release(names, match["version"], start, is_minimum, match.end())
+
+
+def without_values(line: str) -> str:
+    """The line, less what a fix may swap: the value of a name in code, and a version that follows a name."""
+
+    def setting(match: re.Match[str]) -> str:
+        is_code = "_" in match["name"] or line.count("`", 0, match.start()) % 2 == 1
+        return match[0].removesuffix(match["value"]) if is_code else match[0]
+
+    def release(match: re.Match[str]) -> str:
+        start = match.start("version")
+        is_named = "." in match["version"] and _NAME_BEFORE.search(match.string, max(0, start - 80), start)
+        return "" if is_named else match[0]
+
+    return _VERSION.sub(release, _SETTING.sub(setting, line)) if len(line) <= _LONGEST_LINE else line

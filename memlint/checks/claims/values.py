@@ -1,0 +1,59 @@
+"""The claim that a constant, a key, a library or a runtime has a certain value or version."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
+from memlint.checks.claims.constants import Constants
+from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
+from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.sources import may_use_symbols, names_in, words_in
+from memlint.checks.claims.stated_values import Release, Setting, releases_in, settings_in
+from memlint.checks.claims.versions import Versions
+from memlint.engine.change import Change
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+
+
+class ValueClaims(ClaimKind[Setting | Release]):
+    precedence = 40
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._versions, self._constants = Versions(manifests_of(session)), Constants(session)
+
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, Setting | Release]]:
+        releases = list(self._versions.stated_in(memory))
+        taken = {mention.line for mention, _ in releases}
+        return [*releases, *(claim for claim in settings_in(memory) if claim[0].line not in taken)]
+
+    @staticmethod
+    def affected_by(session: Session, change: Change) -> Iterable[str]:
+        if changed_declarations(session):
+            yield from (memory.path for memory in session.memories() if any(releases_in(memory)))
+        words = _words_of_changed_lines(session, change)
+        holders = (path for path in session.store_of if words and names_in(session.document(path).text.encode(), words))
+        for memory in session.memories(holders):
+            if any(names_in(setting.name.encode(), words) for _, setting in settings_in(memory)):
+                yield memory.path
+
+    def test(self, reading: Reading, mention: Mention, stated: Setting | Release) -> Unbroken | Broken:
+        if isinstance(stated, Release):
+            return self._versions.test(reading, mention, stated)
+        return self._constants.test(reading, mention, stated)
+
+
+def _words_of_changed_lines(session: Session, change: Change) -> set[bytes]:
+    words: set[bytes] = set()
+    for path in filter(may_use_symbols, change.edits):
+        contents = dict(session.tree.blobs.stream(filter(None, change.edits[path])))
+        old, new = (set(contents.get(blob or "", b"").splitlines()) for blob in change.edits[path])
+        words.update(words_in(b" ".join(old ^ new)))
+    return words
+
+
+@fixture(reach=ValueClaims.reach)
+def changed_values(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
+    return ValueClaims.dead(memory, _session)

@@ -1,0 +1,104 @@
+"""Edits that show no sign that anyone read the memory: fixes, ignore comments and sweeps."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from memlint.checks.claims.stated_values import without_values
+from memlint.engine.ignores import without_ignores
+from memlint.engine.session import Session
+from memlint.git.log import Commit
+from memlint.memory.words import words_of
+from memlint.model import is_markdown
+
+Edit = tuple[frozenset[bytes], frozenset[bytes]]
+"""The words that went, and those that came."""
+
+_MANY_FILES = 4
+_LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
+_LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
+_TOKEN = re.compile(r"[\w./\\@%~-]*[\w/]")
+_SEPARATOR = re.compile(r"[/\\]")
+
+
+class Upkeep:
+    def __init__(self, session: Session) -> None:
+        self._session, self._documents = session, session.documents
+        self._edit = cache(self._meant_edit)
+        self._sweeps = cache(self._edits_made_to_many)
+
+    def explains(self, commit: Commit, old: str, new: str) -> bool:
+        """Whether the commit did nothing else when it took a memory from one blob to the other."""
+        if self._documents.of(old).problem or self._documents.of(new).problem:
+            return False
+        edit = self._edit(old, new)
+        return edit is None or (any(edit) and edit in self._sweeps(commit))
+
+    def _edits_made_to_many(self, commit: Commit) -> set[Edit]:
+        edited = [change for change in commit.changes if change.old and change.new is not None]
+        edited = [change for change in edited if is_markdown(change.path)]
+        if len(edited) < _MANY_FILES:
+            return set()
+        pairs = [(change.old or "", change.new or self._session.tree.blob(change.path)) for change in edited]
+        self._documents.preload(blob for pair in pairs for blob in pair)
+        counts = Counter(self._edit(*pair) for pair in pairs)
+        return {edit for edit, count in counts.items() if edit and count >= _MANY_FILES}
+
+    def _meant_edit(self, old: str, new: str) -> Edit | None:
+        """What is left of an edit without its fixes and ignores; None if nothing is."""
+        before, after = (without_ignores(self._documents.of(blob).body).split("\n") for blob in (old, new))
+        went, came = _only_in(before, after), _only_in(after, before)
+        if len(went) == len(came):
+            meant = [pair for pair in zip(went, came, strict=True) if not self._is_a_fix(*pair)]
+            if went and not meant:
+                return None
+            went, came = [line for line, _ in meant], [line for _, line in meant]
+        lost, gained = (Counter(words_of("\n".join(lines))) for lines in (went, came))
+        if lost == gained and words_of("\n".join(before)) == words_of("\n".join(after)):
+            return None
+        return frozenset(lost - gained), frozenset(gained - lost)
+
+    def _is_a_fix(self, old_line: str, new_line: str) -> bool:
+        if abs(old_line.count(" ") - new_line.count(" ")) > 2:
+            return False
+        old, new = (_TOKEN.findall(_LINE_NUMBERS.sub("", _LINK_TARGET.sub("", line))) for line in (old_line, new_line))
+        swaps = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
+        if len(old) != len(new):
+            return False
+        others = [pair for pair in swaps if not self._is_repointed(*pair)]
+        return not others or (len(others) <= 2 and without_values(old_line) == without_values(new_line))
+
+    def _is_repointed(self, old: str, new: str) -> bool:
+        """Both are paths, and the first is one that git has seen go."""
+        if not all("/" in path or "." in path or "\\" in path for path in (old, new)):
+            return False
+        old_name, new_name = (_SEPARATOR.split(path.rstrip("/"))[-1] for path in (old, new))
+        return old_name in self._names_gone or (old_name == new_name and self._session.target.code is not None)
+
+    @cached_property
+    def _names_gone(self) -> set[str]:
+        """The last part of each file and folder that was once there, and is not now."""
+        session = self._session
+        gone = {place for path in session.log.changes if path not in session.tree.ids for place in _places(path)}
+        present = {place for path in session.tree.ids for place in _places(path)} if gone else set()
+        return {posixpath.basename(place) for place in gone - present}
+
+
+def _places(path: str) -> Iterator[str]:
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+
+
+def _only_in(lines: list[str], others: list[str]) -> list[str]:
+    unmatched, only = Counter(others), []
+    for line in lines:
+        if unmatched.get(line):
+            unmatched[line] -= 1
+        elif line.strip():
+            only.append(line)
+    return only
