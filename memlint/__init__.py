@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from memlint.checks.integrity.repeats import Repeat as Repeat
     from memlint.checks.integrity.start_load import StartLoad as StartLoad
     from memlint.checks.links.broken import Link as Link
-    from memlint.checks.loading.startup import Startup as Startup
     from memlint.checks.loss.losses import Losses as Losses
     from memlint.checks.loss.replay import PastLoss as PastLoss
     from memlint.checks.loss.replay import StoreHistory as StoreHistory
@@ -68,7 +67,6 @@ _HOMES = {
     "checks.integrity.repeats": ("Repeat",),
     "checks.integrity.start_load": ("StartLoad",),
     "checks.links.broken": ("Link",),
-    "checks.loading.startup": ("Startup",),
     "checks.loss.losses": ("Losses",),
     "checks.loss.replay": ("PastLoss", "StoreHistory"),
     "checks.loss.timeline": ("Sample",),
