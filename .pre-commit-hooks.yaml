@@ -12,9 +12,9 @@
   minimum_pre_commit_version: "3.2.0"
 
 - id: memlint-guard
-  name: memlint (loss and secrets)
-  description: Block only the loss of memories, and secrets in them. For repositories that a script commits to.
-  entry: memlint check --staged -k "wipe or overwrite or secret"
+  name: memlint (guard)
+  description: Block only lost memories, secrets and conflict markers. For repositories that a script commits to.
+  entry: memlint check --staged -k "wipe or overwrite or secret or conflict-marker"
   language: python
   always_run: true
   pass_filenames: false
@@ -24,7 +24,7 @@
 
 - id: memlint-push
   name: memlint (push)
-  description: Check what a push does to agent memories, rebases and force pushes included.
+  description: Check what the first ref of a push does to agent memories, as far as the remote was fetched.
   entry: memlint check --base auto
   language: python
   always_run: true

@@ -27,6 +27,7 @@ _MODULES = {
     "archive": "archive",
     "usage": "usage",
     "hook": "hook.command",
+    "pre-push": "pre_push",
     "init": "init.command",
     "demo": "demo",
 }
@@ -38,7 +39,8 @@ class _Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command = getattr(import_module(f"memlint.commands.{_MODULES[cmd_name]}"), cmd_name)
+        module = import_module(f"memlint.commands.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -18,10 +18,6 @@ from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.model import INDEX, is_markdown, is_under
 
 _NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
-_PARTLY_SEEN_PUSH = (
-    "pre-commit shows only the first ref of a push, and no remote commit that was never fetched; "
-    "`memlint init` writes a hook that sees both"
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,13 +180,12 @@ def _store_root(folder: Path) -> Path:
 
 
 def _repository_target(repository: Repository, request: Request) -> Target:
-    form, head, base = _choose_revisions(repository, request)
+    form, head, base, notice = _choose_revisions(repository, request)
     repository.prepare(form, head)
     trees = {"working tree": repository.working_tree, "staged changes": repository.index_tree}
     tree = trees[form]() if form in trees else repository.commit_tree(str(head))
     notices = [_NO_BASE] if request.base == "auto" and base is None and not request.staged else []
-    if request.base == "auto" and os.environ.get("PRE_COMMIT_REMOTE_NAME"):
-        notices.append(_PARTLY_SEEN_PUSH)
+    notices += [notice] if notice else []
     return Target(repository.root, form, tree, repository, head, base, notices=notices)
 
 
@@ -208,6 +203,7 @@ class _Revisions(NamedTuple):
     form: Form
     head: str | None
     base: str | None
+    notice: str | None = None
 
 
 def _choose_revisions(repository: Repository, request: Request) -> _Revisions:
@@ -217,16 +213,16 @@ def _choose_revisions(repository: Repository, request: Request) -> _Revisions:
         # `pre-commit run` outside any commit, as in CI: an empty index would pass blind.
         span = pre_commit_span(repository, os.environ) if os.environ.get("PRE_COMMIT_TO_REF") else None
         is_staged = span is None and repository.has_staged_changes()
-    base, revision = span or Span()
+    base, revision, notice = span or Span()
     if is_staged and repository.is_bare:
         raise MemlintError(f"{repository.root} is a bare repository, so nothing is staged")
     if is_staged:
         return _Revisions("staged changes", head, base or head)
     if request.rev:
-        return _Revisions("commit", head, base)
+        return _Revisions("commit", head, base, notice)
     if revision or repository.is_bare:
-        return _Revisions("commit", revision or repository.resolve("HEAD"), base)
-    return _Revisions("working tree", head, base)
+        return _Revisions("commit", revision or repository.resolve("HEAD"), base, notice)
+    return _Revisions("working tree", head, base, notice)
 
 
 def _span(repository: Repository, request: Request, head: str | None) -> Span | None:

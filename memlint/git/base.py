@@ -10,6 +10,11 @@ from typing import Any, NamedTuple
 from memlint.errors import MemlintError
 from memlint.git.repository import SHALLOW_REMEDY, Repository
 
+_PARTLY_SEEN_PUSH = (
+    "pre-commit shows only the first ref of a push, and no remote commit that was never fetched; "
+    "`memlint init` writes a hook that sees both"
+)
+
 
 class Span(NamedTuple):
     """What an environment asks to have checked."""
@@ -17,6 +22,7 @@ class Span(NamedTuple):
     base: str | None = None
     revision: str | None = None
     """None for whatever is checked out."""
+    notice: str | None = None
 
 
 def fork_point(repository: Repository, revision: str, head: str | None) -> str:
@@ -33,18 +39,16 @@ def automatic_span(repository: Repository, head: str | None, environment: Mappin
         return pre_commit_span(repository, environment)
     if environment.get("GITHUB_EVENT_NAME"):
         return Span(_github_base(repository, head, environment))
-    return Span(_gitlab_base(repository, head, environment))
+    return _gitlab_span(repository, head, environment)
 
 
 def pre_commit_span(repository: Repository, environment: Mapping[str, str]) -> Span:
     """A push, or `pre-commit run --from-ref`. A push of the root commit has no start."""
     end = environment.get("PRE_COMMIT_TO_REF") or environment.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     revision, start = repository.resolve(end), environment.get("PRE_COMMIT_FROM_REF")
-    if not _is_commit(start):
-        return Span(None, revision)
     if environment.get("PRE_COMMIT_REMOTE_NAME"):
-        return Span(_needed(repository, str(start)), revision)
-    return Span(fork_point(repository, str(start), revision), revision)
+        return Span(_needed(repository, str(start)) if is_commit(start) else None, revision, _PARTLY_SEEN_PUSH)
+    return Span(fork_point(repository, str(start), revision) if is_commit(start) else None, revision)
 
 
 def _github_base(repository: Repository, head: str | None, environment: Mapping[str, str]) -> str | None:
@@ -58,7 +62,7 @@ def _github_base(repository: Repository, head: str | None, environment: Mapping[
             return _needed(repository, event["merge_group"]["base_sha"])
         if name != "push":
             return _pull_request_base(repository, head, event["pull_request"], name)
-        if _is_commit(event["before"]):
+        if is_commit(event["before"]):
             return _needed(repository, event["before"])
         default = event["repository"]["default_branch"]
         is_first_push = event.get("ref", environment.get("GITHUB_REF")) == f"refs/heads/{default}"
@@ -80,16 +84,21 @@ def _pull_request_base(repository: Repository, head: str | None, request: Any, e
     return fork_point(repository, branch if repository.find(branch) else _needed(repository, target["sha"]), head)
 
 
-def _gitlab_base(repository: Repository, head: str | None, environment: Mapping[str, str]) -> str | None:
+def _gitlab_span(repository: Repository, head: str | None, environment: Mapping[str, str]) -> Span:
     # The first is set only when the pipeline runs on the merged result.
-    for name in ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA", "CI_COMMIT_BEFORE_SHA"):
-        if _is_commit(environment.get(name)):
-            return _needed(repository, environment[name])
-    default = environment.get("CI_DEFAULT_BRANCH")
-    is_push = environment.get("CI_PIPELINE_SOURCE") == "push"
-    if is_push and default and environment.get("CI_COMMIT_BRANCH", default) != default:
-        return _branch_point(repository, default, head)
-    return None
+    for name in ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"):
+        if is_commit(environment.get(name)):
+            return Span(_needed(repository, environment[name]))
+    before, default = environment.get("CI_COMMIT_BEFORE_SHA", ""), environment.get("CI_DEFAULT_BRANCH", "")
+    is_side_branch = bool(default) and environment.get("CI_COMMIT_BRANCH", default) != default
+    if not is_commit(before):
+        is_push = environment.get("CI_PIPELINE_SOURCE") == "push"
+        return Span(_branch_point(repository, default, head) if is_push and is_side_branch else None)
+    # GitLab fetches only current refs, so an amend or a rebase leaves the old tip out.
+    if is_side_branch and repository.find(before) is None:
+        notice = f"the replaced commit {before[:7]} is not in this clone, so the change is measured from {default}"
+        return Span(_branch_point(repository, default, head), notice=notice)
+    return Span(_needed(repository, before))
 
 
 def _branch_point(repository: Repository, branch: str, head: str | None) -> str:
@@ -106,6 +115,6 @@ def _needed(repository: Repository, revision: str) -> str:
     return commit
 
 
-def _is_commit(name: str | None) -> bool:
+def is_commit(name: str | None) -> bool:
     """All zeros stands for a branch that did not exist."""
     return bool(name and name.strip("0"))

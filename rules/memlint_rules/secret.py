@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from memlint import Finding, rule
 
@@ -17,9 +17,20 @@ def secret(secrets: Sequence[tuple[int, str, str]]) -> Iterator[Finding]:
 
     Remedy: remove it. If it was ever committed, revoke it too, since git keeps it.
     """
+    return _findings(secrets)
+
+
+@rule("secret", level="error", affected_by=())
+def secret_elsewhere(uncounted_secrets: Mapping[str, Sequence[tuple[int, str, str]]]) -> Iterator[Finding]:
+    for path, secrets in uncounted_secrets.items():
+        yield from _findings(secrets, path)
+
+
+def _findings(secrets: Sequence[tuple[int, str, str]], path: str | None = None) -> Iterator[Finding]:
     for line, kind, digest in secrets:
         yield Finding(
             f"holds {'an' if kind[0] in 'AEIOUn' else 'a'} {kind}",
+            path=path,
             line=line,
             key=digest,
             data={"kind": kind},

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from memlint.commands.init.agent_hook import add_agent_hook
-from memlint.commands.init.git_hook import add_git_hook, own_command
+from memlint.commands.init.gate import PUSH_STAGE, Gate, own_command
+from memlint.commands.init.git_hook import add_git_hooks
+from memlint.commands.init.lefthook import add_to_lefthook, lefthook_config
 from memlint.commands.init.pre_commit import CONFIG, add_to_pre_commit
 from memlint.commands.init.source import Source, source_of
 from memlint.commands.init.workflow import add_workflow
-from memlint.commands.shared import terminal
+from memlint.commands.shared import options, terminal
 from memlint.commands.usage import import_logs
+from memlint.engine.plugins import load_plugins
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository, find_repository
 from memlint.records.decisions import FOLDER
@@ -23,12 +26,13 @@ _OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/
 
 
 @click.command()
-@click.option("--unattended", is_flag=True, help="Guard only against loss and secrets, where a script commits.")
+@click.option("--unattended", is_flag=True, help="Block only loss, secrets and conflict markers.")
 @click.option("--source", metavar="URL_OR_DIR", help="memlint's git repository; by default, where this one came from.")
 @click.option("--source-rev", metavar="REV", help="The commit or tag of it to use.")
 @click.option("--agent-hook/--no-agent-hook", default=None, help="Add Claude Code's hook. Asked on a terminal.")
 @click.option("--shared", is_flag=True, help="Put that hook in .claude/settings.json, for the whole team.")
 @click.option("--import-usage/--no-import-usage", default=None, help="Import this project's agent logs. Also asked.")
+@options.plugins
 def init(
     unattended: bool,
     source: str | None,
@@ -36,13 +40,15 @@ def init(
     agent_hook: bool | None,
     shared: bool,
     import_usage: bool | None,
+    plugins: Sequence[str],
 ) -> None:
-    """Add the git hook, the workflow and the agent's hook."""
+    """Add the git hooks, the workflow and the agent's hook."""
     repository = find_repository(Path.cwd())
     if repository is None or repository.is_bare:
         raise MemlintError(f"{Path.cwd()} is not in a git working tree; run `git init` first")
-    changes = []
-    for change in _add_gate(repository, source_of(source, source_rev), unattended):
+    load_plugins(plugins)  # a hook with a wrong name in it would block every commit
+    gate, changes = Gate(unattended, [_from_root(plugin, repository.root) for plugin in plugins]), []
+    for change in _add_gate(repository, source_of(source, source_rev), gate):
         changes.append(change)
         terminal.say(change)
     may_ask = bool(changes) and not unattended and sys.stdin.isatty()
@@ -64,12 +70,25 @@ def init(
         terminal.say(f"tip: an agent can run `memlint accept` too; list /{FOLDER}/ in CODEOWNERS to have that reviewed")
 
 
-def _add_gate(repository: Repository, source: Source | None, is_unattended: bool) -> Iterator[str]:
+def _from_root(plugin: str, root: Path) -> str:
+    if not plugin.endswith(".py") and Path(plugin).name == plugin:
+        return plugin
+    file = Path(plugin).resolve()
+    if not file.is_relative_to(root):
+        raise MemlintError(f"-p {plugin}: it is outside the repository, so CI and other clones would not find it")
+    return file.relative_to(root).as_posix()
+
+
+def _add_gate(repository: Repository, source: Source | None, gate: Gate) -> Iterator[str]:
     if (repository.root / CONFIG).exists():
-        yield from add_to_pre_commit(repository, source, is_unattended=is_unattended)
+        yield from add_to_pre_commit(repository, source, gate)
+        # pre-commit would show a push hook only the first ref, and not the remote's true tip.
+        yield from add_git_hooks(repository, gate, [PUSH_STAGE])
+    elif config := lefthook_config(repository.root):
+        yield from add_to_lefthook(repository, config, gate)
     else:
-        yield from add_git_hook(repository, is_unattended=is_unattended)
-    yield from add_workflow(repository.root, source, is_unattended=is_unattended)
+        yield from add_git_hooks(repository, gate)
+    yield from add_workflow(repository.root, source, gate)
 
 
 def _import_usage(is_required: bool) -> None:

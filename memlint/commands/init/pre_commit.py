@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
-from memlint.commands.init.git_hook import GUARD_RULES, STAGES
+from memlint.commands.init.gate import COMMIT_STAGES, GUARD, Gate
+from memlint.commands.init.git_hook import read_script
 from memlint.commands.init.source import Source
 from memlint.errors import MemlintError
 from memlint.files import inside, write_atomically
@@ -36,13 +38,22 @@ _FROM_PATH = """\
 """
 
 
-def add_to_pre_commit(repository: Repository, source: Source | None, *, is_unattended: bool) -> Iterator[str]:
-    """Yields a line about each thing done. The entry is spliced in as text, so comments and layout stay."""
-    file, hook = inside(repository.root, CONFIG), "memlint-guard" if is_unattended else "memlint"
+def add_to_pre_commit(repository: Repository, source: Source | None, gate: Gate) -> Iterator[str]:
+    """Yields a line about each thing done."""
+    yield from _add_entry(repository, source, gate)
+    scripts = [read_script(repository.hooks_folder() / stage) for stage in COMMIT_STAGES]
+    if not all(b"hook-impl" in script or b"prek" in script for script in scripts):
+        yield "  to do: not all commit hooks run yet; run `pre-commit install -t pre-commit -t pre-merge-commit`"
+
+
+def _add_entry(repository: Repository, source: Source | None, gate: Gate) -> Iterator[str]:
+    """It is spliced in as text, so comments and layout stay."""
+    file, hook = inside(repository.root, CONFIG), "memlint-guard" if gate.is_unattended else "memlint"
     if source:
         entry = _FROM_SOURCE.format(address=_scalar(source.address), revision=_scalar(source.revision), hook=hook)
     else:
-        entry = _FROM_PATH.format(hook=hook, rules=f' -k "{GUARD_RULES}"' * is_unattended)
+        entry = _FROM_PATH.format(hook=hook, rules=f" {GUARD}" * gate.is_unattended)
+    entry += f"      args: {json.dumps(gate.plugin_flags)}\n" if gate.plugins else ""
     try:
         saved = file.read_bytes()
         before = decode(saved)
@@ -58,8 +69,6 @@ def add_to_pre_commit(repository: Repository, source: Source | None, *, is_unatt
     yield f"added the hook {hook} to {CONFIG}" + ("" if source else "; it needs memlint on PATH")
     if source and source.is_local:
         yield f"  to do: it installs from {source.address}; put a git URL there before others use it"
-    if not all((repository.hooks_folder() / stage).exists() for stage in STAGES):
-        yield "  to do: run `pre-commit install -t pre-commit -t pre-merge-commit`"
 
 
 def _scalar(text: str) -> str:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from memlint.commands.init.git_hook import GUARD_RULES
+from memlint.commands.init.gate import Gate
 from memlint.commands.init.source import Source
 from memlint.files import inside, write_atomically
 
@@ -48,16 +48,15 @@ _CLONE = """\
 """
 _WEEKLY_EXPIRY = """\
           # A date passing fails no pull request, so the weekly run is where an expired memory does.
-          args: ${{ github.event_name == 'schedule' && '-o expired.level=error' || '' }}
-"""
+          args: ${{ github.event_name == 'schedule' && '-o expired.level=error' || '' }}"""
 
 
-def add_workflow(root: Path, source: Source | None, *, is_unattended: bool) -> Iterator[str]:
+def add_workflow(root: Path, source: Source | None, gate: Gate) -> Iterator[str]:
     """Yields a line about each thing done."""
     workflows = sorted((root / FILE).parent.glob("*.y*ml"))
     if (root / FILE).exists() or any(b"memlint" in file.read_bytes() for file in workflows if file.is_file()):
         return
-    write_atomically(inside(root, FILE), _text(source, is_unattended).encode())
+    write_atomically(inside(root, FILE), _text(source, gate).encode())
     yield f"wrote {FILE}, for pull requests, pushes and a weekly run"
     if source is None or source.is_local:
         yield (
@@ -66,12 +65,12 @@ def add_workflow(root: Path, source: Source | None, *, is_unattended: bool) -> I
         )
 
 
-def _text(source: Source | None, is_unattended: bool) -> str:
+def _text(source: Source | None, gate: Gate) -> str:
     if source is None or source.is_local:
         step = _CLONE.format(address="${{ vars.MEMLINT_SOURCE }}", revision="${{ vars.MEMLINT_REVISION }}")
     elif source.on_github:
         step = f"      - uses: {source.on_github}@{source.revision}\n"
     else:
         step = _CLONE.format(address=json.dumps(source.address), revision=json.dumps(source.revision))
-    arguments = f'          args: -k "{GUARD_RULES}"\n' if is_unattended else _WEEKLY_EXPIRY
+    arguments = f"{'          args:' if gate.is_unattended else _WEEKLY_EXPIRY}{gate.flags}\n"
     return f"{_START}{step}        with:\n{arguments}"

@@ -109,7 +109,8 @@ def _named(session: Session, lost: Mapping[str, str]) -> dict[str, str]:
 
     A remedy carries the PATHs of the check, so beside a loss, those that are still there add nothing.
     """
-    tree, found = session.tree, {}
+    tree = session.tree
+    found: dict[str, str] = {}
     archived = dict.fromkeys(archived_paths(tree.paths), FROM_ARCHIVE)
     deleted = deleted_files(session) if session.target.repository else {}
     for pattern in session.target.selected:
