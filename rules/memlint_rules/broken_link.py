@@ -64,5 +64,5 @@ def _remedy(link: Link) -> str:
     if link.fix:
         return APPLY_THE_FIX
     if link.is_import:
-        return "correct or remove the import; its path starts from this file's folder"
+        return "correct or remove the import; an `@path` starts from this file's folder"
     return "correct or remove the link; if its target was lost, `memlint restore` brings it back"

@@ -1,7 +1,11 @@
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from memlint import Finding, Fix, Link, Memory, rule
 from memlint_rules._wording import APPLY_THE_FIX
+
+_ARCHIVE = re.compile(r"(?i)(?:^|/)[._]?archive[sd]?(?:/|$)")
+_LEAST_IN_A_MIRROR = 3
 
 
 @rule("duplicate", level="warning", affected_by=())
@@ -10,22 +14,40 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
 
     Two copies drift apart, and then the agent reads a contradiction. Bodies that share nine tenths of their
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
-    sections, may have several entries that say different things. Instruction files may copy each other.
+    sections, may have several entries that say different things. Instruction files may copy each other. A copied
+    folder is one finding, and a copy in an `archive` folder is a note.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
     Remedy: merge the two and `memlint archive` one. `memlint check --fix` drops an index line that repeats
     another exactly.
     """
-    for path, original, share in twins:
-        yield Finding(
-            f"has the same body as {original}"
-            if share == 1
-            else f"has {share:.0%} of its words in common with {original}",
-            path=path,
-            data={"original": original, "share": round(share, 2)},
-            remedy="keep what differs in one of the two, and run `memlint archive PATH`",
-        )
+    by_folders: dict[tuple[str, str], list[tuple[str, str, float]]] = {}
+    for twin in twins:
+        by_folders.setdefault(_differing_starts(*twin[:2]), []).append(twin)
+    for (folder, other), group in by_folders.items():
+        is_mirror = len(group) >= _LEAST_IN_A_MIRROR
+        is_archived = bool(_ARCHIVE.search(folder)) != bool(_ARCHIVE.search(other))
+        for path, original, share in group[:1] if is_mirror else group:
+            fact = "has the same body as" if share == 1 else f"has {share:.0%} of its words in common with"
+            rest = f", and {len(group) - 1:,} more in {folder or '.'} copy those in {other or '.'}" if is_mirror else ""
+            yield Finding(
+                f"{fact} {original}{rest}",
+                path=path,
+                data={"original": original, "share": round(share, 2)},
+                at_most="note" if is_archived else "error",
+                remedy="keep one of the two folders, or add the other to `exclude` in the config"
+                if is_mirror
+                else "keep what differs in one of the two, and run `memlint archive PATH`",
+            )
+
+
+def _differing_starts(path: str, other: str) -> tuple[str, str]:
+    """What is left without the names that both end in: `a` and `b/old` for `a/x/y.md` and `b/old/x/y.md`."""
+    parts, others = path.split("/"), other.split("/")
+    while parts and others and parts[-1] == others[-1]:
+        del parts[-1], others[-1]
+    return "/".join(parts), "/".join(others)
 
 
 @rule("duplicate", level="warning", affected_by=())

@@ -70,7 +70,7 @@ def _copies(memory: Memory) -> dict[range, list[range]]:
     lines = [line for line in _lines(memory) if line.number not in covered]
     pairs += _repeated_blocks(lines, memory)
     covered.update(number for _, copy in pairs for number in copy)
-    pairs += _repeated_facts(lines, covered)
+    pairs += _repeated_facts(lines, covered, memory)
     by_start: dict[int, range] = {}
     found: dict[range, list[range]] = {}
     for original, copy in sorted(pairs, key=lambda pair: pair[1].start):
@@ -169,10 +169,12 @@ def _is_copy(
     return not memory.is_journal and len(prose) >= _LEAST_LINES_ELSEWHERE and sum(prose) >= _LEAST_BLOCK_ELSEWHERE
 
 
-def _repeated_facts(lines: Sequence[_Line], covered: set[int]) -> Iterator[tuple[range, range]]:
+def _repeated_facts(lines: Sequence[_Line], covered: set[int], memory: Memory) -> Iterator[tuple[range, range]]:
+    # A journal's prose may be a transcript, in which people say the same thing twice.
+    kinds = ("item",) if memory.is_journal else ("item", "prose")
     first: dict[Hashable, int] = {}
     for here, line in enumerate(lines):
-        if line.kind in ("item", "prose") and line.number not in covered and _stands_alone(lines, here):
+        if line.kind in kinds and line.number not in covered and _stands_alone(lines, here):
             original = first.setdefault((line.place, line.text), line.number)
             if original != line.number and _is_fact(line):
                 yield range(original, original + 1), _span([line])

@@ -21,6 +21,7 @@ from memlint.text import by_misread_name
 _LONGEST_PATH = 1024
 NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
 _TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-")
+_ON_A_MACHINE = re.compile(r"[/~]|[A-Za-z]:[/\\]")
 _PLACEHOLDER = re.compile(r"[<>{}*$]|\.\.\.|…")
 
 
@@ -67,7 +68,7 @@ class LinkTargets:
 
     def _imported(self, path: str, link: WrittenLink, line: str) -> Reference | None:
         file = link.file
-        if file is None or file.startswith(("/", "~")) or _PLACEHOLDER.search(file):
+        if file is None or _ON_A_MACHINE.match(file) or _PLACEHOLDER.search(file):
             return None
         wanted = beside(path, file)
         # Only a line that is nothing but an import surely starts from its own folder. Rule files count from the root.
@@ -91,7 +92,7 @@ class LinkTargets:
         wanted = beside(path, file)
         others = (f"{wanted}.md", posixpath.normpath(f"{self._store.path}/{file}"), posixpath.normpath(f"./{file}"))
         found = self._at(wanted) or next(filter(None, map(self._at, others)), None)
-        if file.startswith(("/", "~")) or wanted.startswith("../"):
+        if _ON_A_MACHINE.match(file) or wanted.startswith("../"):
             # Written for another checkout or machine: the best that can be done is to recognise the name.
             found = found or self._by_stem.get(loosely(posixpath.basename(file)))
             return Reference(link, wanted, found) if found else None

@@ -233,3 +233,12 @@ def test_a_megabyte_of_one_thing_is_checked_to_the_end(repo, unit):
     text = f"x {unit * (1_000_000 // len(unit))}](x.md) :AA\n<<<<<<< a\n=======\n>>>>>>> b\n"
     repo.commit({".serena/memories/a.md": text, f"{STORE}/MEMORY.md": text, B: note(), "code.py": "x = 1"})
     assert repo.check().verdicts.count(("conflict-marker", "error")) == 2
+
+
+@pytest.mark.parametrize(("folder", "level"), [("copy", "warning"), ("archive", "note")])
+def test_a_copied_folder_is_one_finding(repo, folder, level):
+    files = notes(4)
+    repo.commit(files | {path.replace(STORE, f"{STORE}/{folder}"): text for path, text in files.items()})
+    [finding] = repo.check("duplicate").findings
+    assert finding["level"] == level
+    assert f"3 more in {STORE}/{folder} copy those in {STORE}" in finding["message"]

@@ -69,6 +69,7 @@ def test_what_may_repeat(repo, text):
 
 def test_a_journal_may_say_the_same_at_another_time(repo):
     text = f"## 09:00\n{prose('long', 8)}## 10:00\n{prose('long', 8)}"
+    text += "## Talk\nBot: No response needed.\n\nSam: Go on.\n\nBot: No response needed.\n"
     text += f"## Totals\n{FACT}- Done: 1\n## Totals\n{FACT}- Done: 2\n"
     assert found(repo, text, f"{STORE}/2026-05-01.md") == []
 

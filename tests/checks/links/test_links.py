@@ -72,6 +72,7 @@ def test_a_dead_entry_is_an_error_and_a_dead_link_a_warning(repo):
         "`[[ -f x ]]` and `[a](b.md)`\n```\n[[ -f x ]]\n[a](b.md)\n```\n<!-- [a](b.md) -->",
         "[a](my%20note.md) [b](<my note.md#part>) [c](#here) [d](https://example.invalid/x.md)",
         "[a](private.md) [b](../../README.md) [c](/home/someone/else.md) [d](topics/<name>.md)",
+        "[a](C:/Users/sam/plan.md) [b](e:\\work\\notes.md)",
         f"[a]({unicodedata.normalize('NFD', 'café.md')})",
     ],
 )
