@@ -24,7 +24,7 @@ def read_yaml(name):
     ("name", "entry", "stages"),
     [
         ("memlint", "memlint check --staged", COMMIT_STAGES),
-        ("memlint-guard", f"memlint {GUARD}", COMMIT_STAGES),
+        ("memlint-guard", 'memlint check --staged -k "wipe or overwrite or secret or conflict-marker"', COMMIT_STAGES),
         ("memlint-push", "memlint check --base auto", {"pre-push"}),
     ],
 )
