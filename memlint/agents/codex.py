@@ -29,6 +29,7 @@ from memlint.agents.serena import Serena
 from memlint.agents.support.instructions import files_named
 from memlint.agents.support.layouts import PROJECT_DOCS, folders_holding, folders_named, inside, memories_in
 from memlint.agents.support.logs import byte_lines, head_text
+from memlint.agents.support.settings import AgentSettings
 from memlint.agents.support.shell import files_in_command
 from memlint.engine.agent import WasHeld
 from memlint.engine.discovery import is_mostly_markdown
@@ -40,10 +41,13 @@ _SUMMARY, _RAW, _ROLLOUT_SUMMARIES = "memory_summary.md", "raw_memories.md", "ro
 _REBUILT = (_SUMMARY, _RAW, "phase2_workspace_diff.md", _ROLLOUT_SUMMARIES)
 _NO_MEMORY = re.compile(r"skills/|extensions/[^/]+/instructions\.md")
 _OVERRIDE = "AGENTS.override.md"
+_CONFIG, _LIMIT_KEY = ".codex/config.toml", "project_doc_max_bytes"
 _SUMMARY_BYTES, _INSTRUCTION_BYTES = 10_000, 32_768
 
 _MEMORY_ROOT = "~/.codex/memories"
-_SIGNS = re.compile(r'"type": ?"(?:session_meta|response_item|event_msg|turn_context)", ?"payload"')
+_SIGNS = re.compile(
+    r'"type": ?"(?:session_meta|response_item|event_msg|turn_context)"|"payload": ?\{[^{}]*"originator"'
+)
 _MATTERS = re.compile(rb'\.(?:md|MD|markdown)|"session_meta"|"turn_context"|_memory"|_call_output"')
 _FAILED = re.compile(r'(?:exited with code|Exit code:|"exit_code\\?":) ?-?[1-9]')
 _PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
@@ -83,10 +87,9 @@ def _loaded_in(tree: Tree, folder: str) -> str | None:
 
 def _instruction_limit(tree: Tree, path: str) -> LoadLimit:
     """The files from the root down to the working folder share one limit."""
-    configured = re.search(r"^project_doc_max_bytes *= *(\d[\d_]{0,12})", tree.text(".codex/config.toml"), re.MULTILINE)
     above = [".", *accumulate(path.split("/")[:-1], posixpath.join)][:-1]
     spent = sum(size_in("bytes", tree.text(file)) for folder in above if (file := _loaded_in(tree, folder)))
-    most = int(configured[1].replace("_", "")) if configured else _INSTRUCTION_BYTES
+    most = AgentSettings(tree, _CONFIG).limit(_LIMIT_KEY) or _INSTRUCTION_BYTES
     # Where the files above take it all, theirs is the one finding.
     return LoadLimit("Codex", most, unit="bytes", counts="all", shared=most, spent=spent if spent < most else 0)
 
@@ -181,6 +184,9 @@ class Codex(Agent):
             is_loaded = path == _loaded_in(tree, posixpath.dirname(path) or ".")
             limit = _instruction_limit(tree, path) if is_loaded else None
             yield InstructionFile(path, is_loaded and "/" not in path, limit=limit)
+
+    def notices(self, tree: Tree, stores: Sequence[Store]) -> Iterator[str]:
+        return AgentSettings(tree, _CONFIG).notices(_LIMIT_KEY)
 
     def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
         for override in files_named(tree, _OVERRIDE):

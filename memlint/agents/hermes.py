@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memlint import Agent, InstructionFile, LoadLimit, Store, Tree, Unread
 from memlint.agents.support.layouts import folders_holding, inside, is_utf8
+from memlint.agents.support.settings import AgentSettings
 from memlint.engine.agent import WasHeld
 
 _SEPARATOR = "§"
@@ -18,6 +19,10 @@ def _home(folder: str) -> str:
     return posixpath.dirname(folder) or "."
 
 
+def _settings(tree: Tree, store: Store) -> AgentSettings:
+    return AgentSettings(tree, inside(_home(store.path), "config.yaml"), "memory")
+
+
 def _folders(tree: Tree) -> Iterator[str]:
     for folder in sorted({folder for name in _LIMITS for folder in folders_holding(tree, name)}):
         files = [path for name in _LIMITS if (path := inside(folder, name)) in tree]
@@ -26,7 +31,7 @@ def _folders(tree: Tree) -> Iterator[str]:
             or "hermes" in folder.lower()
             or "memory_char_limit" in tree.text(inside(_home(folder), "config.yaml"))
         )
-        if is_in_its_home or any(f"\n{_SEPARATOR}\n" in tree.text(path) for path in files):
+        if is_in_its_home or any(re.search(f"\n{_SEPARATOR} *\n", tree.text(path)) for path in files):
             yield folder
 
 
@@ -43,12 +48,17 @@ class Hermes(Agent):
             )
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
-        config, limits = tree.text(inside(_home(store.path), "config.yaml")), {}
-        for name, (key, usual) in _LIMITS.items():
-            configured = re.search(rf"^ +{key}: *[\"']?(\d{{1,9}})", config, re.MULTILINE)
-            most = int(configured[1]) if configured else usual
-            limits[inside(store.path, name)] = LoadLimit(self.name, most, unit="code points", effect="full")
-        return limits
+        config = _settings(tree, store)
+        return {
+            inside(store.path, name): LoadLimit(
+                self.name, config.limit(key) or usual, unit="code points", effect="full"
+            )
+            for name, (key, usual) in _LIMITS.items()
+        }
+
+    def notices(self, tree: Tree, stores: Sequence[Store]) -> Iterator[str]:
+        for store in stores:
+            yield from _settings(tree, store).notices(*(key for key, _ in _LIMITS.values()))
 
     def loader(self, store: Store) -> str:
         return self.name if _home(store.path) == "." else f"{self.name} in {_home(store.path)}"

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import math
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from memlint import Agent, LoadLimit, Store, Tree, Unread
 from memlint.agents.support.layouts import SAMPLES_A_FOLDER, is_utf8, meta_of
+from memlint.agents.support.settings import AgentSettings, as_limit
 from memlint.engine.agent import WasHeld
 from memlint.engine.discovery import is_mostly_markdown
 from memlint.engine.usage import records_in
 from memlint.model import INDEX
 
 _CONFIG = ".memfs.config.json"
+_FILE_KEY, _CORE_KEY = "maxFileCharacters", "maxCoreMemoryCharacters"
 _PERSONA = ("persona.md", "human.md")
 _CORE_LIMIT = 65_536
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -38,23 +38,27 @@ class Letta(Agent):
             yield Store(".", self.layout, tree.markdown(), always_loaded=frozenset(core), guarded=persona)
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
-        config, is_current = _config(tree), _is_current(tree)
+        config, is_current = AgentSettings(tree, _CONFIG), _is_current(tree)
         if is_current:
             paths = [path for path in store.files if not path.startswith("skills/")]
         else:
             paths = [path for path in store.files if re.match(r"(?:memory/)?(?:system|reference)/", path)]
-        usual = _number(config.get("maxFileCharacters")) or ("letta_max_chars" if is_current else math.inf)
-        special = [(_glob(entry.get("pattern")), entry) for entry in records_in(config.get("fileCharacterLimits"))]
+        usual = config.limit(_FILE_KEY) or ("letta_max_chars" if is_current else math.inf)
+        entries = records_in(config.values.get("fileCharacterLimits"))
+        special = [(_glob(entry.get("pattern")), entry) for entry in entries]
         limits = {}
         for path in paths:
-            own = (_number(entry.get("maxCharacters")) or math.inf for glob, entry in special if glob.fullmatch(path))
+            own = (as_limit(entry.get("maxCharacters")) or math.inf for glob, entry in special if glob.fullmatch(path))
             limits[path] = LoadLimit(self.name, next(own, usual), unit="code points", counts="all", effect="rejected")
         if is_current and (sizes := {path: len(tree.text(path)) for path in paths if path in store.always_loaded}):
             # Core memory has one limit for all of it, which is told once, of its largest file.
-            largest, most = max(sizes, key=sizes.__getitem__), _number(config.get("maxCoreMemoryCharacters"))
+            largest, most = max(sizes, key=sizes.__getitem__), config.limit(_CORE_KEY)
             others = sum(sizes.values()) - sizes[largest]
             limits[largest] = limits[largest]._replace(shared=most or _CORE_LIMIT, spent=others)
         return limits
+
+    def notices(self, tree: Tree, stores: Sequence[Store]) -> Iterator[str]:
+        return AgentSettings(tree, _CONFIG).notices(_FILE_KEY, _CORE_KEY)
 
     def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
         files = [path for store in stores for path in store.files if not path.startswith(("skills/", "."))]
@@ -67,18 +71,6 @@ class Letta(Agent):
 
 def _is_current(tree: Tree) -> bool:
     return INDEX in tree and not tree.markdown("system")
-
-
-def _config(tree: Tree) -> Mapping[str, Any]:
-    try:
-        config = json.loads(tree.text(_CONFIG))
-    except (ValueError, RecursionError):
-        return {}
-    return config if isinstance(config, dict) else {}
-
-
-def _number(value: object) -> int | None:
-    return value if isinstance(value, int) and value > 0 else None
 
 
 def _glob(pattern: object) -> re.Pattern[str]:

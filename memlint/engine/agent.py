@@ -77,6 +77,10 @@ class Agent:
         """By path, for one of its own stores."""
         return {}
 
+    def notices(self, tree: Tree, stores: Sequence[Store]) -> Iterable[str]:
+        """What is wrong with its own settings, where memlint goes by them. `stores` are its own."""
+        return ()
+
     def links(self, markdown: Markdown) -> Iterable[WrittenLink]:
         """Those in a syntax of its own."""
         return ()

@@ -56,6 +56,8 @@ class Discovery:
         for link, destination in self.linked_stores(tree).items():
             if destination is None:
                 yield f"{link} is a link out of the repository; check it with `memlint check {shell_word(link)}`"
+        for agent in self._agents:
+            yield from agent.notices(tree, [store for store in self.stores(tree) if store.layout == agent.layout])
         for entry in self._config.stores or ():
             if not (tree.markdown(entry) or entry in tree or _matching(tree, entry)):
                 yield f"{self._config.source} names the store {entry}, which matches no Markdown that git would keep"

@@ -107,6 +107,21 @@ def test_lettas_limits_are_by_file_by_pattern_and_for_all_core_memory(repo):
     assert repo.check("load-limit").paths == ["c.md"]
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [
+        (".memfs.config.json", '{"maxFileCharacters": 20,}', "does not parse"),
+        (".memfs.config.json", '{"maxFileCharacters": NaN}', "no whole number"),
+        (".codex/config.toml", 'project_doc_max_bytes = "big"', "no whole number"),
+        ("config.yaml", "memory:\n\tmemory_char_limit: 20", "does not parse"),
+    ],
+)
+def test_an_agents_config_that_cannot_be_used_is_named(repo, path, text, cause):
+    repo.commit({path: text, "memories/MEMORY.md": entries(2)})
+    (notice,) = repo.check().json["notices"]
+    assert path in notice and cause in notice
+
+
 def test_letta_shows_no_folder_without_an_index(repo):
     repo.commit(letta(**{"topic/a.md": note(name="a", description="d")}))
     assert repo.check("not-loaded").paths == ["topic"]

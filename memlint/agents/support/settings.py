@@ -1,0 +1,48 @@
+"""The limits that a project sets in an agent's own config."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import yaml
+
+from memlint import Tree
+
+
+class AgentSettings:
+    """One table of a JSON, TOML or YAML file. Empty if the file is absent or does not parse."""
+
+    def __init__(self, tree: Tree, path: str, table: str | None = None) -> None:
+        self._path, self._parses = path, True
+        try:
+            document = _parse(path, tree.text(path)) if path in tree else {}
+            values = (document or {}).get(table) if table else document
+            self.values: Mapping[str, Any] = dict(values or {})
+        except (ValueError, TypeError, AttributeError, RecursionError, yaml.YAMLError):
+            self.values, self._parses = {}, False
+
+    def limit(self, key: str) -> int | None:
+        return as_limit(self.values.get(key))
+
+    def notices(self, *keys: str) -> Iterator[str]:
+        if not self._parses:
+            yield f"{self._path} does not parse, so the agent's usual limits are assumed"
+        for key in keys:
+            if self.values.get(key) is not None and self.limit(key) is None:
+                yield f"{self._path}: {key} is no whole number above 0, so the agent's usual limit is assumed"
+
+
+def as_limit(value: object) -> int | None:
+    return int(value) if isinstance(value, int | float) and value > 0 and value % 1 == 0 else None
+
+
+def _parse(path: str, text: str) -> Any:
+    if path.endswith(".toml"):
+        import tomllib
+
+        return tomllib.loads(text)
+    return (
+        json.loads(text) if path.endswith(".json") else yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    )
