@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from memlint.checks.loss.survival import Files
+from memlint.checks.loss.survival import Files, Survival
 from memlint.checks.loss.timeline import Reference, Timeline
 from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
 
@@ -16,7 +16,9 @@ def _severity(loss: Loss | None) -> int:
 
 
 class Drops:
-    def __init__(self, timeline: Timeline, reference: Reference, limits: Thresholds) -> None:
+    def __init__(self, timeline: Timeline, reference: Reference, limits: Thresholds, change: Survival | None) -> None:
+        """`change` is from the base to the checked tree."""
+        self._change = change
         self._timeline, self._reference, self._limits = timeline, reference, limits
         self._end = len(timeline.steps)
 
@@ -90,7 +92,7 @@ class Drops:
         most = fall if net else len(held - left)
         if not self._limits.severity(most, len(held)):
             return None
-        survival = self._timeline.survival(before, after, held - left)
+        survival = self._timeline.survival(before, after, held - left) if net or not self._change else self._change
         lost, moved = survival.lost_and_moved(held - left)
         kind: LossKind = "drop" if min(len(lost), most) <= fall else "replaced"
         severity = self._severity(lost, most, held)

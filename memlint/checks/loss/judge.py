@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from memlint.checks.loss.drops import Drops
 from memlint.checks.loss.overwrites import IsPinned, overwritten_files
@@ -13,7 +14,7 @@ from memlint.checks.loss.samples import Step, harmful_steps
 from memlint.checks.loss.store_text import StoreText
 from memlint.checks.loss.survival import Files, Survival
 from memlint.checks.loss.timeline import Reference, Timeline, undo
-from memlint.checks.loss.verdict import Loss, Thresholds
+from memlint.checks.loss.verdict import Loss, LossRule, Thresholds
 from memlint.checks.loss.vital_files import vital_losses
 
 
@@ -25,14 +26,14 @@ class Judge:
     def losses(self) -> list[Loss]:
         """Those of both rules. They may overlap."""
         timeline, reference = self._timeline, self._reference
-        if reference.base is None:
-            sudden, slow = list(self._in_each_step()), list(self._over_window(self._members.paths))
-        else:
-            change = timeline.survival(reference.base, timeline.files)
-            sudden = [self._dated(loss) for loss in self._in_change(change)]
-            slow = [loss for loss in self._over_window(change.removed) if self._has_part_in(change, loss)]
-        drops = Drops(timeline, reference, self._limits)
-        return [*drops, *vital_losses(timeline, reference, self._is_pinned), *sudden, *slow]
+        change = None if reference.base is None else timeline.survival(reference.base, timeline.files)
+        found = list(Drops(timeline, reference, self._limits, change))
+        found += vital_losses(timeline, reference, self._is_pinned)
+        if change is None:
+            found += self._in_each_step()
+            return [*found, *self._over_window(self._members.paths, found)]
+        found += map(self._dated, self._in_change(change))
+        return [*found, *(slow for slow in self._over_window(change.removed, found) if self._has_part_in(change, slow))]
 
     def _in_change(self, survival: Survival, *, is_net: bool = False) -> list[Loss]:
         stores = StoreText(survival, self._limits, is_net=is_net)
@@ -63,37 +64,49 @@ class Judge:
             for loss in found:
                 yield replace(loss.as_old() if position < self._reference.position else loss, commit=step.commit)
 
-    def _over_window(self, paths: Collection[str]) -> Iterator[Loss]:
+    def _over_window(self, paths: Collection[str], found: Sequence[Loss]) -> Iterator[Loss]:
         """Slow losses of these files and their stores, each measured from when it was at its fullest."""
-        timeline, owner = self._timeline, self._members.owner
-        for store in sorted({owner[path] for path in paths if path in owner} & self._steps_by_store.keys()):
-            files = self._members.files_of.get(store, ())
-            for position, before in self._fullest(files, self._steps_by_store[store]):
-                alone = timeline.survival(before, {p: timeline.files[p] for p in files if p in timeline.files})
-                if StoreText(alone, self._limits).could_be_halved([store]):
-                    yield from self._slow(position, files, store)
-        for path in sorted(p for p in paths if self._is_vital(p) and p in timeline.files):
-            edits = self._steps_by_store.get(owner.get(path, ""), {})
-            for position, before in self._fullest([path], edits)[:1]:
-                if 4 * self._texts.size(path, timeline.files[path]) < self._texts.size(path, before[path]):
-                    yield from self._slow(position, [path], None)
+        owner = self._members.owner
+        stores = sorted({owner[path] for path in paths if path in owner} & self._steps_by_store.keys())
+        vital = sorted(path for path in paths if self._is_vital(path) and path in self._timeline.files)
+        failed = {(loss.rule, loss.path) for loss in found if loss.is_error and not loss.existing}
+        for loss in chain(*(self._slow_in_store(store, failed) for store in stores), *map(self._slow_in_file, vital)):
+            yield replace(self._dated(loss), is_slow=True)
 
-    def _slow(self, position: int, files: Collection[str], store: str | None) -> Iterator[Loss]:
-        timeline, reference = self._timeline, self._reference
-        before = timeline.sample(position)
+    def _slow_in_store(self, store: str, failed: Collection[tuple[str, str]]) -> Iterator[Loss]:
+        timeline, files = self._timeline, self._members.files_of.get(store, ())
+        thresholds = {"wipe": self._limits.threshold_percent, "overwrite": Thresholds.threshold_percent}
 
-        def losses_by(after: Files) -> list[Loss]:
-            survival = timeline.survival(before, after, files)
-            if store is None:
-                return list(overwritten_files(survival, self._is_pinned))
-            return list(StoreText(survival, self._limits, is_net=True).of_stores(store, [store]))
+        def percent_lost(before: Files, after: Files) -> float:
+            """Looking in this store alone, which is quick."""
+            survival = timeline.survival(before, {path: after[path] for path in files if path in after})
+            return StoreText(survival, self._limits, is_net=True).percent([store])
 
-        found, earlier = losses_by(timeline.files), []
-        if found and (position < reference.position or reference.base is not None):
-            earlier = losses_by(timeline.sample(reference.position) if reference.base is None else reference.base)
-        for loss in found:
-            if not any(other.rank >= loss.rank and other.rule == loss.rule for other in earlier):
-                yield replace(self._dated(loss), is_slow=True)
+        for position, before in self._fullest(files, self._steps_by_store[store]):
+            # A rule answers only if some of the files went, or only if some stayed, and need not fail twice.
+            changed = [path for path, blob in before.items() if timeline.files.get(path) != blob]
+            open_rules: set[LossRule] = {"overwrite" if path in timeline.files else "wipe" for path in changed}
+            limits = {rule: thresholds[rule] for rule in open_rules if (rule, store) not in failed}
+            if not limits or (now := percent_lost(before, timeline.files)) <= min(limits.values()):
+                continue
+            already = percent_lost(before, self._then) if position < self._reference.position else 0
+            if rules := [rule for rule, threshold in limits.items() if already <= threshold < now]:
+                survival = timeline.survival(timeline.sample(position), timeline.files, files)
+                found = StoreText(survival, self._limits, is_net=True).of_stores(store, [store])
+                yield from (loss for loss in found if loss.rule in rules)
+
+    def _slow_in_file(self, path: str) -> Iterator[Loss]:
+        timeline, steps = self._timeline, self._steps_by_store.get(self._members.owner.get(path, ""), {})
+        for position, before in self._fullest([path], steps)[:1]:
+            peak, then, now = (self._texts.size(path, side.get(path)) for side in (before, self._then, timeline.files))
+            if 4 * now < peak and (position >= self._reference.position or 4 * then >= peak):
+                survival = timeline.survival(timeline.sample(position), timeline.files, [path])
+                yield from overwritten_files(survival, self._is_pinned)
+
+    @cached_property
+    def _then(self) -> Files:
+        base = self._reference.base
+        return self._timeline.sample(self._reference.position) if base is None else base
 
     def _has_part_in(self, change: Survival, loss: Loss) -> bool:
         """A change that loses no text is never the last step of a slow loss."""

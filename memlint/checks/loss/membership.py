@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from memlint.engine.discovery import Discovery
@@ -31,6 +32,13 @@ class Membership:
 
     def __contains__(self, path: str) -> bool:
         return path in self.paths
+
+    def after_moves(self, moves: Mapping[str, str]) -> Membership:
+        """The same, where each store that was moved whole goes by its present path."""
+        moved = copy(self)
+        moved.owner = {path: moves.get(store, store) for path, store in self.owner.items()}
+        vars(moved).pop("files_of", None)
+        return moved
 
     def is_disposable(self, path: str) -> bool:
         """Whether it is rewritten by design, or is a backup copy."""

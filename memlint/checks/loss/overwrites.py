@@ -53,11 +53,15 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     is_blank = not left or not (after or path in texts.filtered)
     is_stub = is_blank or (path not in texts.filtered and _is_stub(texts.lines(old), after, is_instruction))
     is_special = is_vital or is_instruction
+    # A short file may be a template that was filled in, or have had two long lines tidied away.
+    is_filled_in = left > 2 * size and path not in survival.members.guard
+    is_tidied = 3 * len(set(after).intersection(texts.lines(old))) > lines and path not in texts.filtered
+    is_grave = not is_instruction and (lines >= _SOME_LINES or not (is_filled_in or is_tidied))
     # Each row: whether it applies, the share that must be missing, the kind, and whether it is an error.
     rows: list[tuple[bool, float, LossKind, bool]] = [
         (is_stub and (lines >= _SOME_LINES or (is_special and (is_substantial or is_blank))), 0.5, "stub", True),
         (lines >= _SOME_LINES and is_dated(name) and not is_instruction, _NEARLY_ALL, "journal", True),
-        (is_special and is_substantial, MOST_OF_A_FILE, "shrunk", not is_instruction),
+        (is_special and is_substantial, MOST_OF_A_FILE, "shrunk", is_grave),
         (lines >= _SOME_LINES and is_journal(name), _NEARLY_ALL, "journal", False),
         (lines >= _MANY_LINES, MOST_OF_A_FILE, "shrunk", False),
         (size >= _MANY_BYTES and 10 * left < size, 0.5, "shrunk", False),

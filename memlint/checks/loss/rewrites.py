@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import chain
 
 from memlint.checks.loss.phrases import UNSPACED_LETTER
 
@@ -12,14 +14,16 @@ _WORD = re.compile(r"[^\W\d_]\w{3,}")
 _UNSPACED_PAIR = f"(?=({UNSPACED_LETTER}{{2}}))"
 # What a translation leaves alone: code, paths, links and names such as retry_limit or PostgreSQL.
 _NAME = re.compile(r"`([^`\n]{3,80})`|(?<![\w./])([A-Za-z]\w*+(?:[./]\w\w++)+|[A-Za-z]++_\w+|[A-Z]?[a-z]++[A-Z]\w*)")
-_MOST_HOLDERS, _MOST_WRITERS, _FEWEST_SHARED = 3, 10, 3
+_MOST_HOLDERS, _MOST_WRITERS, _MOST_HEIRS, _FEWEST_SHARED = 3, 10, 3, 3
 
 
+@lru_cache(2048)
 def _words(text: str) -> set[str]:
     pairs = () if text.isascii() else re.findall(_UNSPACED_PAIR, text)
     return {*_WORD.findall(text.lower()), *pairs}
 
 
+@lru_cache(2048)
 def _names(text: str) -> set[str]:
     return {code or name for code, name in _NAME.findall(text)}
 
@@ -27,7 +31,7 @@ def _names(text: str) -> set[str]:
 class Rewrites:
     def __init__(self, earlier: Iterable[str], written: Mapping[str, str]) -> None:
         """`earlier` has the text of each memory before the change, and `written` the new text in each file."""
-        holders = Counter(word for text in earlier for word in _words(text))
+        holders = Counter(chain.from_iterable(map(_words, earlier)))
         self._common = {word for word, count in holders.items() if count > _MOST_HOLDERS}
         self._written = {path: _words(text) - self._common for path, text in written.items()}
         self._writers: defaultdict[str, list[str]] = defaultdict(list)
@@ -36,17 +40,22 @@ class Rewrites:
                 self._writers[word].append(path)
         self._names = {name: path for path, text in written.items() for name in _names(text)}
 
-    def heir(self, text: str) -> str | None:
-        """The file that does most to carry on the subject of a memory's text, if the change does carry it on."""
-        subject = _words(text) - self._common
-        found = [paths for word in subject if 0 < len(paths := self._writers.get(word, [])) <= _MOST_WRITERS]
-        votes = Counter(path for paths in found for path in paths)
-        for path, shared in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))[:1]:
-            is_restated = 3 * len(found) >= len(subject)
-            is_condensed = 10 * shared >= len(subject) and 2 * shared >= len(self._written[path])
-            if shared >= _FEWEST_SHARED and (is_restated or is_condensed):
-                return path
-        names = {name for name in _names(text) if name.lower() not in self._common}
-        kept = sorted(self._names[name] for name in names if name in self._names)
-        is_translated = len(kept) >= _FEWEST_SHARED and 3 * len(kept) >= 2 * len(names)
-        return Counter(kept).most_common(1)[0][0] if is_translated else None
+    def heir(self, text: str, kept: str) -> str | None:
+        """The file that does most to carry on the subject of a memory's text, if the change does carry it on.
+
+        `kept` is the part of the text that stayed as it was, whose words prove nothing.
+        """
+        subject = _words(text) - self._common - _words(kept)
+        writers = [paths for word in subject if len(paths := self._writers.get(word, ())) <= _MOST_WRITERS]
+        votes = Counter(chain.from_iterable(writers))
+        best = sorted(votes, key=lambda path: (-votes[path], path))[:_MOST_HEIRS]
+        if best and (shared := votes[best[0]]) >= _FEWEST_SHARED:
+            is_restated = shared >= 0.3 * len(subject)
+            is_condensed = shared >= 0.1 * len(subject) and shared >= 0.5 * len(self._written[best[0]])
+            is_split = sum(any(path in paths for path in best) for paths in writers) >= 0.5 * len(subject)
+            if is_restated or is_condensed or is_split:
+                return best[0]
+        names = {name for name in _names(text) - _names(kept) if name.lower() not in self._common}
+        homes = sorted(self._names[name] for name in names if name in self._names)
+        is_translated = len(homes) >= _FEWEST_SHARED and 3 * len(homes) >= 2 * len(names)
+        return Counter(homes).most_common(1)[0][0] if is_translated else None

@@ -36,9 +36,9 @@ class StoreText:
             total = self.of_stores(".", list(self._members.files_of))
             yield from (loss for loss in total if loss.is_error and loss.rule not in failed)
 
-    def could_be_halved(self, stores: Sequence[str]) -> bool:
+    def _could_be_halved(self, stores: Sequence[str]) -> bool:
         """Reads little more of the stores than the change removed."""
-        removed = _union(self._survival.removed[path] for store in stores for path in self._harmed.get(store, ()))
+        removed = _union(self._survival.removed[path] for path in self._harmed_in(stores))
         enough = 100 * len(removed) / max(1, min(self._limits.threshold_percent, Thresholds.threshold_percent))
         held: Phrases = set()
         for path in self._files(stores) if removed else ():
@@ -47,15 +47,19 @@ class StoreText:
                 return False
         return bool(removed)
 
+    def percent(self, stores: Sequence[str]) -> float:
+        """How much of these stores' text is lost; 0 where that is plainly under both rules' thresholds."""
+        if not self._could_be_halved(stores):
+            return 0
+        return 100 * self._amount(self._harmed_in(stores), stores) / max(self._total(stores), 1)
+
     def of_stores(self, name: str, stores: Sequence[str]) -> Iterator[Loss]:
-        if not self.could_be_halved(stores):
+        if not (percent := self.percent(stores)):
             return
         survival, texts, before = self._survival, self._texts, self._survival.before
         files = [path for path in self._files(stores) if texts.line_count(path, before[path])]
-        harmed = [path for store in stores for path in self._harmed.get(store, ())]
-        total = len(_union(texts.phrases(path, before[path]) for path in files))
+        harmed = self._harmed_in(stores)
         lost = [path for path in harmed if survival.share(path) > 0.5]
-        percent = 100 * self._amount(harmed, stores) / max(total, 1)
         is_long = sum(texts.line_count(path, before[path]) for path in files) >= _SMALL_STORE_LINES
         has_entries = any(path in self._members.separators for path in files)
         for rule in self._rules(lost):
@@ -66,7 +70,8 @@ class StoreText:
                 blobs = {path: before[path] for path in harmed if survival.missing(path)}
                 loss = Loss(name, "bytes", True, sizes[0], sizes[1], round(percent, 1), lost, blobs, rule=rule)
                 destroyed = self._amount([path for path in harmed if not survival.heir(path)], stores)
-                yield loss if 100 * destroyed > limits.threshold_percent * total else loss.as_rewrite()
+                is_destroyed = 100 * destroyed > limits.threshold_percent * self._total(stores)
+                yield loss if is_destroyed else loss.as_rewrite()
 
     def many(self) -> Iterator[Loss]:
         survival = self._survival
@@ -91,6 +96,12 @@ class StoreText:
             yield "overwrite"
         if not all(map(self._survival.after, lost)):
             yield "wipe"
+
+    def _harmed_in(self, stores: Iterable[str]) -> list[str]:
+        return [path for store in stores for path in self._harmed.get(store, ())]
+
+    def _total(self, stores: Iterable[str]) -> int:
+        return len(_union(self._texts.phrases(path, self._survival.before[path]) for path in self._files(stores)))
 
     def _files(self, stores: Iterable[str]) -> Iterator[str]:
         return (p for store in stores for p in self._members.files_of.get(store, ()) if p in self._survival.before)

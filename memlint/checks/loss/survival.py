@@ -40,6 +40,7 @@ class Survival:
     ) -> None:
         self.before, self.edits, self.members, self.texts = before, edits, members, texts
         self._asked = [p for p in (edits if paths is None else paths) if p in edits and p in members and p in before]
+        self._heirs: dict[str, str | None] = {}
 
     def after(self, path: str) -> str | None:
         return self.edits[path][1] if path in self.edits else self.before.get(path)
@@ -79,13 +80,10 @@ class Survival:
         """The file in which the change rewrote this one, if it did."""
         if path not in self._heirs:
             is_possible = self._written and not self.texts.is_opaque(path, self.before[path])
-            text = "\n".join(self.texts.lines(self.before[path]))
-            self._heirs[path] = self._rewrites.heir(text) if is_possible else None
+            lines = self.texts.lines(self.before[path])
+            kept = sorted(set(lines).intersection(self.texts.lines(self.after(path))))
+            self._heirs[path] = self._rewrites.heir("\n".join(lines), "\n".join(kept)) if is_possible else None
         return self._heirs[path]
-
-    @cached_property
-    def _heirs(self) -> dict[str, str | None]:
-        return {}
 
     @cached_property
     def _removals(self) -> Mapping[str, _Removal]:
@@ -98,14 +96,11 @@ class Survival:
         old, new = self.before[path], self.after(path)
         if (by_size := self.texts.lost_by_size(path, old, new)) is not None:
             return _Removal((), by_size)
-        kept = self.texts.lines(new)
-        lines = _without(self.texts.lines(old), kept)
-        if kept and lines and path in self.members.indexes:
+        lines, gone = self.texts.removed(old, new)
+        if lines and path in self.members.indexes and (kept := self.texts.lines(new)):
             lines = self._without_settled_entries(path, lines, "\n".join(kept))
-        gone = phrases(lines)
-        remove_held(gone, kept)
-        # A file of nothing but punctuation is still a file that can go.
-        return _Removal(lines, gone or ({hash(old)} if lines and not kept else gone))
+            gone = gone & phrases(lines)
+        return _Removal(lines, gone)
 
     def _without_settled_entries(self, index: str, lines: Sequence[str], text: str) -> list[str]:
         """An index loses nothing when it rewords an entry, or drops one together with its memory."""

@@ -4,17 +4,42 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
-from memlint.checks.loss.phrases import Phrases, phrases
+from memlint.checks.loss.phrases import Phrases, phrases, remove_held
 from memlint.git.blobs import MAX_FILE_BYTES
 from memlint.git.runner import as_bytes
-from memlint.memory.documents import Documents
+from memlint.memory.documents import Document, Documents
 
 _LFS_POINTER = re.compile(rb"version \S+/spec/v1\n(?:.*\n)*?size (\d+)\n")
 _LONGEST_POINTER = 400
 # What is left of an empty file after a filter has put its header on it.
 _HEADER_BYTES = 32
 _BYTES_A_LINE, _BYTES_A_PHRASE, _MOST_PHRASES = 70, 10, 200_000
+# Many pairs of samples differ in the same files.
+_REMEMBERED_FILES = 2048
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _lines(document: Document) -> Sequence[str]:
+    return list(filter(str.strip, document.body.split("\n"))) or list(filter(str.strip, document.text.split("\n")))
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _phrases(document: Document) -> Phrases:
+    # A file of nothing but punctuation is still a file that can go.
+    return phrases(_lines(document)) or set(map(hash, _lines(document)[:1]))
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrases]:
+    if new is None or not _lines(new):
+        return _lines(old), _phrases(old)
+    kept = set(_lines(new))
+    lines = [line for line in _lines(old) if line not in kept]
+    gone = phrases(lines)
+    remove_held(gone, _lines(new))
+    return lines, gone
 
 
 class Texts:
@@ -26,10 +51,11 @@ class Texts:
 
     def lines(self, blob: str | None) -> Sequence[str]:
         """Those that are not blank, without the front matter unless that is all there is."""
-        if blob is None:
-            return ()
-        document = self.documents.of(blob)
-        return list(filter(str.strip, (document.body.strip("\n") or document.text).split("\n")))
+        return _lines(self.documents.of(blob)) if blob else ()
+
+    def removed(self, old: str, new: str | None) -> tuple[Sequence[str], Phrases]:
+        """The lines that left a file, and those of their phrases that it no longer holds."""
+        return _removed(self.documents.of(old), self.documents.of(new) if new else None)
 
     def is_opaque(self, path: str, blob: str) -> bool:
         return path in self.filtered or self.documents.of(blob).problem is not None
@@ -47,7 +73,7 @@ class Texts:
     def phrases(self, path: str, blob: str, share: float = 1) -> Phrases:
         """An opaque file gets made-up phrases in proportion to its size, and `share` takes only some of those."""
         if not self.is_opaque(path, blob):
-            return phrases(self.lines(blob))
+            return _phrases(self.documents.of(blob))
         count = min(self.size(path, blob) // _BYTES_A_PHRASE + 1, _MOST_PHRASES)
         return set(range(hash(blob), hash(blob) + round(share * count)))
 

@@ -39,11 +39,14 @@ class Timeline:
         decisions: Iterable[Decision],
         texts: Texts,
     ) -> None:
-        self.files, self.membership, self.texts, self.documents = files, membership, texts, texts.documents
+        self.files, self.texts, self.documents = files, texts, texts.documents
         self._accepted = {d.file: d.paths for d in decisions if d.kind == "accept" and d.file in files}
         self._archived = archived_paths(files) - files.keys()
         self.steps = self._without_accepted(steps)
         self._last_sample = len(self.steps), files
+        moves = moved_stores(self.steps, membership, {membership.owner[p] for p in files if p in membership.owner})
+        self.membership = membership.after_moves(moves) if moves else membership
+        self.owner = self.membership.owner
 
     def _without_accepted(self, steps: Sequence[Step]) -> Sequence[Step]:
         if not self._accepted and not self._archived:
@@ -75,13 +78,6 @@ class Timeline:
 
     def survival(self, before: Files, after: Files, paths: Iterable[str] | None = None) -> Survival:
         return Survival(before, edits_between(before, after), self.membership, self.texts, paths)
-
-    @cached_property
-    def owner(self) -> Mapping[str, str]:
-        """Each file's store, where one that was moved whole goes by its present path."""
-        owner = self.membership.owner
-        moves = moved_stores(self.steps, self.membership, {owner[p] for p in self.files if p in owner})
-        return {path: moves.get(store, store) for path, store in owner.items()} if moves else owner
 
     def counted(self, sample: Files) -> dict[str, str]:
         """The sample's memories that are not blank."""

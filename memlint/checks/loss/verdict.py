@@ -92,7 +92,7 @@ def without_repeats(losses: Iterable[Loss]) -> list[Loss]:
     named: set[str] = set()
     for loss in sorted(losses, key=lambda loss: (loss.rank, -_precedence(loss)), reverse=True):
         key = loss.rule, loss.path, loss.lost[0] if loss.kind in _ABOUT_ONE_FILE else ""
-        is_told = loss.is_slow and ("wipe", loss.path, "") in kept
+        is_told = (loss.is_slow or loss.kind == "many") and ("wipe", loss.path, "") in kept
         if key not in kept and not is_told and not named.issuperset(loss.lost):
             kept[key] = loss
             named.update(loss.lost)
