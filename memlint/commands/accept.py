@@ -31,6 +31,7 @@ class _Acceptance:
 @options.paths
 @click.option("--reason", metavar="TEXT", required=True, help="Why the loss is intended. Reviewers will see it.")
 @options.change
+@options.place
 @options.settings
 def accept(reason: str, **flags: Any) -> None:
     """Record that the present loss is intended."""

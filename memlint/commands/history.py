@@ -18,7 +18,6 @@ from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode
 from memlint.git.log import Commit
-from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump
 from memlint.reporters.text import NO_MEMORIES
 from memlint.text import plural, printable
@@ -106,7 +105,7 @@ def _commit_cells(commit: Commit | None) -> list[str]:
 
 
 def _subject(commit: Commit | None) -> str:
-    subject = redact(commit.subject) if commit else "(not committed)"
+    subject = commit.subject if commit else "(not committed)"
     return subject if len(subject) <= _SUBJECT_WIDTH else f"{subject[:_SUBJECT_WIDTH]}..."
 
 

@@ -21,12 +21,17 @@ def phrases(lines: Iterable[str]) -> Phrases:
     return found
 
 
+def phrases_held(lines: Iterable[str]) -> Phrases:
+    """Every phrase that these lines hold, however the text was wrapped when it was measured."""
+    words = [word for line in _words("\n".join(lines)) for word in line]
+    return set().union(*(_runs(words, length) for length in range(1, _RUN + 1)))
+
+
 def remove_held(wanted: Phrases, lines: Iterable[str]) -> None:
-    """Take out of `wanted` what these lines hold, however they are wrapped."""
+    """The same, taken out of `wanted` without being kept."""
     words = [word for line in _words("\n".join(lines)) for word in line] if wanted else []
-    for length in range(_RUN, 0, -1):
-        if wanted:
-            wanted.difference_update(_runs(words, length))
+    for length in range(1, _RUN + 1):
+        wanted.difference_update(_runs(words, length))
 
 
 def _words(text: str) -> list[list[bytes]]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memlint.checks.loss.membership import Membership
-from memlint.checks.loss.phrases import Phrases, phrases, remove_held
+from memlint.checks.loss.phrases import Phrases, phrases
 from memlint.checks.loss.rewrites import Rewrites
 from memlint.checks.loss.texts import Texts
 from memlint.git.trees import Edits
@@ -125,13 +125,9 @@ class Survival:
             for path, (lines, gone) in self._removals.items()
             if self.before[path] not in held
         }
-        in_no_memory = set().union(*own.values())
-        for lines in self._gains.values():
-            remove_held(in_no_memory, lines)
-        nowhere = set(in_no_memory)
         outside = {p: new for p, (_, new) in self.edits.items() if new and p not in self.members and is_markdown(p)}
-        for lines in self._gained(outside if nowhere else ()).values():
-            remove_held(nowhere, lines)
+        in_no_memory = self._not_gained(set().union(*own.values()), self._written_memories)
+        nowhere = self._not_gained(set(in_no_memory), outside)
         copied = set(outside.values())
         return {
             path: _Fate(gone, gone & in_no_memory, set() if self.before[path] in copied else gone & nowhere)
@@ -151,24 +147,23 @@ class Survival:
         return [path for path in self.members.paths if path in self.before]
 
     @cached_property
-    def _gains(self) -> Mapping[str, Sequence[str]]:
-        return self._gained([path for path, (_, new) in self.edits.items() if new and path in self.members])
+    def _written_memories(self) -> Files:
+        return {path: new for path, (_, new) in self.edits.items() if new and path in self.members}
 
-    def _gained(self, paths: Collection[str]) -> dict[str, Sequence[str]]:
-        documents = self.texts.documents
-        documents.preload(blob for path in paths for blob in self.edits[path] if blob)
-        return {
-            path: _without(*(documents.of(blob).text.split("\n") if blob else [] for blob in self.edits[path][::-1]))
-            for path in paths
-        }
+    def _not_gained(self, wanted: Phrases, files: Files) -> Phrases:
+        self.texts.documents.preload(blob for path in files if wanted for blob in self.edits[path] if blob)
+        for path, new in files.items():
+            if wanted:
+                wanted -= wanted & self.texts.gained(self.edits[path][0], new)
+        return wanted
 
     @cached_property
     def _written(self) -> Mapping[str, str]:
         """The new text in each memory. What is left of a line that was cut short is not new."""
         written = {}
-        for path, gained in self._gains.items():
-            old, body = sorted(self.texts.lines(self.before.get(path))), set(self.texts.lines(self.after(path)))
-            if lines := [line for line in gained if line in body and not _starts_one_of(old, line.rstrip())]:
+        for path, new in self._written_memories.items():
+            old = sorted(self.texts.lines(self.before.get(path)))
+            if lines := [line for line in self.texts.lines(new) if not _starts_one_of(old, line.rstrip())]:
                 written[path] = "\n".join(lines)
         return written
 
@@ -177,11 +172,6 @@ class Survival:
         blobs = {self.before[path] for path in self._earlier if path not in self.members.indexes}
         self.texts.documents.preload(blobs)
         return Rewrites(("\n".join(self.texts.lines(blob)) for blob in blobs), self._written)
-
-
-def _without(lines: Sequence[str], others: Iterable[str]) -> list[str]:
-    known = set(others)
-    return [line for line in lines if line not in known]
 
 
 def _starts_one_of(sorted_lines: Sequence[str], start: str) -> bool:

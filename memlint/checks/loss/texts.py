@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from memlint.checks.loss.phrases import Phrases, phrases, remove_held
+from memlint.checks.loss.phrases import Phrases, phrases, phrases_held, remove_held
 from memlint.git.blobs import MAX_FILE_BYTES
 from memlint.git.runner import as_bytes
 from memlint.memory.documents import Document, Documents
@@ -17,7 +17,7 @@ _LONGEST_POINTER = 400
 _HEADER_BYTES = 32
 _BYTES_A_LINE, _BYTES_A_PHRASE, _MOST_PHRASES = 70, 10, 200_000
 # Many pairs of samples differ in the same files.
-_REMEMBERED_FILES = 2048
+_REMEMBERED_FILES = 1024
 
 
 @lru_cache(_REMEMBERED_FILES)
@@ -42,6 +42,12 @@ def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrase
     return lines, gone
 
 
+@lru_cache(_REMEMBERED_FILES)
+def _gained(old: Document | None, new: Document) -> Phrases:
+    had = set(old.text.split("\n") if old else ())
+    return phrases_held(line for line in new.text.split("\n") if line not in had)
+
+
 class Texts:
     def __init__(self, documents: Documents, filtered: Collection[str]) -> None:
         """`filtered` are the files that git stores through a filter, as ciphertext or as a pointer."""
@@ -56,6 +62,10 @@ class Texts:
     def removed(self, old: str, new: str | None) -> tuple[Sequence[str], Phrases]:
         """The lines that left a file, and those of their phrases that it no longer holds."""
         return _removed(self.documents.of(old), self.documents.of(new) if new else None)
+
+    def gained(self, old: str | None, new: str) -> Phrases:
+        """The phrases in the lines that a file did not have before."""
+        return _gained(self.documents.of(old) if old else None, self.documents.of(new))
 
     def is_opaque(self, path: str, blob: str) -> bool:
         return path in self.filtered or self.documents.of(blob).problem is not None

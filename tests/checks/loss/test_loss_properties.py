@@ -2,9 +2,23 @@ import random
 
 import pytest
 
-from support import STORE, Repo, prose
+from support import STORE, Repo, indexed, prose
 
 STORES = (STORE, ".serena/memories", ".claude/agent-memory/helper")
+
+OPTIONS = {
+    "wipe.level": ["off", "warning"],
+    "wipe.threshold_percent": [30, 80, 100],
+    "wipe.min_files": [1, 20],
+    "wipe.warn_files": [1, 50],
+    "wipe.window": [1],
+    "overwrite.level": ["off", "warning"],
+}
+
+
+def any_options(chance):
+    chosen = [f"{name}={chance.choice(values)}" for name, values in OPTIONS.items() if chance.random() < 0.25]
+    return [word for option in chosen for word in ("-o", option)]
 
 
 class Story:
@@ -71,7 +85,34 @@ def test_a_change_that_removes_no_text_never_fails_for_loss(repo, seed):
     ):
         step()
     repo.stage({})
-    assert "error" not in repo.check("wipe or overwrite", "--staged").levels
+    assert "error" not in repo.check("wipe or overwrite", "--staged", *any_options(story.chance)).levels
+
+
+def harmed(text, chance):
+    """Deleted, blanked, zeroed, cut short or replaced."""
+    cut = text[: int(len(text) * chance.random())]
+    return chance.choice([None, "", b"\0" * len(text), cut, prose(chance.random(), chance.choice([1, 8, 50]))])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_destroying_more_is_never_milder(repo, seed):
+    chance = random.Random(seed)
+    stores = chance.sample(STORES, chance.randint(1, 2))
+    names = [
+        f"{chance.choice(stores)}/{chance.choice(['note', '2026-05-01'])}-{n}.md" for n in range(chance.randint(3, 12))
+    ]
+    files = {name: prose(name, chance.choice([2, 6, 9, 25])) for name in names}
+    if chance.random() < 0.5:
+        files |= indexed(
+            {path: text for path, text in files.items() if path.startswith(STORE)} or {f"{STORE}/a.md": prose("a")}
+        )
+    repo.commit(files, days_ago=2)
+    flags, worst = [*chance.choice([[], ["--base", "HEAD"]]), *any_options(chance)], []
+    keyword = chance.choice(["wipe or overwrite", "wipe or overwrite", "wipe", "overwrite"])
+    for path in chance.sample(sorted(files), len(files)):
+        repo.write({path: harmed(files[path], chance)})
+        worst.append(max(map(["note", "warning", "error"].index, repo.check(keyword, *flags).levels), default=-1))
+    assert worst == sorted(worst)
 
 
 @pytest.mark.parametrize("seed", range(20))

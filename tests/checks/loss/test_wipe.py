@@ -67,11 +67,11 @@ def test_after_an_old_wipe_a_change_is_judged_against_the_base_alone(repo, delet
     assert (outcome.code, outcome.json["summary"]["existing"]) == (code, 1 - code)
 
 
-def test_a_store_that_was_retired_long_ago_is_a_warning(repo):
+def test_a_store_that_was_retired_long_ago_is_a_note(repo):
     repo.commit(notes(10), days_ago=200)
     repo.commit(gone(notes(10)), days_ago=140)
     outcome = repo.check()
-    assert (outcome.verdicts, outcome.code) == (WARNING, 0)
+    assert (outcome.verdicts, outcome.code) == ([("wipe", "note")], 0)
 
 
 def test_replacing_memories_does_not_hide_losing_them(repo):
