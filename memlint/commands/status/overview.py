@@ -43,7 +43,8 @@ class Overview:
     def __init__(self, session: Session, report: Report, order: str, limit: int | None) -> None:
         self.session, self.report, samples = session, report, _recent_samples(session)
         self.stores = [
-            StoreHealth(s, samples.get(s.path, ()), _worst_loss(session, report, s.path)) for s in report.stores
+            StoreHealth(s, () if s.holds_instructions else samples.get(s.path, ()), _worst_loss(session, report, s))
+            for s in report.stores
         ]
         self.memories = sorted(session.value(survey), key=lambda health: (ORDERS[order](health), health.memory.path))
         self.start_loads = session.value(start_loads)
@@ -58,13 +59,18 @@ def _recent_samples(session: Session) -> Mapping[str, Sequence[Sample]]:
         return {}
 
 
-def _worst_loss(session: Session, report: Report, store: str) -> Level | None:
+def _worst_loss(session: Session, report: Report, store: StoreCount) -> Level | None:
     for finding in report.findings:
-        if finding.is_loss and finding.level != "note":
-            owner = session.store_of.get(finding.path)
-            if (owner.path if owner else finding.path) in (store, "."):
-                return finding.level
+        if finding.is_loss and finding.level != "note" and _is_about(finding.path, store, session):
+            return finding.level
     return None
+
+
+def _is_about(path: str, store: StoreCount, session: Session) -> bool:
+    """A loss names a file, a store, or `.` for all but the instructions. A blanked file is still its store's."""
+    if owner := next((found for found in session.found_stores if path in found.files), None):
+        return (owner.path, owner.layout) == (store.path, store.layout)
+    return path in (store.path, ".") and not store.holds_instructions
 
 
 def status_as_json(overview: Overview) -> str:

@@ -86,7 +86,7 @@ def _load_plot(load: StartLoad, now: datetime, peak: int) -> Plot:
     times = list(accumulate((time for time, _ in points), max))
     span = (times[-1] - times[0]) or timedelta(1)
     places = [(100 * ((t - times[0]) / span), 100 - 100 * n / peak) for t, (_, n) in zip(times, points, strict=True)]
-    marks = [Mark(*at, "use", f"{n:,} in {commit}") for at, (commit, n) in zip(places, load.past, strict=False)]
+    marks = [Mark(*at, "sample", f"{n:,} in {commit}") for at, (commit, n) in zip(places, load.past, strict=False)]
     caption = f"{load.characters:,} in {plural(len(load.files), 'file')}"
     caption += f", {load.recent_growth:+,} in 30 days" if load.recent_growth else ""
     line = _polyline([*places, (100, places[-1][1])])

@@ -1,4 +1,4 @@
-from support import memlint, note
+from support import STORE, memlint, note, notes
 
 
 def loads(repo):
@@ -35,3 +35,10 @@ def test_a_folder_outside_git_has_a_size_and_no_trend(tmp_path):
     (tmp_path / "AGENTS.md").write_text("Use tabs.")
     [load, *_] = memlint("status", "--format", "json", ".", cwd=tmp_path).json["start_loads"]
     assert (load["characters"], load["history"], load["growth_30_days"]) == (9, [], None)
+
+
+def test_blanked_instructions_raise_the_alarm_of_their_own_store_alone(repo):
+    repo.commit(notes(3) | {"AGENTS.md": note("a", 40), "web/AGENTS.md": note("web", 400)}, days_ago=5)
+    repo.commit({"AGENTS.md": ""})
+    stores = repo.run("status", "--format", "json").json["stores"]
+    assert {store["path"]: store["alarm"] for store in stores} == {".": True, STORE: False}
