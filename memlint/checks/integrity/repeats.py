@@ -61,7 +61,8 @@ def repeats(memory: Memory, _session: Session) -> Sequence[Repeat]:
 
 def _copies(memory: Memory) -> dict[range, list[range]]:
     # Most memories have no line twice, and are never parsed.
-    written = [text for line in memory.lines if len(text := line.strip(" \t-*+")) >= _LEAST_FACT]
+    plain = memory.text.replace("\xa0", " ").split("\n")
+    written = [text for line in plain if len(text := line.strip(" \t-*+")) >= _LEAST_FACT]
     if len(written) == len(set(written)):
         return {}
     separator = memory.store.entry_separator
@@ -96,7 +97,7 @@ def _lines(memory: Memory) -> Iterator[_Line]:
     label = lead_in = 0
     code = memory.markdown.code_lines
     for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
-        if not (text := line.strip()):
+        if not (text := line.replace("\xa0", " ").strip()):
             continue
         indent, section = len(line) - len(line.lstrip()), sections[-1][1]
         if number in code or text.startswith(("|", "<", "$ ")):

@@ -28,6 +28,7 @@ def test_a_block_appended_four_times_is_one_finding(repo):
         f"---\nname: a\n---\n{FILE}" * 2,
         FILE.replace("## Build", f"{FILE}## Build"),
         prose("plain") * 2,
+        FACT + FACT.replace("user ", "user\xa0"),
         f"**Saved**\n{FACT}- Deploys go out on Friday.\n\n" * 3,
         f"## Monday\n{prose('long', 8)}## Tuesday\n{prose('long', 8)}",
         f"## Gemini Added Memories\n{FACT}- Deploys go out on Friday.\n{FACT}",
@@ -39,7 +40,7 @@ def test_a_block_appended_four_times_is_one_finding(repo):
         "Use staging.</parameter>\n",
         'Use staging.\n<parameter name="file_path">/tmp/a.md\n',
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_junk_is_found(repo, text):
     assert {level for level, _, _ in found(repo, text)} == {"warning"}
