@@ -46,3 +46,9 @@ def test_without_the_flag_nothing_of_the_engine_loads(project):
         {"test_own.py": f"import sys\ndef test_own(): assert {loaded} == {{'memlint', 'memlint.pytest_plugin'}}"}
     )
     assert "1 passed" in run_pytest(project).out
+
+
+def test_a_plugins_rules_become_items(project, plugin):
+    _, file = plugin("@rule('house', level='error')\ndef house(memory):\n    yield Finding('against the rules')\n")
+    outcome = run_pytest(project, "--memlint", "--memlint-plugin", file, f"{A}::house")
+    assert (outcome.code, "against the rules" in outcome.out) == (1, True)

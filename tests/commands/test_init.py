@@ -114,3 +114,40 @@ def test_the_agents_hook_can_be_shared(repo):
 def test_outside_git_it_says_what_to_do_first(tmp_path):
     outcome = memlint("init", cwd=tmp_path)
     assert (outcome.code, "git init" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_husky_in_a_subfolder_keeps_the_hook_through_an_install(repo, is_installed):
+    def install():
+        repo.write({"frontend/.husky/_/pre-commit": '#!/bin/sh\nexec sh -e "${0%/_/*}/pre-commit"\n'})
+        (repo.root / "frontend/.husky/_/pre-commit").chmod(0o755)
+        repo.git("config", "core.hooksPath", "frontend/.husky/_")
+
+    package = '{"scripts": {"prepare": "cd .. && husky frontend/.husky"}}'
+    repo.write({"frontend/package.json": package, "frontend/.husky/pre-commit": "true\n"})
+    if is_installed:
+        install()
+    assert ("no hook runs yet; run `npm install` in frontend" in init(repo).out) != is_installed
+    install()
+    assert blocks_a_wipe(repo)
+
+
+@pytest.mark.parametrize("old", ["", '#!/bin/sh\nmemlint check --staged -k "wipe or overwrite or secret" || exit $?\n'])
+def test_the_unattended_guard_blocks_conflict_markers(repo, old):
+    repo.write({".git/hooks/pre-commit": old})
+    (repo.root / ".git/hooks/pre-commit").chmod(0o755)
+    init(repo, "--unattended")
+    repo.stage({f"{STORE}/a.md": "<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> main\n"})
+    outcome = repo.attempt("git", "commit", "-m", "Sync")
+    assert (outcome.code, "conflict-marker:" in outcome.out) == (1, True)
+
+
+def test_a_plugin_goes_into_every_hook_and_the_workflow(repo):
+    repo.write({"tools/house.py": ""})
+    memlint("init", "-p", "house.py", cwd=repo.root / "tools")
+    for file in (".git/hooks/pre-commit", ".git/hooks/pre-merge-commit", ".git/hooks/pre-push", WORKFLOW):
+        assert " -p tools/house.py" in repo.read(file)
+    assert blocks_a_wipe(repo)
+    repo.write({CONFIG: ""})
+    init(repo, "-p", "tools/house.py")
+    assert yaml.safe_load(repo.read(CONFIG))["repos"][0]["hooks"][0]["args"] == ["-p", "tools/house.py"]

@@ -73,3 +73,20 @@ def test_the_gitlab_job_in_the_docs_fails_on_a_wipe(repo, commits, monkeypatch):
     monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", commits["fork"])
     assert repo.attempt("sh", "-c", job["script"][-1]).code == 1
     assert "<failure" in repo.read(job["artifacts"]["reports"]["junit"])
+
+
+@pytest.mark.parametrize("is_kept", [True, False], ids=["the remote has it", "it is gone"])
+def test_the_gitlab_job_runs_after_an_amend(repo, commits, tmp_path, monkeypatch, is_kept):
+    repo.git("commit", "-q", "--amend", "-m", "Amended")
+    runner = repo.clone(tmp_path / "runner")
+    before = commits["tip"] if is_kept else "1" * 40
+    for name, value in {"COMMIT_BEFORE_SHA": before, "COMMIT_BRANCH": "side", "DEFAULT_BRANCH": "main"}.items():
+        monkeypatch.setenv(f"CI_{name}", value)
+    script = yaml.safe_load(snippet("docs/ci.md", "GIT_DEPTH"))["memlint"]["script"][1:]
+    outcome = runner.attempt("sh", "-ec", "\n".join(script))
+    assert (outcome.code, f"against {commits['tip' if is_kept else 'fork'][:7]}" in outcome.out) == (0, True)
+
+
+def test_a_push_through_pre_commit_says_what_it_cannot_see(repo, commits, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_REMOTE_NAME", "origin")
+    assert "only the first ref" in repo.run("check", "--base", "auto").out

@@ -92,7 +92,8 @@ def test_sarif_fingerprints_outlive_edits_nearby_and_the_passing_of_time(repo):
     repo.commit({A: "\n\n[a](gone.md)\n[b](gone.md)\n"})
     after = results("2026-09-01")
     assert [r["partialFingerprints"] for r in before] == [r["partialFingerprints"] for r in after]
-    assert len({r["partialFingerprints"]["memlint/v1"] for r in after}) == 3
+    for key in ("memlint/v1", "primaryLocationLineHash"):
+        assert len({r["partialFingerprints"][key] for r in after}) == 3
     assert after[0]["locations"][0]["physicalLocation"]["region"] == {"startLine": 3, "startColumn": 1, "endColumn": 13}
 
 
