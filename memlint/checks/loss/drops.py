@@ -67,8 +67,7 @@ class Drops:
             return change
         earlier = self._from_peak(name, stores, (0, position), self._then, then)
         if _severity(earlier) >= _severity(whole):
-            retired = replace(whole.as_old(), is_note=not now)
-            return change or (retired if base is None else replace(whole, existing=True))
+            return change or (whole.as_old() if base is None else replace(whole, existing=True))
         if base is not None and not self._base_holds_any(whole):
             return change or replace(whole, kind="drafts", is_error=False)
         return whole

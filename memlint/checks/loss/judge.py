@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +17,8 @@ from memlint.checks.loss.timeline import Reference, Timeline, undo
 from memlint.checks.loss.verdict import Loss, LossRule, Thresholds
 from memlint.checks.loss.vital_files import vital_losses
 
+_ROUTINE = 3
+
 
 class Judge:
     def __init__(self, timeline: Timeline, reference: Reference, limits: Thresholds, is_pinned: IsPinned) -> None:
@@ -30,14 +32,20 @@ class Judge:
         found = list(Drops(timeline, reference, self._limits, change))
         found += vital_losses(timeline, reference, self._is_pinned)
         if change is None:
-            found += self._in_each_step()
-            return [*found, *self._over_window(self._members.paths, found)]
+            found += _with_routine_ones_as_notes(list(self._in_each_step()))
+            found += self._over_window(self._members.paths, found)
+            return [replace(loss, is_note=True) if self._is_retired(loss) else loss for loss in found]
         found += map(self._dated, self._in_change(change))
         return [*found, *(slow for slow in self._over_window(change.removed, found) if self._has_part_in(change, slow))]
 
     def _in_change(self, survival: Survival, *, is_net: bool = False) -> list[Loss]:
         stores = StoreText(survival, self._limits, is_net=is_net)
         return [*stores.halved(), *stores.many(), *overwritten_files(survival, self._is_pinned)]
+
+    def _is_retired(self, loss: Loss) -> bool:
+        """Whether it is old, and nothing is left of the stores that it was in."""
+        owner, counts = self._timeline.owner, self._timeline.counts
+        return loss.is_old and all(path in owner and not counts[owner[path]][0][1] for path in loss.lost)
 
     def _is_vital(self, path: str) -> bool:
         return path in self._members.guard or path in self._members.always_loaded
@@ -144,3 +152,9 @@ class Judge:
                 undo(sample, steps[later])
             samples.append((position, {path: blob for path, blob in sample.items() if path in wanted}))
         return samples
+
+
+def _with_routine_ones_as_notes(losses: Sequence[Loss]) -> list[Loss]:
+    """A plain memory that is replaced again and again, such as a note of the last session, is meant to be."""
+    times = Counter(loss.path for loss in losses if loss.kind == "shrunk" and not loss.is_vital)
+    return [replace(x, is_note=True) if times[x.path] >= _ROUTINE and not x.is_error else x for x in losses]

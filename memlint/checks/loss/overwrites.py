@@ -54,7 +54,8 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     is_stub = is_blank or (path not in texts.filtered and _is_stub(texts.lines(old), after, is_instruction))
     is_special = is_vital or is_instruction
     # A short file may be a template that was filled in, or have had two long lines tidied away.
-    is_filled_in = left > 2 * size and path in survival.members.owner
+    is_template = path in survival.members.always_loaded and path in survival.members.owner
+    is_filled_in = is_template and left > (0.8 if lines <= _FEW_LINES else 2) * size
     is_tidied = 3 * len(set(after).intersection(texts.lines(old))) > lines and path not in texts.filtered
     is_grave = not is_instruction and (lines >= _SOME_LINES or not (is_filled_in or is_tidied))
     # Each row: whether it applies, the share that must be missing, the kind, and whether it is an error.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -29,10 +29,10 @@ def _names(text: str) -> set[str]:
 
 
 class Rewrites:
-    def __init__(self, earlier: Iterable[str], written: Mapping[str, str]) -> None:
+    def __init__(self, earlier: Sequence[str], written: Mapping[str, str]) -> None:
         """`earlier` has the text of each memory before the change, and `written` the new text in each file."""
         holders = Counter(chain.from_iterable(map(_words, earlier)))
-        self._common = {word for word, count in holders.items() if count > _MOST_HOLDERS}
+        self._common = {word for word, count in holders.items() if count > max(_MOST_HOLDERS, len(earlier) / 8)}
         self._written = {path: _words(text) - self._common for path, text in written.items()}
         self._writers: defaultdict[str, list[str]] = defaultdict(list)
         for path, words in self._written.items():

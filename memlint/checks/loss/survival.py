@@ -171,7 +171,7 @@ class Survival:
     def _rewrites(self) -> Rewrites:
         blobs = {self.before[path] for path in self._earlier if path not in self.members.indexes}
         self.texts.documents.preload(blobs)
-        return Rewrites(("\n".join(self.texts.lines(blob)) for blob in blobs), self._written)
+        return Rewrites(["\n".join(self.texts.lines(blob)) for blob in blobs], self._written)
 
 
 def _starts_one_of(sorted_lines: Sequence[str], start: str) -> bool:

@@ -11,6 +11,7 @@ from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
 from memlint.checks.loss.survival import Survival
 from memlint.checks.loss.timeline import Reference, Timeline
 from memlint.checks.loss.verdict import Loss, Thresholds
+from memlint.model import is_under
 
 
 class _Gone(NamedTuple):
@@ -46,12 +47,15 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
         return loss.as_rewrite() if survival.heir(path) else loss
     store = timeline.owner.get(path) or members.guard[path]
     left = timeline.counts[store][0][1] if store in timeline.counts else 0
-    if not left and (is_old or _was_small_and_is_gone(timeline, survival, store)):
+    if is_old and not left:
         return None
     previous = left + (path in timeline.owner)
     loss = Loss(
         store, "guarded", True, previous, left, round(100 * (previous - left) / (previous or 1), 1), [path], blobs
     )
+    # Removing a whole store of one or two files is a warning, so removing its index alone can be no worse.
+    if path in members.indexes and is_under(path, store) and _was_small(timeline, survival, store):
+        loss = replace(loss, is_error=False)
     # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
     if path in members.guard and not _has_namesake(survival, path):
         return loss
@@ -62,10 +66,8 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
     return loss.as_rewrite() if survival.heir(path) else loss
 
 
-def _was_small_and_is_gone(timeline: Timeline, survival: Survival, store: str) -> bool:
-    """Removing a whole store of one or two files is the count alarm's warning."""
-    files = [path for path, owner in timeline.owner.items() if owner == store and path in survival.before]
-    return 0 < len(files) < Thresholds.min_files and not any(map(survival.after, files))
+def _was_small(timeline: Timeline, survival: Survival, store: str) -> bool:
+    return sum(timeline.owner.get(path) == store for path in survival.before) < Thresholds.min_files
 
 
 def _has_namesake(survival: Survival, path: str) -> bool:

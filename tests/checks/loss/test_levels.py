@@ -281,3 +281,17 @@ def test_a_core_file_of_letta_may_not_go(repo, text):
     core = {f"{name}.md": note(name, 4, name=name, description="d") for name in ("persona", "human", "project")}
     files = core | {"MEMORY.md": "# Memory\n\n- [Persona](persona.md)\n", ".memfs.config.json": "{}"}
     assert [level for _, level in verdicts(repo, files, {"persona.md": text})] == ["error"]
+
+
+def test_a_memory_that_is_replaced_every_time_is_a_note(repo):
+    repo.commit(long_notes(5))
+    for turn in range(4):
+        repo.commit({f"{STORE}/last-session.md": prose(turn, 20)})
+    assert repo.check(LOSS).levels == ["note"]
+
+
+def test_a_store_whose_text_and_files_went_long_ago_is_only_a_note(repo):
+    repo.commit(indexed(long_notes(5)), days_ago=400)
+    repo.commit(gone(notes(2)), days_ago=390)
+    repo.commit(gone(list(indexed(notes(5)))[2:]), days_ago=380)
+    assert repo.check(LOSS).levels == ["note"]
