@@ -1,0 +1,64 @@
+"""Which of a session's files a snapshot holds, and which snapshots a session may rely on."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from memlint.engine.session import Session
+from memlint.git.repository import find_repository
+from memlint.git.runner import as_text
+from memlint.model import is_markdown
+from memlint.records.decisions import ARCHIVE
+from memlint.records.snapshot_repository import SnapshotRepository, Taken
+from memlint.records.snapshots import snapshots_for
+
+_PLAIN_PLACES = ("memory", "memories", "memory-bank", "MEMORY.md", "CLAUDE.local.md")
+
+
+def repository_for(session: Session) -> SnapshotRepository:
+    return SnapshotRepository(snapshots_for(str(session.target.root)))
+
+
+def take_snapshot(session: Session) -> Taken:
+    """Record the session's memories as they are on disk. A place that has never had any gets no repository."""
+    repository, target = repository_for(session), session.target
+    paths = {path for store in session.found_stores for path in store.files}
+    paths.update(_ignored_memories(session), (path for path in session.tree.paths if path.startswith(ARCHIVE)))
+    if not (paths or repository.snapshots.exists):
+        return Taken()
+    prefix = prefix_in(repository, target.root)
+    folders = {store.path for store in session.found_stores if store.path != "."} or {""}
+    checkout = target.repository or (find_repository(repository.root) if prefix else None)
+    return repository.take(
+        (prefix + path for path in paths),
+        (prefix + folder for folder in folders),
+        int(session.now.timestamp()),
+        checkout.head if checkout else None,
+    )
+
+
+def prefix_in(repository: SnapshotRepository, folder: Path) -> str:
+    """What a snapshot's paths start with, for the files in a folder."""
+    return "" if folder == repository.root else f"{folder.relative_to(repository.root).as_posix()}/"
+
+
+def may_use_snapshots(session: Session) -> bool:
+    """A change is judged on what everyone can see, so that a commit hook and CI agree."""
+    target = session.target.beneath or session.target
+    is_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    return target.kind == "folder" or (target.kind == "working tree" and not (target.base or is_ci))
+
+
+def _ignored_memories(session: Session) -> Iterator[str]:
+    repository = session.target.repository
+    if repository is None or repository.is_bare:
+        return
+    usual = [*_PLAIN_PLACES, *(folder for agent in session.plugins.agents for folder in agent.store_folders)]
+    places = {*(session.config.stores or usual), *(store.path for store in session.found_stores)} - {"."}
+    places.update(path for store in session.found_stores for path in store.guarded)
+    patterns = [f":(glob){pattern}" for p in sorted(places) for pattern in (p, posixpath.join(p, "**"))]
+    command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
+    yield from filter(is_markdown, as_text(repository.git.run(*command, ok=(0, 128))).split("\0"))
