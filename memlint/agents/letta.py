@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from memlint import Agent, LoadLimit, Store, Tree, Unread
-from memlint.agents.support.layouts import SAMPLES_A_FOLDER, is_utf8, meta_of
+from memlint.agents.support.layouts import SAMPLES_A_FOLDER, folders_holding, is_utf8, meta_of
 from memlint.agents.support.settings import AgentSettings, as_limit
 from memlint.engine.agent import WasHeld
 from memlint.engine.discovery import is_mostly_markdown
@@ -36,8 +36,21 @@ class Letta(Agent):
         # A code repository that Letta merely works in has a `.letta/` too.
         if (is_marked or any(path.startswith(".letta/") for path in tree.paths)) and is_mostly_markdown(tree):
             yield Store(".", self.layout, tree.markdown(), always_loaded=frozenset(core), guarded=persona)
+        # The memories of several agents may be kept side by side.
+        for folder in folders_holding(tree, _PERSONA[0]):
+            home, _, name = folder.rpartition("/")
+            if home and name == "system" and "description" in meta_of(tree, f"{folder}/{_PERSONA[0]}"):
+                guarded = [f"{folder}/{file}" for file in _PERSONA]
+                yield Store(
+                    home, self.layout, tree.markdown(home), always_loaded=tree.markdown(folder), guarded=guarded
+                )
+
+    def loader(self, store: Store) -> str:
+        return self.name if store.path == "." else f"{self.name} in {store.path}"
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
+        if store.path != ".":
+            return {}  # Letta enforces them only in a repository of its own
         config, is_current = AgentSettings(tree, _CONFIG), _is_current(tree)
         if is_current:
             paths = [path for path in store.files if not path.startswith("skills/")]
@@ -61,7 +74,8 @@ class Letta(Agent):
         return AgentSettings(tree, _CONFIG).notices(_FILE_KEY, _CORE_KEY)
 
     def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
-        files = [path for store in stores for path in store.files if not path.startswith(("skills/", "."))]
+        files = [path for store in stores if store.path == "." for path in store.files]
+        files = [path for path in files if not path.startswith(("skills/", "."))]
         for path in (path for path in files if not is_utf8(tree, path)):
             yield Unread(path, "it is not UTF-8, so Letta refuses to read it", "save it as UTF-8")
         for folder in sorted({posixpath.dirname(path) for path in files} - {""}) if _is_current(tree) else ():

@@ -40,6 +40,10 @@ def stores(outcome):
             {".cursor/memory/activeContext.md": "A.", ".cursor/memory/progress.md": "B."},
             [(".cursor/memory", "memory-bank", 2)],
         ),
+        (
+            {"system/persona.md": note(description="me"), "agents/b/system/persona.md": note("b", description="b")},
+            [(".", "letta", 1), ("agents/b", "letta", 1)],
+        ),
         (notes(2, ".cursor/memory"), [(".cursor/memory", "notes", 2)]),
         (notes(1, ".ai/memory") | {".ai/memory/2026-05-01.md": "A."}, [(".ai/memory", "notes", 2)]),
         ({".agent/rules/memory.md": "A."}, [(".", "instructions", 1)]),

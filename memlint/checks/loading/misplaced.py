@@ -61,7 +61,7 @@ def _matching_nothing(session: Session) -> Iterator[Unread]:
             did_match = any(map(matches, session.log.changes))
             yield Unread(
                 path,
-                f"no file matches {first_few(list(file.globs))}{' any more' * did_match}, "
+                f"its globs {'no longer match any' if did_match else 'match no'} file ({first_few(list(file.globs))}), "
                 f"so {agent.name} never attaches this rule",
                 "correct its globs, or delete the rule",
                 file.globs_line,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from inspect import signature
-from typing import NamedTuple
 
 from memlint.engine.fixtures import fixture
 from memlint.engine.instructions import Instructions
@@ -14,18 +13,6 @@ from memlint.engine.settings import configure
 from memlint.git.trees import ObjectTree
 from memlint.memory.memory import Memory
 from memlint.model import Store
-
-
-class Startup(NamedTuple):
-    """What one agent is given from this project, in every conversation."""
-
-    agent: str
-    files: Mapping[str, int]
-    """By path, the characters that load."""
-
-    @property
-    def characters(self) -> int:
-        return sum(self.files.values())
 
 
 def instructions_of(session: Session) -> Instructions:
