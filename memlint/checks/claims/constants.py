@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from memlint.checks.claims.claim import Broken, Reading, Unbroken, about_the_present
+from memlint.checks.claims.claim import Broken, Reading, Unbroken
 from memlint.checks.claims.codebase import codebase_of, when
-from memlint.checks.claims.holders import Holders
+from memlint.checks.claims.holders import holders_of
 from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import is_source
-from memlint.checks.claims.stated_values import NUMBER, Setting, settings_in
-from memlint.engine.session import Session, per_session
+from memlint.checks.claims.stated_values import NUMBER, Setting
+from memlint.engine.session import Session
 from memlint.git.log import Commit, FileChange
 from memlint.memory.memory import Memory
 
@@ -37,7 +37,7 @@ class Assignment(NamedTuple):
 class Constants:
     def __init__(self, session: Session) -> None:
         self._session, self._code = session, codebase_of(session)
-        self._present = cache(self._assignments)
+        self._present, self._given = cache(self._assignments), cache(self._values_in)
 
     def test(self, reading: Reading, mention: Mention, setting: Setting) -> Unbroken | Broken:
         name, stated = setting.name, _plain(setting.value)
@@ -67,14 +67,18 @@ class Constants:
         return Broken(mention.text, fate, ending.commit, doubt=doubt, now=now.strip("\"'"))
 
     def _assignments(self, name: str) -> Sequence[tuple[str, Assignment]]:
-        files = _holders(self._session.checked).of(_first_word(name), self._session)
+        holders, word = holders_of(self._session.checked), name.partition("-")[0]
+        files = () if holders.is_common(word) else holders.of(word, self._session)
         return [(path, found) for path, data in files for found in assignments(data, name)]
+
+    def _values_in(self, blob: str | None, name: str) -> set[str]:
+        return {_plain(found.written) for found in assignments(self._code.content(blob), name) if found.written}
 
     def _ending(self, path: str, name: str, value: str, written: Commit | None) -> tuple[str, FileChange] | None:
         """The change after which the file no longer gave that value, which it did when the line was written."""
 
         def gives(blob: str | None) -> bool:
-            return any(_plain(a.written) == value for a in assignments(self._code.content(blob), name) if a.written)
+            return value in self._given(blob, name)
 
         uncommitted = [change for change in self._code.changes(path)[:1] if change.commit is self._code.uncommitted]
         changes = [c for c in (*uncommitted, *self._code.history.changes(path)) if c.old]
@@ -114,16 +118,3 @@ def _is_corrected(memory: Memory, mention: Mention, setting: Setting, now: str) 
     is_telling = len(now) > 3 and now not in ("true", "false")
     lines = (line for line in rest if is_telling or setting.name in line)
     return any(now in map(_plain, _ANY_VALUE.findall(line)) or f"`{now}`" in line for line in lines)
-
-
-def _first_word(name: str) -> str:
-    return name.partition("-")[0]
-
-
-@per_session
-def _holders(session: Session) -> Holders:
-    def cited() -> Iterator[str]:
-        memories = about_the_present(session, session.selected_paths)
-        return (_first_word(setting.name) for memory in memories for _, setting in settings_in(memory))
-
-    return Holders(session, cited)

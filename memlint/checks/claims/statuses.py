@@ -113,10 +113,11 @@ class StatusClaims(ClaimKind[Awaited]):
         written = reading.authorship.line_written(mention)
         if awaited == "path":
             return self._test_path(reading, mention, written)
-        commit = self._merges.get(mention.text) or (self._closings.get(mention.text) if awaited == "number" else None)
+        commit = self._merges.get(mention.text) or (self._closing(mention.text) if awaited == "number" else None)
         if commit is None:
             return Unbroken("was not merged or closed by any commit here", self.code.blind_spot)
-        if written and written.order < commit.order:
+        # A note on a pull request is often committed after it, but a late "tracked in #12" may know better.
+        if written and written.order < commit.order and not _ONCE_MERGED.search(reading.memory.lines[mention.line - 1]):
             return Unbroken(f"was merged or closed {when(commit)}, before the line was written")
         event = "merged" if mention.text in self._merges and not _CLOSES.search(commit.subject) else "closed"
         return Broken(mention.text, f"is said to be pending, but was {event} {when(commit)}", commit, held=True)
@@ -157,12 +158,17 @@ class StatusClaims(ClaimKind[Awaited]):
         oldest_first = reversed(self.code.log.commits.values())
         return {name: c for c in oldest_first for found in _MERGES.findall(c.subject) for name in found if name}
 
-    @cached_property
-    def _closings(self) -> Mapping[str, Commit]:
+    def _closing(self, number: str) -> Commit | None:
         """The log has subjects alone, and "Closes #12" is most often in a message's body."""
-        commits = self.code.log.commits
-        bodies = messages(self.code.repository, next(iter(commits)), holding="#") if commits else {}
-        return {number: commits[c] for c in reversed(bodies) if c in commits for number in _CLOSES.findall(bodies[c])}
+        closers = (
+            commit for commit, text in self._messages.items() if number in text and number in _CLOSES.findall(text)
+        )
+        return self.code.log.commits.get(next(closers, ""))
+
+    @cached_property
+    def _messages(self) -> Mapping[str, str]:
+        head = next(iter(self.code.log.commits), None)
+        return messages(self.code.repository, head, holding="#") if head else {}
 
 
 def _open_work(memory: Memory) -> Iterator[tuple[Mention, Awaited]]:

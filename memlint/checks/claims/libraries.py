@@ -1,0 +1,83 @@
+"""The libraries that a memory names, and those among them that have left every manifest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from memlint.checks.claims.manifests.declared import manifests_of
+from memlint.checks.claims.manifests.names import folded, known_as
+from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.sources import words_in
+from memlint.engine.session import Session, per_session
+from memlint.memory.memory import Memory
+
+_NAME = re.compile(r"(?<![\w@./:-])@?\w(?:[\w./:-]*\w)?(?![\w/(])", re.ASCII)
+_VERSION_FOLLOWS = re.compile(r"[`*]*+(?: \(?|@|[=>~]=)[v^~]?\d++(?:\.[\dx]|\+)")
+_LONGEST_LINE = 5000
+_KEEPS = ("dependency", "runtime", "project")
+
+
+class DroppedLibraries:
+    """The libraries that some manifest declared, and that none does now under any of their names."""
+
+    def __init__(self, session: Session) -> None:
+        self._manifests = manifests_of(session)
+
+    def named_in(self, memory: Memory) -> Iterable[tuple[Mention, str]]:
+        if self._words and not self._words.isdisjoint(words_in(memory.text.encode().lower())):
+            return library_mentions(memory, self._names, self._words)
+        return ()
+
+    @cached_property
+    def _names(self) -> Mapping[str, str]:
+        present, ever = self._manifests.present, self._manifests.ever
+        kept = {spoken for category, name in present if category in _KEEPS for spoken in known_as(name)}
+        # `@tiptap/react` keeps Tiptap in use, and a workspace's own package is no library.
+        kept |= {folded(name.partition("/")[0]) for _, name in present if name.startswith("@")}
+        kept |= {folded(name) for category, name in ever if category == "project"}
+        gone = (name for category, name in ever if category == "dependency" and folded(name) not in kept)
+        return {spoken: name for spoken, name in by_spoken_name(gone).items() if spoken not in kept}
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        """No line names one of them without one of these."""
+        return {word.encode() for spoken, name in self._names.items() for word in (spoken, last_word(name).lower())}
+
+
+@per_session
+def dropped_libraries(session: Session) -> DroppedLibraries:
+    return DroppedLibraries(session)
+
+
+def by_spoken_name(names: Iterable[str]) -> dict[str, str]:
+    return {spoken: name for name in sorted(names) for spoken in known_as(name) if len(spoken) > 2}
+
+
+def last_word(name: str) -> str:
+    return [b"?", *words_in(name.encode(errors="replace"))][-1].decode()
+
+
+def library_mentions(
+    memory: Memory, names: Mapping[str, str], words: set[bytes] | None = None
+) -> Iterator[tuple[Mention, str]]:
+    for number, line in enumerate(memory.lines, 1):
+        if len(line) < _LONGEST_LINE and not (words and words.isdisjoint(words_in(line.encode().lower()))):
+            for match in _NAME.finditer(line):
+                if (name := names.get(folded(match[0]))) and _is_meant_as_a_library(match, name):
+                    yield Mention(match[0], number, match.start()), name
+
+
+def _is_meant_as_a_library(match: re.Match[str], name: str) -> bool:
+    """Many libraries are named with a plain word, such as `requests` or `debug`."""
+    word, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
+    is_exact = word.lower() == name.lower()
+    if _VERSION_FOLLOWS.match(after) or (is_exact and not word.isalpha()):
+        return True
+    if before.endswith("`") and after.startswith("`"):
+        return name.endswith(word)
+    is_a_heading_or_code = before.lstrip().startswith("#") or before.count("`") % 2 == 1
+    is_mid_sentence = bool(re.search(r"(?:\w[,:]?|:\*\*|\*\*:|[+&]) \(?\**$", before[-8:]))
+    is_set_apart = before.endswith("**") and after.startswith("**")
+    return not word.islower() and not is_a_heading_or_code and (is_mid_sentence or is_set_apart)
