@@ -42,7 +42,9 @@ from memlint.agents.support.layouts import (
 )
 from memlint.agents.support.logs import byte_lines, head_text
 from memlint.agents.support.shell import files_in_command
+from memlint.agents.support.writes import denial, replacements, whole_file
 from memlint.engine.agent import InstructionFile, WasHeld
+from memlint.engine.agent_hook import HookFormat
 from memlint.engine.instructions import home_of, real_path
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.errors import MemlintError
@@ -302,6 +304,17 @@ class ClaudeCode(Agent):
     )
     lenient_keys = ("paths",)
     usage_readers = (UsageReader("claude-code", _is_transcript, _read_transcript),)
+    hook = HookFormat(
+        key="claude",
+        settings=".claude/settings.json",
+        private_settings=".claude/settings.local.json",
+        before="PreToolUse",
+        after=("PostToolUse", "PostToolUseFailure"),
+        writers={"Write": whole_file, "Edit": replacements, "MultiEdit": replacements},
+        shells=("Bash", "PowerShell"),
+        readers=("Read", f"mcp__.*({'|'.join(MEMORY_TOOLS)})"),
+        refusal=denial,
+    )
 
     def stores(self, tree: Tree) -> Iterator[Store]:
         usual = _usual_folders(tree)

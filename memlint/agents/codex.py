@@ -31,7 +31,9 @@ from memlint.agents.support.layouts import PROJECT_DOCS, folders_holding, folder
 from memlint.agents.support.logs import byte_lines, head_text
 from memlint.agents.support.settings import AgentSettings
 from memlint.agents.support.shell import files_in_command
+from memlint.agents.support.writes import denial, patch
 from memlint.engine.agent import WasHeld
+from memlint.engine.agent_hook import HookFormat
 from memlint.engine.discovery import is_mostly_markdown
 from memlint.engine.limits import size_in
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
@@ -171,6 +173,16 @@ class Codex(Agent):
     name, layout, rank = "Codex", "codex", 15
     store_folders = (".codex/memories",)
     usage_readers = (UsageReader("codex", lambda file: bool(_SIGNS.search(head_text(file))), _read_rollout),)
+    hook = HookFormat(
+        key="codex",
+        settings=".codex/hooks.json",
+        before="PreToolUse",
+        after=("PostToolUse",),
+        writers={"apply_patch": patch},
+        shells=("Bash",),
+        refusal=denial,
+        to_do="Codex runs a hook only once you trust both it and the project; start Codex here, and see /hooks",
+    )
 
     def stores(self, tree: Tree) -> Iterator[Store]:
         return (_store(tree, folder) for folder in _folders(tree))

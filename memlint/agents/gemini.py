@@ -1,23 +1,41 @@
-"""Gemini CLI: its context files and their imports, and its folder of memories."""
+"""Gemini CLI: its context files and their imports, its folder of memories, and its tools."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from memlint import Agent, Markdown, Store, Tree, WrittenLink
 from memlint.agents.support.instructions import file_imports, files_named, with_imports
 from memlint.agents.support.layouts import folders_named, index_in, memories_in
+from memlint.agents.support.shell import files_in_command
+from memlint.agents.support.writes import replacements, whole_file
 from memlint.engine.agent import InstructionFile, Unread, WasHeld
-from memlint.model import INDEX
+from memlint.engine.agent_hook import HookFormat
+from memlint.engine.usage import from_folder
+from memlint.model import INDEX, is_markdown
 
 _IMPORT_DEPTH = 5
 _IN_HOME_ONLY = ".gemini/GEMINI.md"
+_FILE_TOOLS = {"read_file": "read", "write_file": "edit", "replace": "edit"}
+_SHELL = "run_shell_command"
 
 
 class Gemini(Agent):
     name, layout, rank = "Gemini CLI", "gemini", 30
     store_folders = (".gemini/memory",)
+    hook = HookFormat(
+        key="gemini",
+        settings=".gemini/settings.json",
+        before="BeforeTool",
+        after=("AfterTool",),
+        writers={"write_file": whole_file, "replace": replacements},
+        shells=(_SHELL,),
+        readers=("read_file",),
+        refusal=lambda reason: {"decision": "deny", "reason": reason},
+        timeout_units_a_second=1000,
+    )
 
     def stores(self, tree: Tree) -> Iterator[Store]:
         private = (f for f in folders_named(tree, "memory/") if "/.gemini/tmp/" in f"/{f}")
@@ -40,3 +58,9 @@ class Gemini(Agent):
 
     def imports(self, markdown: Markdown) -> Iterable[WrittenLink]:
         return file_imports(markdown)
+
+    def touched_files(self, tool: str, arguments: Mapping[str, Any], cwd: str) -> Iterable[tuple[str, str]]:
+        found = [(str(arguments.get("file_path")), _FILE_TOOLS[tool])] if tool in _FILE_TOOLS else []
+        found += files_in_command(str(arguments.get("command"))) if tool == _SHELL else ()
+        folder = from_folder(cwd, str(arguments.get("dir_path") or "."))
+        return [(from_folder(folder, path), event) for path, event in found if is_markdown(path)]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from memlint.engine.agent_hook import HookFormat
 from memlint.engine.limits import LoadLimit as LoadLimit
 from memlint.engine.usage import UsageReader
 from memlint.memory.markdown import Markdown, WrittenLink
@@ -61,6 +62,8 @@ class Agent:
     """Its output among the instruction files, which nobody edits."""
     lenient_keys: Sequence[str] = ()
     """Front-matter keys of its instruction files whose values need not be valid YAML."""
+    hook: HookFormat | None = None
+    """How it calls `memlint hook`, if it can."""
 
     def stores(self, tree: Tree) -> Iterable[Store]:
         return ()
