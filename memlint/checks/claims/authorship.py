@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase
@@ -30,6 +32,12 @@ class Authorship:
 
     def first_cited(self, mention: Mention) -> Commit | None:
         return next(version.commit for version, count in self._occurrences(mention) if count)
+
+    def cited_since(self, mention: Mention) -> Commit | None:
+        """When these very words last came into the memory. `a.py:4` is not in `a.py:49`."""
+        whole = re.compile(rf"{re.escape(mention.text)}(?!\w)")
+        *earlier, checked = self._versions
+        return [checked, *takewhile(lambda version: whole.search(version.text), earlier[::-1])][-1].commit
 
     def line_written(self, mention: Mention) -> Commit | None:
         return self._line_commits[self._memory.lines[mention.line - 1].strip()]
@@ -65,6 +73,13 @@ def authorship_of(memory: Memory, session: Session, code: Codebase) -> Authorshi
     documents.preload(blob for _, blob in changes)
     earlier = [Version(_in_the_code(commit, code, is_apart), documents.of(blob).text) for commit, blob in changes]
     return Authorship(memory, [*earlier, Version(code.uncommitted, memory.text)])
+
+
+def moments_of(memory: Memory, session: Session, code: Codebase) -> list[Commit | None]:
+    """The code's commits when the memory was begun, and when it was last changed."""
+    changes = session.history.changes(memory.path) if session.target.repository else ()
+    is_apart = session.target.code is not None
+    return [_in_the_code(change.commit, code, is_apart) for change in (*changes[-1:], *changes[:-1][:1])] or [None]
 
 
 def _in_the_code(commit: Commit, code: Codebase, is_apart: bool) -> Commit | None:

@@ -3,33 +3,79 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from memlint.checks.claims.mentions import Mention, path_mentions, widened
+from memlint.checks.claims.path_patterns import drawn_entries, glob_mentions, stem_mentions
 from memlint.checks.claims.places import Places, Resolution, places_of
 from memlint.checks.links.targets import written_links
-from memlint.engine.session import Session
+from memlint.engine.session import Session, per_session
 from memlint.memory.markdown import WrittenLink, beside, is_entry
 from memlint.memory.memory import Memory
 from memlint.model import is_markdown, is_under
 
+Citation = tuple[Mention, Resolution]
 
-def cited_paths(memory: Memory, session: Session, *, only_gone: bool = False) -> Iterator[tuple[Mention, Resolution]]:
+
+def cited_paths(memory: Memory, session: Session, *, only_gone: bool = False) -> Iterator[Citation]:
+    """Those that are written out."""
     places = places_of(session)
-    if only_gone and not places.may_name_what_is_gone(memory.text):
-        return
-    folder = posixpath.dirname(memory.path)
-    left_out = _left_to_broken_link(memory, session)
-    for word in path_mentions(memory.lines, places.is_known):
-        line = memory.lines[word.line - 1]
-        mention = _with_spaces(word, line, places) if places.spaced_names else word
-        if only_gone and not places.may_be_gone(mention.text):
+    if not only_gone:
+        yield from written_paths(memory, session)
+    elif places.may_name_what_is_gone(memory.text):
+        yield from (cited for cited in written_paths(memory, session, places.may_be_gone) if cited[1].gone)
+
+
+def paths_in_any_form(memory: Memory, session: Session, *, only_gone: bool = False) -> list[Citation]:
+    """With globs, stems and the entries of tree drawings, each of which says more than a word within it."""
+    places, lines = places_of(session), memory.lines
+    if only_gone and not places.gone_files:
+        return []
+    found = [(glob, places.matching(glob.text)) for glob in glob_mentions(lines)]
+    found = [(glob, matches) for glob, matches in found if matches.present or matches.gone]
+    if not only_gone or places.may_name_what_is_gone(memory.text):
+        stems = stem_mentions(lines, places.gone_stems) if places.gone_stems else ()
+        found += [(word, Resolution((), places.gone_stems[word.text], "stem", word.text)) for word in stems]
+        found += _drawn(memory, places) if "/" in memory.text or "─" in memory.text else ()
+    taken = {(mention.line, column) for mention, _ in found for column in range(mention.column, mention.end)}
+    found += [cited for cited in cited_paths(memory, session, only_gone=only_gone) if cited[0][1:] not in taken]
+    return sorted((cited for cited in found if cited[1].gone or not only_gone), key=lambda cited: cited[0][1:])
+
+
+def _drawn(memory: Memory, places: Places) -> Iterator[Citation]:
+    """What merely went along with a folder above it is that folder's fault."""
+    for entry, folders in drawn_entries(memory.lines, memory.markdown.code_lines):
+        if found := places.drawn(folders, entry.text):
+            parent = places.drawn(folders[:-1] or ["."], f"{folders[-1]}/")
+            if not (found.gone and parent and parent.gone):
+                yield entry, found
+
+
+def written_paths(memory: Memory, session: Session, is_wanted: Callable[[str], bool] = bool) -> Iterator[Citation]:
+    places, folder = places_of(session), posixpath.dirname(memory.path)
+    left_out = None
+    for mention in _path_words(session)(memory):
+        if not is_wanted(mention.text):
             continue
-        found = places.resolve(mention.text, folder)
+        line, found = memory.lines[mention.line - 1], places.resolve(mention.text, folder)
+        left_out = _left_to_broken_link(memory, session) if left_out is None else left_out
         is_a_link = any(link.start <= mention.column < link.end for link in left_out.get(mention.line, ()))
-        is_wanted = bool(found.gone or not only_gone) and not is_a_link
-        if is_wanted and _is_meant_as_a_path(mention, line, found):
+        if not is_a_link and _is_meant_as_a_path(mention, line, found):
             yield mention, found
+
+
+@per_session
+def _path_words(session: Session) -> Callable[[Memory], list[Mention]]:
+    """Several kinds of claim start from these."""
+    places = places_of(session)
+
+    @cache
+    def of(memory: Memory) -> list[Mention]:
+        words = path_mentions(memory.lines, places.is_known)
+        return [_with_spaces(w, memory.lines[w.line - 1], places) for w in words] if places.spaced_names else [*words]
+
+    return of
 
 
 def _with_spaces(mention: Mention, line: str, places: Places) -> Mention:

@@ -43,6 +43,18 @@ class Codebase:
     def has_seen(self, commit: Commit) -> bool:
         return commit is self.uncommitted or commit.id in self.log.commits
 
+    def leads_to(self, earlier: Commit, later: Commit) -> bool:
+        """Whether `later` is `earlier` or descends from it. Dates cannot tell, where branches ran side by side."""
+        if later is self.uncommitted or earlier.order < later.order:
+            return later is self.uncommitted
+        pending, seen = [later], {later}
+        while pending and earlier not in seen:
+            parents = filter(None, map(self.log.commits.get, pending.pop().parents))
+            fresh = [parent for parent in parents if parent.order <= earlier.order and parent not in seen]
+            pending += fresh
+            seen.update(fresh)
+        return earlier in seen
+
     def deletion(self, path: str) -> FileChange | None:
         """The last one. A merge only repeats a deletion, if the branch's own is there."""
         merged = None

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from memlint.checks.claims.sources import has_file_extension
+from memlint.checks.claims.sources import has_file_extension, words_in
 from memlint.memory.markdown import CodeSpan
 from memlint.memory.memory import Memory
 
 _LONGEST = 300
-_LONGEST_LINE = 20_000  # a longer one is pasted data
+LONGEST_LINE = 20_000  # a longer one is pasted data
 _HINT_OF_A_PATH = re.compile(r"[./\\][^\s.*]|/|file`")
 _PATH = (
     # The start of a word that has a slash or an inner dot,
@@ -32,7 +33,11 @@ _SYMBOL = re.compile(
 )
 _BARE_CALL = re.compile(rf"(?<![\w.`]){_NAME}(?:\.{_NAME})*+\(\)", re.ASCII)
 _SEPARATOR = re.compile(r"\.|::|#|->")
+_HUMPED = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
+_FREE_WORD = re.compile(r"(?<![\w/\\-])[A-Za-z_]\w*+(?![/\\-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
+_MEMBER_OF_A_FILE = re.compile(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
 SHORTEST_SYMBOL = 4
+_SHORTEST_UNMARKED = 8
 
 
 class Mention(NamedTuple):
@@ -50,12 +55,14 @@ def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iter
     for number, line in enumerate(lines, 1):
         if not ("/" in line or "." in line[:-1] or "\\" in line or "file`" in line):
             continue
-        if not _HINT_OF_A_PATH.search(line) or len(line) > _LONGEST_LINE:
+        if not _HINT_OF_A_PATH.search(line) or len(line) > LONGEST_LINE:
             continue
         for match in _ANY_PATH.finditer(line):
             is_whole = match[0].isascii() or is_known(match[0].rstrip("."))
             for part in (match,) if is_whole else _ASCII_PATH.finditer(line, *match.span()):
                 text, start = part[0].rstrip(".\\"), part.start()
+                if line.startswith("(", part.end()):
+                    text = _MEMBER_OF_A_FILE.sub("", text)
                 if 2 < len(text) < _LONGEST and not _ends_a_pattern(line, start):
                     yield Mention(text, number, start)
 
@@ -81,7 +88,7 @@ def symbol_mentions(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
     for span in memory.markdown.code_spans:
         spans.setdefault(span.line, []).append(span)
     for number, line in enumerate(memory.lines, 1):
-        if (number not in spans and "()" not in line) or len(line) > _LONGEST_LINE:
+        if (number not in spans and "()" not in line) or len(line) > LONGEST_LINE:
             continue
         for text, _, column in spans.get(number, ()):
             if (match := _SYMBOL.match(text)) and (names := _names(match["names"], "(" in match[0])):
@@ -101,3 +108,31 @@ def _names(chain: str, is_called: bool) -> list[str]:
         for name in names
         if len(name) >= SHORTEST_SYMBOL and ("_" in name or not name.islower() or (is_called and name is names[0]))
     ]
+
+
+def marked_names(memory: Memory) -> set[bytes]:
+    return {name.encode() for _, names in symbol_mentions(memory) for name in names}
+
+
+def is_distinctive(word: str) -> bool:
+    """Several words joined, as only code joins them."""
+    return len(word) >= _SHORTEST_UNMARKED and word.isidentifier() and bool(_HUMPED.search(word))
+
+
+def unmarked_names(text: str) -> set[bytes]:
+    """The words that look like code wherever they stand, in prose or in a code block."""
+    return set(filter(_is_distinctive, set(words_in(text.encode()))))
+
+
+@lru_cache(1 << 16)
+def _is_distinctive(word: bytes) -> bool:
+    return is_distinctive(word.decode())
+
+
+def unmarked_mentions(lines: Sequence[str], names: Collection[str]) -> Iterator[Mention]:
+    wanted = set(filter(is_distinctive, names))
+    for number, line in enumerate(lines, 1):
+        if any(name in line for name in wanted) and len(line) <= LONGEST_LINE:
+            yield from (
+                Mention(word[0], number, word.start()) for word in _FREE_WORD.finditer(line) if word[0] in wanted
+            )

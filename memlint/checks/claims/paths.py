@@ -6,9 +6,10 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
-from memlint.checks.claims.cited_paths import cited_paths
+from memlint.checks.claims.cited_paths import paths_in_any_form
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
 from memlint.checks.claims.places import Places, Resolution, places_of
 from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
 from memlint.checks.claims.sources import is_source, stem
@@ -20,7 +21,7 @@ from memlint.memory.memory import Memory
 from memlint.model import Fix
 
 _LINES_ABOVE = 30
-
+_MOST_ASKED = 5
 
 # Before `_`, a backslash is Markdown's escape.
 _AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
@@ -31,26 +32,34 @@ class PathClaims(ClaimKind[Resolution]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._places, self._removals = places_of(session), PathRemovals(self.code)
+        self._places = places_of(session)
+        self._removals = PathRemovals(self.code, self._places)
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
-        return cited_paths(memory, self.session)
+        return paths_in_any_form(memory, self.session)
 
     def suspects(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
-        return cited_paths(memory, self.session, only_gone=not self.code.blind_spot)
+        return paths_in_any_form(memory, self.session, only_gone=not self.code.blind_spot)
 
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
         is_citing = may_name(change.moved_names)
-        return [path for path in session.store_of if change.moved_names and is_citing(session.document(path).text)]
+        moved = [f"/{path}" for path in (*change.added, *change.deleted)]
+
+        def is_affected(text: str) -> bool:
+            globs = glob_mentions(text.split("\n")) if "*" in text or "{" in text else ()
+            return is_citing(text) or any(f"/{glob_folder(glob.text)}" in path for glob in globs for path in moved)
+
+        return [path for path in session.store_of if change.moved_names and is_affected(session.document(path).text)]
 
     def test(self, reading: Reading, mention: Mention, found: Resolution) -> Unbroken | Broken:
         if found.present and not found.gone:
             is_exact = found.present[0].rstrip("/") == found.path.rstrip("/")
             return Unbroken("exists" if is_exact else f"exists as {found.present[0]}")
-        if hidden := next(filter(None, map(self.code.beyond_sight, (found.path, *found.gone))), None):
+        named = found.gone[:_MOST_ASKED] if found.anchor in ("folder", "glob") else (found.path, *found.gone)
+        if hidden := next(filter(None, map(self.code.beyond_sight, named)), None):
             return Unbroken(hidden)
-        if found.gone and any(map(self.code.ignores, (found.path, *found.gone))):
+        if found.gone and any(map(self.code.ignores, named)):
             return Unbroken("is now ignored by git")
         if removals := self._removals.of(found.gone):
             return self._broken(reading, mention, found, removals)
@@ -60,11 +69,21 @@ class PathClaims(ClaimKind[Resolution]):
     def _broken(self, reading: Reading, mention: Mention, found: Resolution, removals: Sequence[PathRemoval]) -> Broken:
         moments = reading.authorship.line_written(mention), reading.authorship.first_cited(mention)
         held = next(filter(None, (self._removals.still_to_come(removals, moment) for moment in moments)), [])
+        if found.anchor == "glob":
+            last = removals[0]
+            fate = f"matches nothing now; its last match, {last.path}, {self._removals.fate(last).story}"
+            return Broken(found.path, fate, last.commit, held=None if held else False)
         removal = _meant(held, reading.memory, mention) if held else removals[0]
         renamed_to, fate = self._removals.fate(removal)
         doubt, fix = _doubt_of_identity(reading.wording, mention, found, renamed_to, bool(held)), None
-        if renamed_to and all(self._removals.fate(other).renamed_to == renamed_to for other in held):
+        if found.anchor == "folder":
+            successors = [renamed_to + found.path.removeprefix(removal.path)] if renamed_to else []
+            return Broken(removal.path, fate, removal.commit, None, doubt, successors=successors)
+        is_spelled_out = found.anchor not in ("stem", "drawing")
+        if renamed_to and is_spelled_out and all(self._removals.fate(other).renamed_to == renamed_to for other in held):
             fix = _repointed(reading.memory, mention, found, removal.path, renamed_to, self._places)
+        elif renamed_to and found.anchor == "drawing":
+            fix = _redrawn(mention, removal.path, renamed_to)
         return Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
 
 
@@ -94,11 +113,19 @@ def _doubt_of_identity(
         return f"it may mean {found.present[0]}"
     if renamed_to and wording.names_nearby(mention, renamed_to):
         return "the memory also gives the new name"
-    if found.anchor == "suffix" and not was_there:
+    if found.anchor in ("suffix", "stem", "folder") and not was_there:
         return "it was not there when the line was written"
     is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
+
+
+def _redrawn(mention: Mention, old: str, new: str) -> Fix | None:
+    """Only a new name in the same folder leaves the drawing right."""
+    folder = old.rstrip("/").removesuffix(mention.text.rstrip("/"))
+    name = new.rstrip("/").removeprefix(folder) + "/" * mention.text.endswith("/")
+    is_in_place = new.startswith(folder) and name.count("/") == mention.text.count("/") and name.isprintable()
+    return Fix(mention.line, mention.text, name, mention.column) if is_in_place else None
 
 
 def _repointed(memory: Memory, mention: Mention, found: Resolution, old: str, new: str, places: Places) -> Fix | None:

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import posixpath
 import unicodedata
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memlint.checks.claims.codebase import Codebase, codebase_of
-from memlint.checks.claims.sources import stem, words_in
+from memlint.checks.claims.path_patterns import glob_folder, glob_pattern, is_telling_stem
+from memlint.checks.claims.sources import is_own_code, stem, words_in
 from memlint.engine.session import Session, per_session
 
-Anchor = Literal["root", "memory", "suffix"]
+Anchor = Literal["root", "memory", "suffix", "folder", "glob", "stem", "drawing"]
+"""How the words lead to the path. With `folder`, only a folder that they pass through was ever in git."""
 
 
 class Resolution(NamedTuple):
@@ -89,7 +93,80 @@ class Places:
         return {max(words_in(name), key=len, default=b"") for name in names}
 
     def may_be_gone(self, written: str) -> bool:
-        return _last_part(self._spelled(written)) in self._gone.by_name
+        path = self._spelled(written)
+        return _last_part(path) in self._gone.by_name or bool(self._gone_folder_above(path))
+
+    def is_astray(self, written: str) -> bool:
+        """Whether it starts in a folder that the tree has, and is not there."""
+        path = written.removeprefix("./")
+        top, _, rest = path.partition("/")
+        return bool(rest) and self.has(f"{top}/") and not self._present.at(path)
+
+    def has(self, path: str) -> bool:
+        return path in self._present.paths
+
+    def named(self, name: str) -> Sequence[str]:
+        return self._present.by_name.get(name, ())
+
+    def in_any_case(self, path: str) -> str | None:
+        return self._by_folded_path.get(path.rstrip("/").casefold())
+
+    @cached_property
+    def _by_folded_path(self) -> dict[str, str]:
+        return {path.rstrip("/").casefold(): path for path in sorted(self._present.paths)}
+
+    def files_under(self, folder: str) -> Sequence[str]:
+        return under(self._present_files, folder)
+
+    @cached_property
+    def _present_files(self) -> list[str]:
+        return sorted(self._code.tree.ids)
+
+    @cached_property
+    def gone_files(self) -> list[str]:
+        return sorted(self._code.gone)
+
+    def matching(self, glob: str) -> Resolution:
+        """As with a path, a glob may start at the root or in any folder."""
+        folder, pattern = glob_folder(glob), glob_pattern(glob)
+        homes = self._present.ending_in(folder) + self._gone.ending_in(folder)
+
+        def matches(files: Sequence[str]) -> Iterator[str]:
+            return (path for home in homes for path in under(files, home) if pattern.match(path, len(home)))
+
+        present = list(islice(matches(self._present_files), 1))
+        if present and not (folder in homes and folder.count("/") > 1):
+            return Resolution(present, (), "glob", glob)
+        homes = [folder] if folder in homes else homes
+        present = list(islice(matches(self._present_files), 1))
+        return Resolution(present, () if present else list(matches(self.gone_files)), "glob", glob)
+
+    @cached_property
+    def gone_stems(self) -> dict[str, list[str]]:
+        """The files of code that are gone, by a stem that nothing has now."""
+        by_stem: dict[str, list[str]] = {}
+        for name, paths in self._gone.by_name.items():
+            if "-" in name and "." in name and is_telling_stem(stem(name)) and stem(name) not in self._by_stem:
+                if files := [path for path in paths if is_own_code(path) and name.count(".") == 1]:
+                    by_stem.setdefault(stem(name), []).extend(files)
+        return by_stem
+
+    def drawn(self, folders: Sequence[str], name: str) -> Resolution | None:
+        """The top of a drawing may be the repository's own name. None where git knows no such path."""
+        for start in range(min(2, len(folders))):
+            path = "/".join([*folders[start:], name]).removeprefix("./").lstrip("/")
+            if present := self._present.ending_in(path):
+                return Resolution(present, (), "drawing", path)
+            if gone := self._gone.at(path) or self._gone.ending_in(path):
+                return Resolution((), gone, "drawing", path)
+        return None
+
+    def _gone_folder_above(self, path: str) -> list[str]:
+        """From the root, and two deep at least: `lib/` could be anyone's."""
+        while (path := path.rstrip("/").rpartition("/")[0]).count("/") and not self.has(f"{path}/"):
+            if f"{path}/" in self._gone.paths:
+                return [f"{path}/"]
+        return []
 
     def resolve(self, written: str, folder: str) -> Resolution:
         """`folder` is the memory's own."""
@@ -124,7 +201,9 @@ class Places:
             return Resolution(elsewhere, path=plain)
         if gone := self._gone.at(beside):
             return Resolution((), gone, "memory", beside)
-        return Resolution((), self._gone.ending_in(plain), "suffix", plain)
+        if not (gone := self._gone.ending_in(plain)) and (folders := self._gone_folder_above(plain)):
+            return Resolution((), folders, "folder", plain)
+        return Resolution((), gone, "suffix", plain)
 
     def _inside(self, absolute: str) -> str:
         """The part from this repository's root, whichever machine the path was written on."""
@@ -147,6 +226,11 @@ class Places:
         for name, paths in self._present.by_name.items():
             by_stem.setdefault(stem(name), []).extend(paths)
         return by_stem
+
+
+def under(files: Sequence[str], folder: str) -> Sequence[str]:
+    """Of files in order. "0" is the character after "/"."""
+    return files[bisect_left(files, folder) : bisect_left(files, f"{folder[:-1]}0")]
 
 
 def _last_part(path: str) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase, when
+from memlint.checks.claims.places import Places, under
 from memlint.git.log import Commit, FileChange
 
 _FOLDER_SAMPLE = 6
@@ -30,8 +29,8 @@ class Fate(NamedTuple):
 
 
 class PathRemovals:
-    def __init__(self, code: Codebase) -> None:
-        self._code = code
+    def __init__(self, code: Codebase, places: Places) -> None:
+        self._code, self._places = code, places
         self._known: dict[str, PathRemoval | None] = {}
 
     def of(self, paths: Sequence[str]) -> list[PathRemoval]:
@@ -80,11 +79,4 @@ class PathRemovals:
         return homes.pop() if len(homes) == 1 and 2 * len(moves) > len(sample) else None
 
     def _files(self, path: str) -> Sequence[str]:
-        if not path.endswith("/"):
-            return [path]
-        # "0" is the character after "/".
-        return self._gone[bisect_left(self._gone, path) : bisect_left(self._gone, f"{path[:-1]}0")]
-
-    @cached_property
-    def _gone(self) -> list[str]:
-        return sorted(self._code.gone)
+        return under(self._places.gone_files, path) if path.endswith("/") else [path]

@@ -29,6 +29,7 @@ _FOREIGN = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|dist|\.next|coverage|\.memlint)/|\.min\.|-lock\."
 )
 _TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]")
+_LARGEST_SETTINGS = 200_000
 _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
 
 
@@ -57,6 +58,16 @@ def is_source(path: str) -> bool:
     """The project's own code, in whatever language: where its symbols are defined."""
     ending = extension(path)
     return ending not in _NOT_CODE and ending not in _SETTINGS and not _FOREIGN.search(path)
+
+
+def is_own_code(path: str) -> bool:
+    """The project's own code and settings."""
+    return may_use_symbols(path) and not _FOREIGN.search(path)
+
+
+def is_data(path: str, content: bytes) -> bool:
+    """Nobody writes this much JSON as settings."""
+    return len(content) > _LARGEST_SETTINGS and path.endswith(".json")
 
 
 def is_test(path: str) -> bool:

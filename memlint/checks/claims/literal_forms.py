@@ -1,0 +1,91 @@
+"""What a literal looks like in a memory, and in the code that owns it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from memlint.checks.claims.mentions import Mention, is_distinctive
+from memlint.checks.claims.sources import has_file_extension
+from memlint.checks.claims.terms import places_in
+
+_SPAN = re.compile(r"`([^`\n]{5,120}+)`|`[^`\n]*+`|^[ \t]*+(?:export )?([A-Z]\w++=)", re.MULTILINE)
+_FORMS = re.compile(
+    r"""["']?(?:
+        (?P<flag>--[a-z]\w*+(?:-\w++)*+)(?:[= ]\S++)?
+      | (?:[A-Z]{3,6}\ )?(?P<route>(?:/[a-z][\w-]*+){2,}+|/[a-z]++-[\w-]++)/?
+      | (?:\$\{?|process\.env\.)?(?P<word>[A-Za-z_]\w*+)\}?(?:\ ?[=:]\ .*|=.*)?
+      | (?P<chain>[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){2,}+)(?:\(.*\))?
+      | (?P<key>[A-Za-z]\w*+(?:[-:.][A-Za-z0-9]\w*+)++)
+      | ~/(?:[\w.-]++/)*+(?P<file>\w[\w-]*+\.[a-z]++)
+      | (?P<sentence>[A-Z][A-Za-z]*+(?:\ [A-Za-z]++){2,}+)
+    )["']?""",
+    re.VERBOSE | re.ASCII,
+)
+_DECLARES_A_FLAG = re.compile(rb"option|add_argument|flag|case |== ", re.IGNORECASE)
+_IS_A_KEY = re.compile(rb"\?? ?[:=](?![:=])")
+_READS_A_VARIABLE = (b"$", b"${", b"env.", b"env:", b"secrets.", b"vars.")
+_QUOTES = (b'"', b"'", b"`")
+_MOST_PLACES = 40
+
+
+class Literal(NamedTuple):
+    text: str
+    spellings: tuple[str, ...] = ()
+    """Other ways for code to hold the same thing."""
+
+
+def literal_mentions(text: str) -> Iterator[tuple[Mention, Literal]]:
+    line, counted = 1, 0
+    for span in _SPAN.finditer(text):
+        if span.lastindex and (literal := _literal(span[span.lastindex])):
+            start = text.index(literal.text, span.start())
+            line, counted = line + text.count("\n", counted, start), start
+            yield Mention(literal.text, line, start - text.rfind("\n", 0, start) - 1), literal
+
+
+def literal_terms(text: str, *, spellings: bool) -> set[bytes]:
+    literals = filter(None, (_literal(span or assignment) for span, assignment in _SPAN.findall(text)))
+    return {term.encode() for literal in literals for term in (literal.text, *literal.spellings * spellings)}
+
+
+@lru_cache(4096)
+def _literal(span: str) -> Literal | None:
+    """Whole commands and expressions are left out: they are seldom in the code letter for letter."""
+    if not (found := _FORMS.fullmatch(span)) or not found.lastgroup:
+        return None
+    text = found[found.lastgroup]
+    match found.lastgroup:
+        case "flag" | "key" if not has_file_extension(text):
+            first, *rest = re.split("[-:.]", text.lstrip("-"))
+            joined = "_".join([first, *rest]), first + "".join(map(str.title, rest))
+            return Literal(text, (text.lstrip("-"), *joined, *rest[-1:] * ("." in text)))
+        case "route":
+            # A router may add the prefix.
+            return Literal(text, (text[text.rindex("/") :],))
+        case "word" if is_distinctive(text):
+            # A library of settings may work out `APP_DATA_DIR` from the field `data_dir`.
+            short = text.partition("_")[2].lower()
+            return Literal(text, (text.lower(), *[short] * ("_" in short)) if text.isupper() else ())
+        case "chain" if not has_file_extension(text):
+            return Literal(text, (".".join(text.split(".")[-2:]),))
+        case "file" | "sentence":
+            return Literal(text)
+    return None
+
+
+def owns(code: bytes, term: bytes) -> bool:
+    """Whether the code has it as a string, a key or a variable of its own, rather than as another tool's word."""
+    for start in islice(places_in(code, term), _MOST_PLACES):
+        before = code[max(0, start - 200) : start].rpartition(b"\n")[2]
+        after = code[start + len(term) : start + len(term) + 8]
+        is_quoted = before.endswith(_QUOTES) and after.startswith(before[-1:])
+        if term.startswith(b"--"):
+            if _DECLARES_A_FLAG.search(before) or (not before.strip() and after.startswith((b")", b"|"))):
+                return True
+        elif is_quoted or before.endswith(_READS_A_VARIABLE) or (before.strip() in (b"", b"-", b"export") and _IS_A_KEY.match(after)) or (before.endswith(b": ") and after.startswith((b"\n", b"\r"))) or (term.count(b".") > 1 and after.startswith(b"(")):
+            return True
+    return False

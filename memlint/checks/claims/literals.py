@@ -1,0 +1,61 @@
+"""The claim that the code has a variable, a key, a flag, a route or a string."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
+from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
+from memlint.checks.claims.code_search import code_search
+from memlint.checks.claims.codebase import when
+from memlint.checks.claims.literal_forms import Literal, literal_mentions
+from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.sources import extension, is_test
+from memlint.engine.change import Change
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+
+
+class LiteralClaims(ClaimKind[Literal]):
+    precedence = 70
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._search = code_search(session.checked)
+
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, Literal]]:
+        return literal_mentions(memory.text)
+
+    def suspects(self, memory: Memory) -> Iterable[tuple[Mention, Literal]]:
+        may_fail = self._search.lost_literals(self.session.as_checked(memory)) or self._search.blind_spot
+        return self.find(memory) if may_fail else ()
+
+    @staticmethod
+    def affected_by(session: Session, change: Change) -> Iterable[str]:
+        return citing_changed_terms(session)
+
+    def test(self, reading: Reading, mention: Mention, literal: Literal) -> Unbroken | Broken:
+        search, memory, term = self._search, self.session.as_checked(reading.memory), literal.text.encode()
+        if term in search.lost_names(memory):
+            return Unbroken("was a symbol")
+        for spelling in (literal.text, *literal.spellings):
+            if home := search.homes.get(spelling.encode()) or search.messages.get(spelling.encode()):
+                return Unbroken(f"occurs in {home}" + f" as {spelling}" * (spelling != literal.text))
+        removal = search.removed_literal(memory, term, self.session)
+        is_base = self.session is not self.session.checked
+        changed = changed_terms(self.session.checked)
+        if removal is None or (is_base and any(changed.took_out(other.encode()) for other in literal.spellings)):
+            return Unbroken(f"is no literal of the code in {search.extent}", search.blind_spot)
+        commit, path, *_ = removal.change
+        return Broken(literal.text, f"was removed from {path} {when(commit)}", commit, doubt=self._doubt_of(path))
+
+    def _doubt_of(self, path: str) -> str | None:
+        if unreadable := self._search.unreadable.get(extension(path)):
+            return f"it may live on in {unreadable}, which cannot be read"
+        return "only a test had it" if is_test(path) else None
+
+
+@fixture(reach=LiteralClaims.reach)
+def dead_literals(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
+    return LiteralClaims.dead(memory, _session)

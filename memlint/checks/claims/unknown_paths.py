@@ -1,0 +1,116 @@
+"""The claim that a path exists, where git never held it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from memlint.checks.claims.cited_paths import written_paths
+from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
+from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.places import Resolution, places_of
+from memlint.checks.claims.sources import has_file_extension, stem
+from memlint.engine.change import Change, may_name
+from memlint.engine.fixtures import fixture
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+
+_PLACEHOLDER = re.compile(
+    r"(?:^|[/_.-])(?i:foo|bar|baz|x{1,3}|n{3,}|yyyy|my|your|new|some|example|sample|path|name|file\d?|[a-z])(?=[/_.-]|$)"
+    r"|(?:My|Your|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|\.\.|[\[$%]|[_-]$"
+)
+_GOES_ON = ("*", "{", "<", "[", "$", "…")
+_NEARLY = 0.9
+
+
+class UnknownPathClaims(ClaimKind[Resolution]):
+    precedence = 80
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._places = places_of(session)
+
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
+        for mention, found in written_paths(memory, self.session, self._places.is_astray):
+            line = memory.lines[mention.line - 1]
+            is_whole = not line.startswith(_GOES_ON, mention.end) or line.startswith("**", mention.end)
+            if (
+                is_whole
+                and not (found.present or found.gone)
+                and not _PLACEHOLDER.search(self._untracked_part(found.path))
+            ):
+                yield mention, found
+
+    @staticmethod
+    def affected_by(session: Session, change: Change) -> Iterable[str]:
+        """A new folder or a twin shares a name with the path. So may a pattern that is no longer ignored."""
+        if any(path.endswith(".gitignore") for path in change.edits):
+            return session.store_of
+        folders = {posixpath.basename(posixpath.dirname(path)) for path in (*change.added, *change.deleted)} - {""}
+        is_citing = may_name(change.moved_names | folders)
+        return [path for path in session.store_of if change.moved_names and is_citing(session.document(path).text)]
+
+    def test(self, reading: Reading, mention: Mention, found: Resolution) -> Unbroken | Broken:
+        path = found.path.rstrip("/")
+        if hidden := self.code.beyond_sight(path):
+            return Unbroken(hidden)
+        if self.code.ignores(path) or self.code.ignores(f"{path}/"):
+            return Unbroken("is ignored by git")
+        if self.code.blind_spot:
+            return Unbroken("is not in this clone", self.code.blind_spot)
+        if twin := self._twin(found.path):
+            doubt = "the memory also gives that name" if twin in reading.memory.text else None
+            return Broken(
+                path, f"was never in git, which has {twin}", None, None, doubt, None, twin, [twin], False, True
+            )
+        return Broken(path, "was never in git", None, doubt=self._doubt_of_identity(reading, mention, path))
+
+    def _doubt_of_identity(self, reading: Reading, mention: Mention, path: str) -> str | None:
+        if not has_file_extension(path) or "/" in self._untracked_part(path):
+            return "it may be made at run time, or belong to another project"
+        return "it is in a code block, which may be an example" if reading.wording.is_in_code_block(mention) else None
+
+    def _untracked_part(self, path: str) -> str:
+        folder = posixpath.dirname(path.rstrip("/"))
+        while folder and not self._places.has(f"{folder}/"):
+            folder = posixpath.dirname(folder)
+        return path[len(folder) + 1 :]
+
+    def _twin(self, path: str) -> str | None:
+        """The same but for its case, a folder more or less, its extension, or a letter or two."""
+        if same := self._places.in_any_case(path):
+            return same
+        folder, name = posixpath.split(path)
+        if not has_file_extension(name):
+            return None
+        parts = set(path.split("/"))
+        namesakes = [other for other in self._places.named(name) if len(parts ^ set(other.split("/"))) == 1]
+        if len(self._places.named(name)) == 1 and namesakes:
+            return namesakes[0]
+        siblings = [other for other in self._places.files_under(f"{folder}/") if other.count("/") == path.count("/")]
+        names = [posixpath.basename(other) for other in siblings]
+        # Numbered files are alike by design, and `a.test.ts` is no slip for `a.ts`.
+        alike = [other for other in names if stem(other) != stem(name) and _digits(other) == _digits(name)]
+        close = [other for other in get_close_matches(name, alike, 2, _NEARLY) if abs(len(other) - len(name)) <= 2]
+        close += [
+            other
+            for other in names
+            if posixpath.splitext(other)[0] == posixpath.splitext(name)[0] and _is_kin(other, name)
+        ]
+        return f"{folder}/{close[0]}" if len(close) == 1 else None
+
+
+def _digits(name: str) -> list[str]:
+    return re.findall(r"\d+", name)
+
+
+def _is_kin(first: str, second: str) -> bool:
+    endings = {posixpath.splitext(name)[1] for name in (first, second)}
+    return endings in ({".ts", ".tsx"}, {".js", ".jsx"}, {".yml", ".yaml"}, {".js", ".mjs"}, {".js", ".cjs"})
+
+
+@fixture(reach=UnknownPathClaims.reach)
+def unknown_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
+    return UnknownPathClaims.dead(memory, _session)
