@@ -19,7 +19,6 @@ from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import MemlintError
 from memlint.memory.memory import Memory
-from memlint.memory.secrets import redact
 from memlint.model import Rule, Skip, is_markdown
 from memlint.text import nearest, plural
 
@@ -70,7 +69,7 @@ def _memory_explanation(session: Session, memory: Memory) -> Iterator[str]:
     report = run.check(session)
     yield memory.path
     for label, text in _facts(session, health_of(session, memory)):
-        yield redact(f"  {label:<10}{text}")
+        yield f"  {label:<10}{text}"
     yield from _citations(session, memory)
     findings = [finding for finding in report.findings if finding.path == memory.path]
     yield from ("", "findings" if findings else "no findings")
@@ -91,7 +90,7 @@ def _citations(session: Session, memory: Memory) -> Iterator[str]:
     for cited, line, reason, dead, blind_spot in verdicts:
         outcome = "unknown" if blind_spot else "ok" if dead is None else "doubtful" if dead.doubt else "dead"
         doubt = f", but {dead.doubt}" if dead and dead.doubt else ""
-        yield redact(f"  {f'line {line}':<10}{outcome:<10}{cited} {reason}{doubt}")
+        yield f"  {f'line {line}':<10}{outcome:<10}{cited} {reason}{doubt}"
 
 
 def _facts(session: Session, health: Health) -> Iterator[tuple[str, str]]:

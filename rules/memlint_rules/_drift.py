@@ -7,7 +7,7 @@ from memlint_rules._wording import APPLY_THE_FIX
 def finding_for(citation: DeadCitation, rule: str) -> Finding:
     cited, target = citation.cited, citation.target
     is_plain = target.rstrip("/") in (cited.rstrip("/"), cited.removesuffix("()"))
-    subject = cited if is_plain else f"{cited} ({target})"
+    subject = cited if is_plain or cited.startswith(f"{target}-") else f"{cited} ({target})"
     doubt = f", but {citation.doubt}" if citation.doubt else ""
     extras = {
         "renamed_to": citation.renamed_to,

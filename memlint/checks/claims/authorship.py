@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase
 from memlint.checks.claims.mentions import Mention
+from memlint.dates import parse_time
 from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.memory.memory import Memory
@@ -45,7 +46,7 @@ class Authorship:
     def written_since(self, mention: Mention, removal: Commit) -> str | None:
         """Why the author may have known that the target was gone. Rewording an older line later does not show that."""
         written = self.line_written(mention)
-        if written is None or written.order > removal.order:
+        if written is None or written.order > removal.order or self._is_dated_before(removal, written):
             return None
         counts = self._occurrences(mention)
         earlier = [count for version, count in counts if version.commit is None or version.commit.order > removal.order]
@@ -53,6 +54,16 @@ class Authorship:
         if written is removal:
             return "the same change wrote the line"
         return None if is_reworded else "the line was written after that"
+
+    def _is_dated_before(self, removal: Commit, written: Commit) -> bool:
+        """A memory may be committed days after it was written. Its header's time counts for its first text alone."""
+        stated = self._memory.meta.get("updated_at") or self._memory.meta.get("updated")
+        if not (removal.id and written is self._versions[0].commit and isinstance(stated, str) and ":" in stated):
+            return False
+        try:
+            return parse_time(stated) < removal.time
+        except ValueError:
+            return False
 
     def _occurrences(self, mention: Mention) -> list[tuple[Version, int]]:
         if mention.text not in self._counts:

@@ -93,7 +93,7 @@ def _is_meant_as_a_path(mention: Mention, line: str, found: Resolution) -> bool:
     is_marked = line[max(0, mention.column - 1) : mention.column] in ("`", "(")
     if not (found.present or found.gone):
         return "/" in text and (is_marked or "." in text.rpartition("/")[2])
-    return is_marked or "." in text or text.endswith("/") or (found.anchor == "root" and "/" in found.path)
+    return is_marked or "." in text or text.endswith("/") or (found.anchor in ("root", "folder") and "/" in found.path)
 
 
 def _left_to_broken_link(memory: Memory, session: Session) -> dict[int, list[WrittenLink]]:
@@ -102,6 +102,7 @@ def _left_to_broken_link(memory: Memory, session: Session) -> dict[int, list[Wri
     for link in written_links(session, memory.store, memory.markdown):
         file = link.file or ""
         is_between_memories = is_markdown(file) and is_under(beside(memory.path, file), memory.store.path)
+        is_between_memories &= not memory.store.holds_instructions
         if (
             link.kind != "markdown"
             or is_between_memories

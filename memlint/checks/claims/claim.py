@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from memlint.checks.claims.authorship import Authorship, authorship_of
 from memlint.checks.claims.codebase import Codebase, codebase_of, holds_code
 from memlint.checks.claims.mentions import Mention
-from memlint.checks.claims.wording import Wording
+from memlint.checks.claims.wording import A_PLAN, Wording
 from memlint.engine.change import Change
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit
@@ -172,7 +172,10 @@ class ClaimKind(ABC, Generic[Detail]):
         return self._suspected[memory.path]
 
     def _verdicts(self, memory: Memory, claims: Iterable[tuple[Mention, Detail]]) -> list[Verdict]:
-        verdicts = [self._judged(readings(self.session)(memory), mention, detail) for mention, detail in claims]
+        # The header of an instruction file says when to load it, which is for `not-loaded` to judge.
+        first_line = memory.body_line if memory.store.holds_instructions else 1
+        reading = readings(self.session)
+        verdicts = [self._judged(reading(memory), *claim) for claim in claims if claim[0].line >= first_line]
         return _without_repeats(memory, verdicts)
 
     def _judged(self, reading: Reading, mention: Mention, detail: Detail) -> Verdict:
@@ -185,6 +188,8 @@ class ClaimKind(ABC, Generic[Detail]):
         if self.claims_presence and reading.wording.says_gone(mention, is_written_since=never_held is not None):
             return Verdict(cited, line, f"{found.fate}, and the line says so")
         doubt = found.doubt or self.doubt(reading, mention)
+        if doubt == A_PLAN and found.renamed_to:
+            doubt = None  # whoever takes the plan up needs the new name
         if never_held and (doubt or not _misleads_all_the_same(reading, mention, found)):
             doubt = never_held
         dead = DeadCitation(
@@ -253,8 +258,10 @@ def _why_it_never_held(reading: Reading, mention: Mention, found: Broken) -> str
     """None for a claim that was true when its line was written."""
     if found.held:
         return None
-    written_since = found.commit and reading.authorship.written_since(mention, found.commit)
-    if written_since or (found.commit and found.held is None):
+    if found.commit is None:
+        return found.doubt or "it may be an example or a plan"
+    written_since = reading.authorship.written_since(mention, found.commit)
+    if written_since or found.held is None:
         return written_since
     return "it was no different when the line was written"
 
@@ -263,8 +270,10 @@ def _misleads_all_the_same(reading: Reading, mention: Mention, found: Broken) ->
     """An author who names what is not there often knows it, but not in these cases."""
     if found.has_twin or reading.wording.tells_to_use(mention):
         return True
+    if found.commit is None:
+        return reading.is_added(mention)
     # Whoever removes a thing and writes of it in one change is recording the removal.
-    return found.commit is None and reading.is_added(mention)
+    return reading.authorship.line_written(mention) is not found.commit and reading.wording.lists(mention)
 
 
 def _is_one_fault(first: DeadCitation, second: DeadCitation) -> bool:

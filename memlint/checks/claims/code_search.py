@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -26,6 +27,7 @@ from memlint.memory.memory import Memory
 
 _LACKING = "this clone lacks old versions of some files, so what left the code may be missed; fetch it in full"
 _FEW = 10
+_NAME = re.compile(rb"\w+|[A-Z][a-z]+-[A-Z]\w+")
 
 
 class Sightings(NamedTuple):
@@ -57,7 +59,7 @@ class CodeSearch:
 
     @property
     def blind_spot(self) -> str | None:
-        return self._code.blind_spot or (_LACKING if self._code.lacks_contents else None)
+        return self._code.blind_spot or (_LACKING if self._versions.is_lacking else None)
 
     def lost_names(self, memory: Memory) -> Collection[bytes]:
         """Those of its names whose definition is gone. This searches for all its terms, if that is still to do."""
@@ -65,6 +67,13 @@ class CodeSearch:
 
     def lost_literals(self, memory: Memory) -> Collection[bytes]:
         return self._sightings(memory).owned.keys()
+
+    def holder(self, memory: Memory, term: bytes) -> str | None:
+        """A file whose code has one of the memory's literals."""
+        if term not in literal_terms(memory.text, spellings=False):
+            return None
+        self._sightings(memory)
+        return self.homes.get(term)
 
     def removed_definition(self, memory: Memory, name: bytes, session: Session) -> TermRemoval | None:
         since = self._sightings(memory).defined.get(name)
@@ -132,7 +141,7 @@ class CodeSearch:
     def _sight(self, terms: Terms, versions: Iterable[Version], found: Sightings) -> None:
         for change, data in versions:
             held = set() if is_binary(data) or is_data(change.path, data) else terms.held_by(data)
-            names = {term for term in held if is_source(change.path) and term.decode().isidentifier()}
+            names = {term for term in held if is_source(change.path) and _NAME.fullmatch(term)}
             for name in names:
                 if definition(data, name) and definition(without_comments(change.path, data), name):
                     found.defined[name] = change

@@ -162,4 +162,9 @@ def _is_code(path: str, session: Session) -> bool:
         return not (is_markdown(path) or path.startswith((".", "LICENSE")) or path in CONFIG_FILES)
     if path.startswith("."):
         return is_source(path)
-    return not (is_markdown(path) and any(is_under(path, store.path) for store in session.stores))
+    if path in session.store_of:
+        return False
+    return not (
+        is_markdown(path)
+        and any(is_under(path, store.path) for store in session.stores if not store.holds_instructions)
+    )

@@ -11,10 +11,10 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _GONE = (
-    r"(?:\b(?:removed|deleted|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|deprecated|obsolete|gone|former"
+    r"(?:\b(?:remov(?:ed|ing)|deleted|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|deprecated|obsolete|gone|former"
     r"|formerly|previously|no longer|not? exists?|there (?:is|are) no|bring (?:it )?back|reintroduce|recreate"
-    r"|(?:merged|folded|split) into|migrated|eliminated)\b|n't exist"
-    r"|削除済|廃止|已删|已移除|废弃|退役|삭제됨|제거됨|удал[её]н|supprimé|eliminad[oa]|removid[oa]|entfernt|gelöscht)"
+    r"|(?:merged|folded) into|(?<!is )(?<!are )split into|migrated|eliminated)\b|n't exist"
+    r"|削除済|廃止|已删|删除|已移除|废弃|退役|삭제됨|제거됨|удал[её]н|supprimé|eliminad[oa]|removid[oa]|entfernt|gelöscht)"
 )
 _JOINT = r"(?:,? (?:and|or) |, ?| ?[/+&] ?)"
 GONE = _cue(_GONE)
@@ -27,6 +27,7 @@ DIRECTS = _cue(
     r"(?:use|run|call|see|read|import|invoke|follow)\b[^;]{0,40}$"
 )
 FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")
+SHOWS_A_STYLE = _cue(r"(?:case|naming|prefix|suffix)\b[^.;]{0,30}(?:e\.g\.|\(|like|such as|example)|命名")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
@@ -37,7 +38,7 @@ _STATE = (
     r"|documented|preferred|recommended|expected|supported|allowed|implemented in)\b"
 )
 _DID = rf"(?!{_STATE})(?:[a-z]{{2,20}}ed|wrote|built|made|ran|found|kept|rewrote|broke|took|gave)\b"
-PAST = _cue(r"\b(?:was|were|had|did|didn't|wasn't|became|originally)\b")
+PAST = _cue(r"\b(?:was|were|had|did|didn't|wasn't|became|originally|previously)\b")
 OPENS_IN_THE_PAST = _cue(rf"[\W\d]*+(?:[^:_]{{1,24}}:\W++)?{_DID}(?!\**:)")
 ACTED = _cue(rf"\** {_DID}(?! (?:by|in|via|at|for|with|as|on|through)\b)")
 ORDER = _cue(r"[\W\d]*+(?:(?:create|delete|remove|rename|move|replace|migrate|split|extract)\b|add _)")
@@ -54,10 +55,14 @@ _WORK = (
 _WORK_ELSEWHERE = r"完了|完成|修正|修复|変更|実施|記録|记录|완료|수정"
 RECORD_HEADING = _cue(
     rf"\b(?:{_WORK}|changes|changed|modified|created|added|removed|deleted|reviewed|history|changelog|recent|previous"
-    r"|evidence|root cause|results?|planned|proposed|todo|next steps|before|accomplishments|achievements|deliverables"
+    r"|evidence|root cause|results|planned|proposed|todo|next steps|before|accomplishments|achievements|deliverables"
     rf"|legacy|what (?:was|we|happened))\b|{_WORK_ELSEWHERE}"
 )
 RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
     rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log)\W*$|{_WORK_ELSEWHERE}"
 )
+MONTH_AND_DAY = _cue(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?, )?20\d\d\b|20\d\d年")
+PLAN_TITLE = _cue(r"\b(?:plan|proposal|analysis)\b")
+STANDING_TITLE = _cue(r"\b(?:checklist|guide(?:lines)?|strategy|conventions?|task completion)\b")
+DECISION_TITLE = _cue(r"\W*+(?:adr|decision record)\b")

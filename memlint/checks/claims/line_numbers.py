@@ -88,7 +88,7 @@ class LineClaims(ClaimKind[Span]):
         shift = _shift(landmarks, now)
         if shift is None:
             is_there = any(text in now for _, text in landmarks)
-            fate = "has moved or changed, starting" if is_there else "was rewritten or removed"
+            fate = "was changed and moved" if is_there else "was rewritten or removed"
             return Broken(f"{span.path}:{span.first}", f"{fate} {when(commit)}", commit, held=True)
         line = reading.memory.lines[mention.line - 1]
         moved = [int(line[start:end]) + shift for start, end in span.numbers]

@@ -12,13 +12,17 @@ from memlint.checks.claims.mentions import Mention, is_distinctive
 from memlint.checks.claims.sources import has_file_extension
 from memlint.checks.claims.terms import places_in
 
-_SPAN = re.compile(r"`([^`\n]{5,120}+)`|`[^`\n]*+`|^[ \t]*+(?:export )?([A-Z]\w++=)", re.MULTILINE)
+# A code span; or, as lines of a code block start, a variable that is set or a chain that is called.
+_SPAN = re.compile(
+    r"`([^`\n]{5,120}+)`|`[^`\n]*+`|\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?:\.\w++){2,}+(?=\())"
+)
 _FORMS = re.compile(
     r"""["']?(?:
         (?P<flag>--[a-z]\w*+(?:-\w++)*+)(?:[= ]\S++)?
       | (?:[A-Z]{3,6}\ )?(?P<route>(?:/[a-z][\w-]*+){2,}+|/[a-z]++-[\w-]++)/?
       | (?:\$\{?|process\.env\.)?(?P<word>[A-Za-z_]\w*+)\}?(?:\ ?[=:]\ .*|=.*)?
       | (?P<chain>[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){2,}+)(?:\(.*\))?
+      | (?P<settings>[\w-]++\.(?:json|ya?ml|toml|ini))
       | (?P<key>[A-Za-z]\w*+(?:[-:.][A-Za-z0-9]\w*+)++)
       | ~/(?:[\w.-]++/)*+(?P<file>\w[\w-]*+\.[a-z]++)
       | (?P<sentence>[A-Z][A-Za-z]*+(?:\ [A-Za-z]++){2,}+)
@@ -28,6 +32,7 @@ _FORMS = re.compile(
 _DECLARES_A_FLAG = re.compile(rb"option|add_argument|flag|case |== ", re.IGNORECASE)
 _IS_A_KEY = re.compile(rb"\?? ?[:=](?![:=])")
 _READS_A_VARIABLE = (b"$", b"${", b"env.", b"env:", b"secrets.", b"vars.")
+_SYSTEM_FOLDERS = ("/etc/", "/usr/", "/var/", "/tmp/", "/sys/", "/proc/", "/dev/", "/opt/", "/home/", "/run/", "/bin/")
 _QUOTES = (b'"', b"'", b"`")
 _MOST_PLACES = 40
 
@@ -63,7 +68,7 @@ def _literal(span: str) -> Literal | None:
             first, *rest = re.split("[-:.]", text.lstrip("-"))
             joined = "_".join([first, *rest]), first + "".join(map(str.title, rest))
             return Literal(text, (text.lstrip("-"), *joined, *rest[-1:] * ("." in text)))
-        case "route":
+        case "route" if not text.startswith(_SYSTEM_FOLDERS):
             # A router may add the prefix.
             return Literal(text, (text[text.rindex("/") :],))
         case "word" if is_distinctive(text):
@@ -72,7 +77,7 @@ def _literal(span: str) -> Literal | None:
             return Literal(text, (text.lower(), *[short] * ("_" in short)) if text.isupper() else ())
         case "chain" if not has_file_extension(text):
             return Literal(text, (".".join(text.split(".")[-2:]),))
-        case "file" | "sentence":
+        case "file" | "settings" | "sentence":
             return Literal(text)
     return None
 
@@ -84,8 +89,17 @@ def owns(code: bytes, term: bytes) -> bool:
         after = code[start + len(term) : start + len(term) + 8]
         is_quoted = before.endswith(_QUOTES) and after.startswith(before[-1:])
         if term.startswith(b"--"):
-            if _DECLARES_A_FLAG.search(before) or (not before.strip() and after.startswith((b")", b"|"))):
-                return True
-        elif is_quoted or before.endswith(_READS_A_VARIABLE) or (before.strip() in (b"", b"-", b"export") and _IS_A_KEY.match(after)) or (before.endswith(b": ") and after.startswith((b"\n", b"\r"))) or (term.count(b".") > 1 and after.startswith(b"(")):
+            is_own = bool(_DECLARES_A_FLAG.search(before)) or (not before.strip() and after.startswith((b")", b"|")))
+        else:
+            is_read = term.isupper() and before.endswith(_READS_A_VARIABLE)
+            is_called = term.count(b".") > 1 and after.startswith(b"(")
+            is_own = is_quoted or is_read or is_called or _is_a_setting(before, after)
+        if is_own:
             return True
     return False
+
+
+def _is_a_setting(before: bytes, after: bytes) -> bool:
+    """The key or the value of a line that has one of each."""
+    is_a_key = before.strip() in (b"", b"-", b"export") and _IS_A_KEY.match(after)
+    return bool(is_a_key) or (before.endswith(b": ") and after.startswith((b"\n", b"\r")))

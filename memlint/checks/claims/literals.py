@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable, Sequence
 
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
@@ -48,12 +49,21 @@ class LiteralClaims(ClaimKind[Literal]):
         if removal is None or (is_base and any(changed.took_out(other.encode()) for other in literal.spellings)):
             return Unbroken(f"is no literal of the code in {search.extent}", search.blind_spot)
         commit, path, *_ = removal.change
-        return Broken(literal.text, f"was removed from {path} {when(commit)}", commit, doubt=self._doubt_of(path))
+        return Broken(
+            literal.text,
+            f"was removed from {path} {when(commit)}",
+            commit,
+            doubt=self._doubt_of(reading.memory, literal.text, path),
+        )
 
-    def _doubt_of(self, path: str) -> str | None:
+    def _doubt_of(self, memory: Memory, text: str, path: str) -> str | None:
         if unreadable := self._search.unreadable.get(extension(path)):
             return f"it may live on in {unreadable}, which cannot be read"
-        return "only a test had it" if is_test(path) else None
+        if is_test(path) or "/data/" in f"/{path}":
+            return "only a test, an example or data had it"
+        # Code is full of other tools' words, and a memory may be about those tools.
+        is_a_word = text.isidentifier() and not text.isupper()
+        return "it may be another tool's word" if is_a_word and posixpath.basename(path) not in memory.text else None
 
 
 @fixture(reach=LiteralClaims.reach)

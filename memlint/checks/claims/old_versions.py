@@ -27,7 +27,7 @@ class OldVersions:
     def __init__(self, code: Codebase, recent: Collection[Commit], memories: Collection[str]) -> None:
         self._code, self._recent, self._memories = code, recent, memories
         self.is_own_code = cache(is_own_code)
-        self.is_exhaustive = True
+        self.is_exhaustive, self.is_lacking = True, False
 
     def of_the_change(self) -> Iterator[Version]:
         """All that the change under check replaced, however much it is."""
@@ -68,6 +68,7 @@ class OldVersions:
         wanted = (change for change in changes if change.old and self.is_own_code(change.path))
         while batch := {change.old: change for change in islice(wanted, _BATCH)}:
             yield from [(batch[blob], data) for blob, data in self._code.read(batch)]
+            self.is_lacking |= any(is_source(c.path) and not self._code.holds(c.old or "") for c in batch.values())
 
     @cached_property
     def _most_seen_first(self) -> list[FileChange]:

@@ -6,8 +6,10 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
+from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
 from memlint.checks.claims.cited_paths import paths_in_any_form
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
+from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
 from memlint.checks.claims.places import Places, Resolution, places_of
@@ -18,7 +20,7 @@ from memlint.engine.change import Change, may_name
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
-from memlint.model import Fix
+from memlint.model import Fix, is_markdown
 
 _LINES_ABOVE = 30
 _MOST_ASKED = 5
@@ -50,7 +52,8 @@ class PathClaims(ClaimKind[Resolution]):
             globs = glob_mentions(text.split("\n")) if "*" in text or "{" in text else ()
             return is_citing(text) or any(f"/{glob_folder(glob.text)}" in path for glob in globs for path in moved)
 
-        return [path for path in session.store_of if change.moved_names and is_affected(session.document(path).text)]
+        citing = [path for path in session.store_of if change.moved_names and is_affected(session.document(path).text)]
+        return citing + citing_changed_terms(session)
 
     def test(self, reading: Reading, mention: Mention, found: Resolution) -> Unbroken | Broken:
         if found.present and not found.gone:
@@ -76,6 +79,8 @@ class PathClaims(ClaimKind[Resolution]):
         removal = _meant(held, reading.memory, mention) if held else removals[0]
         renamed_to, fate = self._removals.fate(removal)
         doubt, fix = _doubt_of_identity(reading.wording, mention, found, renamed_to, bool(held)), None
+        if not doubt and "/" not in found.path and (holder := self._code_that_names(reading.memory, found.path)):
+            doubt = f"{holder} still names it, so it may be made at run time"
         if found.anchor == "folder":
             successors = [renamed_to + found.path.removeprefix(removal.path)] if renamed_to else []
             return Broken(removal.path, fate, removal.commit, None, doubt, successors=successors)
@@ -85,6 +90,14 @@ class PathClaims(ClaimKind[Resolution]):
         elif renamed_to and found.anchor == "drawing":
             fix = _redrawn(mention, removal.path, renamed_to)
         return Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
+
+    def _code_that_names(self, memory: Memory, name: str) -> str | None:
+        checked, term = self.session.checked, name.encode()
+        if is_source(name) or is_markdown(name):
+            return None
+        if self.session is not checked and changed_terms(checked).took_out(term):
+            return "the code"
+        return code_search(checked).holder(self.session.as_checked(memory), term)
 
 
 @fixture(replaceable=True, reach=PathClaims.reach)

@@ -146,9 +146,9 @@ class Places:
         """The files of code that are gone, by a stem that nothing has now."""
         by_stem: dict[str, list[str]] = {}
         for name, paths in self._gone.by_name.items():
-            if "-" in name and "." in name and is_telling_stem(stem(name)) and stem(name) not in self._by_stem:
-                if files := [path for path in paths if is_own_code(path) and name.count(".") == 1]:
-                    by_stem.setdefault(stem(name), []).extend(files)
+            is_telling = "-" in name and name.count(".") == 1 and is_telling_stem(stem(name))
+            if is_telling and stem(name) not in self._by_stem and (files := list(filter(is_own_code, paths))):
+                by_stem.setdefault(stem(name), []).extend(files)
         return by_stem
 
     def drawn(self, folders: Sequence[str], name: str) -> Resolution | None:

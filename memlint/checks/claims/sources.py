@@ -28,7 +28,7 @@ _EXTENSIONS = _NOT_CODE | _SETTINGS | _COMMON_LANGUAGES
 _FOREIGN = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|dist|\.next|coverage|\.memlint)/|\.min\.|-lock\."
 )
-_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]")
+_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]|^docs?/")
 _LARGEST_SETTINGS = 200_000
 _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
 
@@ -66,8 +66,8 @@ def is_own_code(path: str) -> bool:
 
 
 def is_data(path: str, content: bytes) -> bool:
-    """Nobody writes this much JSON as settings."""
-    return len(content) > _LARGEST_SETTINGS and path.endswith(".json")
+    """JSON that is a test's input, or more than anyone writes as settings."""
+    return path.endswith(".json") and (len(content) > _LARGEST_SETTINGS or is_test(path))
 
 
 def is_test(path: str) -> bool:

@@ -69,7 +69,7 @@ class SymbolClaims(ClaimKind[list[str]]):
         if removal.renamed_to and reading.wording.names_nearby(mention, removal.renamed_to):
             return "the memory also gives the new name"
         if is_test(path) and "test" not in name.lower() and stem(path) not in reading.memory.text:
-            return "only a test defined it"
+            return "only a test or an example defined it"
         return None
 
 

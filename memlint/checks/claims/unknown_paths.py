@@ -65,6 +65,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             return Broken(
                 path, f"was never in git, which has {twin}", None, None, doubt, None, twin, [twin], False, True
             )
+        if not (has_file_extension(path) or found.path.endswith("/")):
+            return Unbroken("was never in git, and may be an import or a symbol")
         return Broken(path, "was never in git", None, doubt=self._doubt_of_identity(reading, mention, path))
 
     def _doubt_of_identity(self, reading: Reading, mention: Mention, path: str) -> str | None:
@@ -87,13 +89,14 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             return None
         parts = set(path.split("/"))
         namesakes = [other for other in self._places.named(name) if len(parts ^ set(other.split("/"))) == 1]
-        if len(self._places.named(name)) == 1 and namesakes:
+        if len(namesakes) == 1 and (len(self._places.named(name)) == 1 or path.count("/") > 2):
             return namesakes[0]
         siblings = [other for other in self._places.files_under(f"{folder}/") if other.count("/") == path.count("/")]
         names = [posixpath.basename(other) for other in siblings]
         # Numbered files are alike by design, and `a.test.ts` is no slip for `a.ts`.
-        alike = [other for other in names if stem(other) != stem(name) and _digits(other) == _digits(name)]
-        close = [other for other in get_close_matches(name, alike, 2, _NEARLY) if abs(len(other) - len(name)) <= 2]
+        alike = [other for other in names if abs(len(other) - len(name)) <= 2 and other[:2] == name[:2]]
+        alike = [other for other in alike if stem(other) != stem(name) and _digits(other) == _digits(name)]
+        close = get_close_matches(name, alike, 2, _NEARLY)
         close += [
             other
             for other in names

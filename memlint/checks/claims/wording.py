@@ -12,9 +12,14 @@ from memlint.memory.markdown import is_entry
 from memlint.memory.memory import Memory, is_dated
 
 _REACH = 160
+_SHORTEST_CLAUSE = 20
 _CODE = re.compile(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
-_SENTENCE_END = re.compile(r"[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
+_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
 _AS_OF = re.compile(r"updated|as of|verified", re.IGNORECASE)
+_DATE_FIELD = re.compile(r"^\W*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
+_OPENS_AN_ENTRY = re.compile(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
+_DESCRIBES = re.compile(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
+A_PLAN = "the memory is a plan or an analysis"
 _HEADING = re.compile(r"(#{1,6})\s")
 
 
@@ -38,16 +43,28 @@ class Wording:
         opening = self._memory.lines[mention.line - 1].lstrip()[:_REACH]
         if cues.SET_ASIDE.search(before[-40:]) or cues.POINTS_ON.match(after):
             return "the line sets it aside"
+        if cues.SHOWS_A_STYLE.search(before):
+            return "the line gives it as an example of a style"
         if cues.LEGACY.search(sentence):
             return "the line speaks of legacy code"
         if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence):
             return "the line is a task"
-        is_narrated = cues.PAST.search(sentence) or cues.OPENS_IN_THE_PAST.match(sentence) or cues.ACTED.match(after)
+        # What follows a dash may be a statement of its own.
+        own = before.rpartition(" — ")[2]
+        clause = f"{own}_{after}" if len(own) > _SHORTEST_CLAUSE else sentence
+        is_narrated = cues.PAST.search(clause) or cues.OPENS_IN_THE_PAST.match(clause) or cues.ACTED.match(after)
         if is_narrated or cues.EVENT.search(sentence) or cues.TESTIMONY.match(opening):
             return "the line tells of the past"
         if heading := self._recording_headings[mention.line - 1]:
             return f"it stands under a record or a plan (line {heading})"
-        return "the memory is a report or a plan" if self._is_report else None
+        return self._doubt_of_the_whole
+
+    def lists(self, mention: Mention) -> bool:
+        """Whether the line is an entry of an inventory: a branch of a tree, or a name and what it is for."""
+        line = self._memory.lines[mention.line - 1]
+        if not _OPENS_AN_ENTRY.fullmatch(line, 0, mention.column):
+            return False
+        return "─" in line[: mention.column] or bool(_DESCRIBES.match(line, mention.end))
 
     def tells_to_use(self, mention: Mention) -> bool:
         """Whether the line sends its reader to the thing."""
@@ -110,14 +127,21 @@ class Wording:
         return found
 
     @cached_property
-    def _is_report(self) -> bool:
+    def _doubt_of_the_whole(self) -> str | None:
         memory = self._memory
         title = next((line for line in memory.lines[memory.body_line - 1 :][:5] if line.startswith("# ")), "")
         name = re.sub(r"[-_.]", " ", memory.path.rpartition("/")[2].rpartition(".")[0])
-        return any(cues.RECORD_TITLE.search(words) for words in (name, title[:_REACH].partition("(")[0]))
+        titles = name, title[:_REACH].partition("(")[0]
+        if any(map(cues.DECISION_TITLE.match, titles)) and _DATE_FIELD.search(memory.text):
+            return "the memory is a dated record of a decision"
+        if memory.store.holds_instructions or any(map(cues.STANDING_TITLE.search, titles)):
+            return None
+        if not any(map(cues.RECORD_TITLE.search, titles)):
+            return None
+        return A_PLAN if any(map(cues.PLAN_TITLE.search, titles)) else "the memory is a report"
 
 
 def _announces_a_record(heading: str) -> bool:
     words = _CODE.sub("_", heading)
-    is_entry_of_a_log = is_dated(heading) and not _AS_OF.search(heading)
-    return is_entry_of_a_log or any(cue.search(words) for cue in (cues.RECORD_HEADING, cues.TICK, cues.EVENT))
+    is_entry_of_a_log = (is_dated(heading) or cues.MONTH_AND_DAY.search(heading)) and not _AS_OF.search(heading)
+    return bool(is_entry_of_a_log) or any(cue.search(words) for cue in (cues.RECORD_HEADING, cues.TICK, cues.EVENT))

@@ -19,7 +19,14 @@ def test_a_file_renamed_twice_is_reported_with_its_last_name_and_fixed(repo):
 
     (finding,) = repo.check("dead-path").findings
     assert (finding["level"], finding["path"], finding["line"]) == ("warning", MEMORY, 1)
-    assert finding["data"] == {"cited": "src/auth.js", "commit": first, "renamed_to": "lib/tokens.ts"}
+    assert finding["data"] == {
+        "cited": "src/auth.js",
+        "commit": first,
+        "subject": "Change",
+        "renamed_to": "lib/tokens.ts",
+        "now": "lib/tokens.ts",
+        "successors": ["lib/tokens.ts"],
+    }
 
     repo.run("check", "--fix")
     assert repo.read(MEMORY) == "Tokens are checked in `lib/tokens.ts`.\n"
@@ -30,7 +37,10 @@ def test_a_bare_file_name_is_found_in_its_folder(repo):
     remember(repo, "The proofs live in `witness.rs`.", ["tests/witness.rs"])
     commit = repo.commit({"tests/witness.rs": None}, days_ago=1)
     (finding,) = repo.check("dead-path").findings
-    assert (finding["level"], finding["data"]) == ("warning", {"cited": "witness.rs", "commit": commit})
+    assert (finding["level"], finding["data"]) == (
+        "warning",
+        {"cited": "witness.rs", "commit": commit, "subject": "Change"},
+    )
     assert f"witness.rs (tests/witness.rs) was deleted in {commit[:7]} (2026-05-31)" in finding["message"]
 
 

@@ -17,7 +17,14 @@ def test_a_renamed_function_is_reported_with_the_commit_and_its_new_name(repo):
     repo.commit({"src/util.js": repo.read("src/util.js") + "export const LIMIT = 3;\n"})
     (finding,) = repo.check("dead-symbol").findings
     assert (finding["level"], finding["line"]) == ("warning", 1)
-    assert finding["data"] == {"cited": "util.quickSort()", "commit": commit, "renamed_to": "fastSort"}
+    assert finding["data"] == {
+        "cited": "util.quickSort()",
+        "commit": commit,
+        "subject": "Change",
+        "renamed_to": "fastSort",
+        "now": "fastSort",
+        "successors": ["fastSort"],
+    }
 
 
 def test_another_function_in_its_place_is_not_its_new_name(repo):
