@@ -193,7 +193,9 @@ def _stands_alone(lines: Sequence[_Line], here: int) -> bool:
 
 
 def _is_fact(line: _Line) -> bool:
-    return not line.text.rstrip("*").endswith(":") and _letters(line) >= _LEAST_FACT
+    """A few words in lower case are more often a step, such as `press Enter`."""
+    least = 2 * _LEAST_FACT if line.text[:1].islower() else _LEAST_FACT
+    return not line.text.rstrip("*").endswith(":") and _letters(line) >= least
 
 
 def _letters(line: _Line) -> int:

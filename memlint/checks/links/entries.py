@@ -13,6 +13,7 @@ from memlint.engine.narrowing import changed_memories
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 
+_SENTENCE_END = re.compile(r"[^\d][.!?] ")
 _SECTION_OR_DATED_LINE = re.compile(r"^(?:##++ |[-*# \t\[]{0,8}+\d{4}-\d\d-\d\d)", re.MULTILINE)
 
 
@@ -31,8 +32,11 @@ def repeated_entries(memory: Memory, links: Sequence[Link], _session: Session) -
     by_text: dict[str, int] = {}
     found = []
     for link in (link for link in links if link.is_entry):
-        first = by_target.setdefault((link.path, link.target.partition("#")[2]), link.line)
-        same = by_text.setdefault(memory.lines[link.line - 1].strip(), link.line)
+        line = memory.lines[link.line - 1]
+        # An item that states a fact, and then says where to read more, does not list that memory.
+        is_aside = _SENTENCE_END.search(line, 0, link.column or 0)
+        first = link.line if is_aside else by_target.setdefault((link.path, link.target.partition("#")[2]), link.line)
+        same = by_text.setdefault(line.strip(), link.line)
         if same != link.line:
             found.append((link, same))
         elif first != link.line and not _has_several_subjects(_session.memory(link.path)):

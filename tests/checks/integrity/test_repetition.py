@@ -53,6 +53,7 @@ def test_junk_is_found(repo, text):
         f"## Usage\nFor the site:\n{EXAMPLE}For the docs:\n{EXAMPLE}",
         "For the site:\n\n- `npm run build -- --watch`\n- `npm run build -- --watch`\n",
         f"## Site\n{EXAMPLE}## Docs\n{EXAMPLE}",
+        "Then type:\n- the name\n- press Enter\n- the code\n- press Enter\n",
         f"## Ann\n{FACT}## Bo\n{FACT}",
         f"**Ann**\n{FACT}\n**Bo**\n{FACT}",
         f"- Ann\n  {FACT}- Bo\n  {FACT}",
@@ -62,7 +63,7 @@ def test_junk_is_found(repo, text):
         "<content>\nOur own tags.\n</content>\n",
         "<example>\n```\n</invoke>\n\n</invoke>\n```\n</example>\n",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_may_repeat(repo, text):
     assert found(repo, text) == []

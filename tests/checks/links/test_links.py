@@ -192,3 +192,8 @@ def test_a_wikilink_that_is_an_entry_is_an_error(repo):
 def test_serenas_global_memories_are_outside_the_project(repo):
     repo.commit({".serena/memories/s.md": "Follow `mem:global/style`.\n"})
     assert set(repo.check("broken-link").levels) <= {"note"}
+
+
+def test_a_fact_that_points_to_a_listed_memory_is_no_second_entry(repo):
+    repo.commit({A: note(), INDEX: "- Never deploy on Friday. See [why](a.md).\n- [Deploys](a.md)\n"})
+    assert repo.check("duplicate").findings == []
