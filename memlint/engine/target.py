@@ -42,6 +42,8 @@ class Request:
     """Whether a path may name what neither the disk nor git holds, such as an archived memory."""
     proposed: Mapping[str, bytes | None] | None = None
     """By path from the root, text to lay over the tree, which is then the base. None deletes a file."""
+    without_history: bool = False
+    """Whether to see the working tree as if nothing were committed, which spares reading the log."""
     current_call: str | None = None
     """The id of a tool call that is being answered. Its own read is no evidence of use."""
     needs_every_plugin: bool = False
@@ -207,6 +209,8 @@ class _Revisions(NamedTuple):
 
 
 def _choose_revisions(repository: Repository, request: Request) -> _Revisions:
+    if request.without_history:
+        return _Revisions("working tree", None, None)
     head = repository.resolve(request.rev) if request.rev else repository.head
     span, is_staged = _span(repository, request, head), request.staged
     if is_staged and span is None and os.environ.get("PRE_COMMIT") and not os.environ.get("GIT_INDEX_FILE"):
