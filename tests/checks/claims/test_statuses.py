@@ -1,0 +1,41 @@
+import pytest
+
+from support import STORE
+
+NOTE = f"{STORE}/state.md"
+
+
+@pytest.mark.parametrize(
+    ("line", "is_outdated"),
+    [
+        ("There is no `.github/workflows/` yet.", True),
+        ("`.github/workflows/ci.yml` (planned)", True),
+        ("`.github/workflows/` はまだ存在しない", True),
+        ("If `.github/workflows/` does not exist, stop.", False),
+        ("CI lives in `.github/workflows/`.", False),
+    ],
+)
+def test_a_path_said_to_be_missing_that_came_later(repo, line, is_outdated):
+    repo.commit({NOTE: f"{line}\n", "app.py": "a = 1\n"}, days_ago=9)
+    assert repo.check("outdated-status").findings == []
+    commit = repo.commit({".github/workflows/ci.yml": "on: push\n"})
+    found = [(f["level"], f["data"]["commit"]) for f in repo.check("outdated-status").findings]
+    assert found == [("warning", commit)] * is_outdated
+
+
+@pytest.mark.parametrize(
+    ("line", "message", "is_outdated"),
+    [
+        ("Once #12 is merged, drop the retry.", "Fix the race (#12)", True),
+        ("The leak is tracked in\nissue #12.", "Plug the leak\n\nCloses #12", True),
+        ("Branch `feat/queue` is still unmerged.", "Merge pull request #7 from ann/feat/queue", True),
+        ("Until #12 we had a retry.", "Fix the race (#12)", False),
+        ("Once #12 is merged, drop the retry.", "Fix the race (#123)", False),
+        ("The leak is tracked in #12.", "Log the leak\n\nSee #12", False),
+    ],
+)
+def test_work_said_to_be_open_that_a_later_commit_ended(repo, line, message, is_outdated):
+    repo.commit({NOTE: f"{line}\n", "app.py": "a = 1\n"}, days_ago=9)
+    commit = repo.commit({"app.py": "a = 2\n"}, message=message)
+    found = [(f["level"], f["data"]["commit"]) for f in repo.check("outdated-status").findings]
+    assert found == [("warning", commit)] * is_outdated

@@ -1,0 +1,57 @@
+import pytest
+
+from support import STORE
+
+NOTE = f"{STORE}/limits.md"
+
+
+def after_a_change(repo, text, path, before, after):
+    repo.commit({NOTE: f"{text}\n", path: before, "a.py": "a\n"}, days_ago=9)
+    repo.commit({path: after})
+    return [(finding["level"], finding["data"]["now"]) for finding in repo.check("changed-value").findings]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["`MAX_ROWS = 40_000`", "`MAX_ROWS` (40,000) caps it.", "| `MAX_ROWS` | 40000 |", "上限は MAX_ROWS=40000 です"],
+)
+def test_a_constant_that_changed_gives_its_present_value(repo, line):
+    assert after_a_change(repo, line, "app.py", "MAX_ROWS = 40000\n", "MAX_ROWS = 60000\n") == [("warning", "60000")]
+
+
+@pytest.mark.parametrize(
+    ("text", "after"),
+    [
+        ("`MAX_ROWS = 40_000`", "MAX_ROWS: int = 40000\n"),
+        ("`MAX_ROWS = 40_000`", 'MAX_ROWS = int(getenv("ROWS", 40000))\n'),
+        ("`MAX_ROWS = 40_000`\n\nLater raised to 60000.", "MAX_ROWS = 60000\n"),
+        ("Try `MAX_ROWS = 5` when debugging.", "MAX_ROWS = 60000\n"),
+    ],
+)
+def test_a_value_that_holds_or_is_not_the_codes_is_left_alone(repo, text, after):
+    assert after_a_change(repo, text, "app.py", "MAX_ROWS = 40000\n", after) == []
+
+
+def test_a_key_in_settings_is_a_value_and_a_comment_is_not(repo):
+    found = after_a_change(repo, "`retries: 3`", "app.yml", "retries: 3\n", "# retries: 3\nretries: 5\n")
+    assert found == [("warning", "5")]
+
+
+def project(python, ruff):
+    return f'[project]\nrequires-python = "{python}"\ndependencies = ["ruff{ruff}"]\n'
+
+
+@pytest.mark.parametrize(
+    ("line", "python", "ruff", "expected"),
+    [
+        ("Ruff 0.4", ">=3.9", "==0.9.1", [("warning", "0.9.1")]),
+        ("- **Ruff**: v0.4.2", ">=3.9", "==0.4.7", [("note", "0.4.7")]),
+        ("Ruff 0.4", ">=3.9", "==0.4.7", []),
+        ("Ruff 0.4 → 0.9", ">=3.9", "==0.9.1", []),
+        ("Python 3.9+", ">=3.9", "==0.9.1", []),
+        ("Python 3.12", ">=3.10", "==0.9.1", []),
+        ("Python 3.9+", ">=3.11", "==0.9.1", [("warning", "3.11")]),
+    ],
+)
+def test_a_version_is_set_against_the_manifest(repo, line, python, ruff, expected):
+    assert after_a_change(repo, line, "pyproject.toml", project(">=3.9", "==0.4.2"), project(python, ruff)) == expected
