@@ -17,7 +17,7 @@ UNSPACED_LETTER = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
 def phrases(lines: Iterable[str]) -> Phrases:
     found: Phrases = set()
     for words in _words("\n".join(lines)):
-        found.update(_runs(words, min(_RUN, len(words))))
+        found.update(_runs(words, _RUN) if len(words) > _RUN else [hash(tuple(words))])
     return found
 
 
@@ -39,4 +39,4 @@ def _words(text: str) -> list[list[bytes]]:
 
 
 def _runs(words: list[bytes], length: int) -> Iterable[int]:
-    return map(hash, zip(*(words[start:] for start in range(length)), strict=False))
+    return map(hash, zip(*[words[start:] for start in range(length)], strict=False))

@@ -17,13 +17,13 @@ _NAME = re.compile(r"`([^`\n]{3,80})`|(?<![\w./])([A-Za-z]\w*+(?:[./]\w\w++)+|[A
 _MOST_HOLDERS, _MOST_WRITERS, _MOST_HEIRS, _FEWEST_SHARED = 3, 10, 3, 3
 
 
-@lru_cache(2048)
+@lru_cache(8192)
 def _words(text: str) -> set[str]:
     pairs = () if text.isascii() else re.findall(_UNSPACED_PAIR, text)
     return {*_WORD.findall(text.lower()), *pairs}
 
 
-@lru_cache(2048)
+@lru_cache(8192)
 def _names(text: str) -> set[str]:
     return {code or name for code, name in _NAME.findall(text)}
 
@@ -40,19 +40,23 @@ class Rewrites:
                 self._writers[word].append(path)
         self._names = {name: path for path, text in written.items() for name in _names(text)}
 
-    def heir(self, text: str, kept: str) -> str | None:
+    def heir(self, path: str, text: str, kept: str) -> str | None:
         """The file that does most to carry on the subject of a memory's text, if the change does carry it on.
 
         `kept` is the part of the text that stayed as it was, whose words prove nothing.
         """
         subject = _words(text) - self._common - _words(kept)
+        own = self._written.get(path, set())
+        # The same file needs less proof than another: an accidental overwrite shares about a tenth.
+        if len(subject & own) >= max(_FEWEST_SHARED, 0.1 * len(subject), min(len(subject), len(own)) / 3):
+            return path
         writers = [paths for word in subject if len(paths := self._writers.get(word, ())) <= _MOST_WRITERS]
         votes = Counter(chain.from_iterable(writers))
-        best = sorted(votes, key=lambda path: (-votes[path], path))[:_MOST_HEIRS]
+        best = sorted(votes, key=lambda other: (-votes[other], other))[:_MOST_HEIRS]
         if best and (shared := votes[best[0]]) >= _FEWEST_SHARED:
             is_restated = shared >= 0.3 * len(subject)
             is_condensed = shared >= 0.1 * len(subject) and shared >= 0.5 * len(self._written[best[0]])
-            is_split = sum(any(path in paths for path in best) for paths in writers) >= 0.5 * len(subject)
+            is_split = sum(any(other in paths for other in best) for paths in writers) >= 0.5 * len(subject)
             if is_restated or is_condensed or is_split:
                 return best[0]
         names = {name for name in _names(text) - _names(kept) if name.lower() not in self._common}

@@ -82,7 +82,7 @@ class Survival:
             is_possible = self._written and not self.texts.is_opaque(path, self.before[path])
             lines = self.texts.lines(self.before[path])
             kept = sorted(set(lines).intersection(self.texts.lines(self.after(path))))
-            self._heirs[path] = self._rewrites.heir("\n".join(lines), "\n".join(kept)) if is_possible else None
+            self._heirs[path] = self._rewrites.heir(path, "\n".join(lines), "\n".join(kept)) if is_possible else None
         return self._heirs[path]
 
     @cached_property

@@ -17,7 +17,7 @@ _LONGEST_POINTER = 400
 _HEADER_BYTES = 32
 _BYTES_A_LINE, _BYTES_A_PHRASE, _MOST_PHRASES = 70, 10, 200_000
 # Many pairs of samples differ in the same files.
-_REMEMBERED_FILES = 1024
+_REMEMBERED_FILES = 8192
 
 
 @lru_cache(_REMEMBERED_FILES)
@@ -42,7 +42,7 @@ def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrase
     return lines, gone
 
 
-@lru_cache(_REMEMBERED_FILES)
+@lru_cache(_REMEMBERED_FILES // 8)
 def _gained(old: Document | None, new: Document) -> Phrases:
     had = set(old.text.split("\n") if old else ())
     return phrases_held(line for line in new.text.split("\n") if line not in had)

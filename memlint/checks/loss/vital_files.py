@@ -11,7 +11,6 @@ from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
 from memlint.checks.loss.survival import Survival
 from memlint.checks.loss.timeline import Reference, Timeline
 from memlint.checks.loss.verdict import Loss, Thresholds
-from memlint.model import is_under
 
 
 class _Gone(NamedTuple):
@@ -54,7 +53,8 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
         store, "guarded", True, previous, left, round(100 * (previous - left) / (previous or 1), 1), [path], blobs
     )
     # Removing a whole store of one or two files is a warning, so removing its index alone can be no worse.
-    if path in members.indexes and is_under(path, store) and _was_small(timeline, survival, store):
+    is_index = path in members.indexes and (posixpath.dirname(path) or ".") in members.stores
+    if is_index and _was_small(timeline, survival, store):
         loss = replace(loss, is_error=False)
     # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
     if path in members.guard and not _has_namesake(survival, path):
