@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from memlint.config import Config, glob_matcher
 from memlint.engine.agent import Agent
-from memlint.engine.instructions import real_path
+from memlint.engine.instructions import Instructions, real_path
 from memlint.git.trees import ObjectTree
 from memlint.model import Store, Tree, is_markdown, is_under
 from memlint.text import shell_word
@@ -68,7 +68,7 @@ class Discovery:
             # Two stores can share a folder, but a second opinion on the same files is no second store.
             rivals = () if store.holds_instructions else (other for other in found if other.path == store.path)
             if all(set(store.files).isdisjoint(other.files) for other in rivals):
-                found.append(store)
+                found.append(self._with_named_copies(tree, store) if store.holds_instructions else store)
         if self._config.stores is not None:
             found = self._configured(tree, self._config.stores, found)
         else:
@@ -78,6 +78,18 @@ class Discovery:
         for path in self._named:
             found = self._with_named(tree, path, found)
         return [self._placed(tree, store) if store.layout == "notes" else store for store in found]
+
+    def _with_named_copies(self, tree: ObjectTree, store: Store) -> Store:
+        """Of an instruction file and its copies, one is checked: the one that the user named, if any."""
+        entries = (*self._named, *(self._config.stores or ()))
+        named = {*entries, *(path for entry in entries for path in _matching(tree, entry))}
+        for agent in (agent for agent in self._agents if named and isinstance(agent, Instructions)):
+            originals = agent.originals(tree)
+            copies = (path for path in sorted(named & originals.keys()) if originals[path] not in named)
+            swaps = {originals[path]: real_path(tree, path) for path in copies}
+            files, loaded = ([swaps.get(path, path) for path in paths] for paths in (store.files, store.always_loaded))
+            store = replace(store, files=files, always_loaded=loaded)
+        return store
 
     def _placed(self, tree: ObjectTree, store: Store) -> Store:
         """Notes are an agent's if they are in its usual place, or a link there leads to them."""

@@ -75,6 +75,13 @@ def test_text_that_moves_to_agents_md_loses_nothing_and_is_judged_once(repo, for
     assert (outcome.verdicts, outcome.paths) == ([("broken-link", "warning")], ["AGENTS.md"])
 
 
+def test_a_copy_that_is_named_is_the_one_checked(repo):
+    repo.commit(dict.fromkeys(("AGENTS.md", "CLAUDE.md"), "See [the guide](docs/missing.md).\n"), days_ago=400)
+    assert repo.check("", "CLAUDE.md").paths == ["CLAUDE.md"]
+    repo.write({"memlint.toml": 'stores = ["CLAUDE.md"]'})
+    assert repo.check().paths == ["CLAUDE.md"]
+
+
 def test_a_secret_in_any_file_that_loads_is_found_once(repo):
     text = f"@config.json\nUse {TOKEN}.\n"
     repo.commit({"CLAUDE.md": text, "AGENTS.md": text, "config.json": f'"{TOKEN}"', "other.json": f'"{TOKEN}"'})
