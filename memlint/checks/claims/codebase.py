@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -16,6 +17,7 @@ from memlint.git.trees import DiskTree, ObjectTree
 from memlint.memory.documents import Documents
 from memlint.model import Skip, is_markdown, is_under
 
+_DECLARES_A_PROJECT = re.compile(r"^\[(?:project|tool\.poetry|dependency-groups)", re.MULTILINE)
 _NO_CODE = "there is no code here to check citations against; name its repository with `--code DIR`"
 _SHALLOW = f"this clone is shallow, so earlier removals of code are unknown; {SHALLOW_REMEDY}"
 
@@ -158,6 +160,8 @@ def holds_code(session: Session, paths: Iterable[str]) -> bool:
 
 def _is_code(path: str, session: Session) -> bool:
     """Anything but the memories, and the pages and settings that a repository of memories has too."""
+    if path == "pyproject.toml":
+        return bool(_DECLARES_A_PROJECT.search(session.tree.text(path)))
     if "/" not in path:
         return not (is_markdown(path) or path.startswith((".", "LICENSE")) or path in CONFIG_FILES)
     if path.startswith("."):

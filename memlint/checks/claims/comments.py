@@ -17,7 +17,7 @@ _SYNTAXES = {
     "vue svelte astro html htm xml csproj": (_STRING, _SLASHES + b"|" + _MARKUP),
     # A string that stands alone after a colon, or opens the file, is documentation.
     "py pyi": (_TRIPLE_QUOTED + b"|" + _STRING, _HASH + rb"|:\r?\n[ \t]*+r?" + _TRIPLE_QUOTED),
-    "sh bash zsh rb pl r ex exs gd nix yml yaml toml ini cfg conf properties mk tf": (_STRING, _HASH),
+    "sh bash zsh rb pl r ex exs gd nix yml yaml toml ini cfg conf properties env mk tf": (_STRING, _HASH),
     "ps1 psm1": (_STRING, rb"<#(?:[^#]++|#(?!>))*+#>|" + _HASH),
     "sql lua hs": (_STRING, rb"--[^\n]*+"),
 }

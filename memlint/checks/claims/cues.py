@@ -27,7 +27,9 @@ DIRECTS = _cue(
     r"(?:use|run|call|see|read|import|invoke|follow)\b[^;]{0,40}$"
 )
 FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")
-SHOWS_A_STYLE = _cue(r"(?:case|naming|prefix|suffix)\b[^.;]{0,30}(?:e\.g\.|\(|like|such as|example)|命名")
+SHOWS_A_STYLE = _cue(
+    r"(?:(?:[_-]|camel|pascal)case|naming|prefix|suffix)\b[^;]{0,30}(?:e\.g\.|\(|like|such as|example)|命名"
+)
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 

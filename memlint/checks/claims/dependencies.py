@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from memlint.checks.claims.changed_terms import changed_terms
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.holders import holders_of
@@ -14,7 +15,6 @@ from memlint.checks.claims.manifests.declaration import Declaration
 from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import names_in
-from memlint.checks.claims.symbol_search import names_changed
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
@@ -55,7 +55,7 @@ class DependencyClaims(ClaimKind[str]):
         if any(declaration.category in ("dependency", "project") for declaration in changed_declarations(session)):
             return session.store_of
         # The last import of a library may go long after its declaration did.
-        lost = {word.lower() for word in names_changed(session)[0]}
+        lost = {word.lower() for word in changed_terms(session).names_lost}
         return [p for p in session.store_of if lost and names_in(session.document(p).text.encode().lower(), lost)]
 
     def test(self, reading: Reading, mention: Mention, name: str) -> Unbroken | Broken:

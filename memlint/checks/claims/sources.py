@@ -34,7 +34,9 @@ _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte
 
 
 def extension(path: str) -> str:
-    _, dot, ending = path[path.rfind("/") + 1 :].rpartition(".")
+    name, dot, ending = path[path.rfind("/") + 1 :].rpartition(".")
+    if name == ".env":
+        return "env"  # what follows is a stage, as in `.env.dev`
     return ending.lower() if dot else ""
 
 

@@ -43,7 +43,7 @@ class Wording:
         opening = self._memory.lines[mention.line - 1].lstrip()[:_REACH]
         if cues.SET_ASIDE.search(before[-40:]) or cues.POINTS_ON.match(after):
             return "the line sets it aside"
-        if cues.SHOWS_A_STYLE.search(before):
+        if cues.SHOWS_A_STYLE.search(self._memory.lines[mention.line - 1][: mention.column][-_REACH:]):
             return "the line gives it as an example of a style"
         if cues.LEGACY.search(sentence):
             return "the line speaks of legacy code"
