@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property
 
-from memlint.checks.claims.cited_paths import cited_paths
+from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, readings
 from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.manifests.declared import blind_spot_in
@@ -33,12 +33,17 @@ class ChangedFile:
     """Where the memory cites it."""
     commit: str | None
     """The last one to change it; None while that change is uncommitted."""
-    _count: Callable[[], int] = field(repr=False, compare=False)
+    _count: Callable[[], tuple[int, int]] = field(repr=False, compare=False)
 
-    @cached_property
+    @property
     def lines(self) -> int:
         """How many were added or removed. A line that only moved, or was indented, is neither."""
-        return self._count()
+        return self._count()[0]
+
+    @property
+    def lines_before(self) -> int:
+        """How many it had then, blank ones aside."""
+        return self._count()[1]
 
 
 class _Churn:
@@ -47,12 +52,18 @@ class _Churn:
         self._distance = cache(self._lines_between)
 
     @cached_property
-    def edited_words(self) -> set[bytes]:
-        """A memory cites no file that was ever edited without holding one of these."""
+    def _edited_names(self) -> set[str]:
         code = self._code
         edited = (path for path in code.tree.ids if any(change.old for change in code.changes(path)[:1]))
-        names = {posixpath.basename(path) for path in edited if may_use_symbols(path)}
-        return {max(words_in(name.encode(errors="replace")), key=len, default=b"") for name in names}
+        return {posixpath.basename(path) for path in edited if may_use_symbols(path)}
+
+    @cached_property
+    def edited_words(self) -> set[bytes]:
+        """A memory cites no file that was ever edited without holding one of these."""
+        return {max(words_in(name.encode(errors="replace")), key=len, default=b"") for name in self._edited_names}
+
+    def may_be_edited(self, written: str) -> bool:
+        return written.replace("\\", "/").rpartition("/")[2] in self._edited_names
 
     def since(self, path: str, line: int, cited: Commit | None, verified: datetime | None) -> ChangedFile | None:
         def is_later(change: FileChange) -> bool:
@@ -66,15 +77,16 @@ class _Churn:
             return None
         return ChangedFile(path, line, later[0].commit.id or None, lambda: self._distance(path, old, new))
 
-    def _lines_between(self, path: str, old: str, new: str) -> int:
+    def _lines_between(self, path: str, old: str, new: str) -> tuple[int, int]:
         contents = dict(self._code.read([old, new]))
         if len(contents) < 2 and self._code.tree.blobs.is_partial and (blind_spot := blind_spot_in(self._code, [path])):
             raise Skip(blind_spot)
         if len(contents) < 2 or any(map(is_binary, contents.values())):
-            return 0
+            return 0, 0
         lines = Counter(map(bytes.strip, contents[old].splitlines()))
+        before = lines.total() - lines[b""]
         lines.subtract(Counter(map(bytes.strip, contents[new].splitlines())))
-        return sum(map(abs, lines.values())) - abs(lines[b""])
+        return sum(map(abs, lines.values())) - abs(lines[b""]), before
 
 
 @per_session
@@ -82,10 +94,12 @@ def _churn(session: Session) -> _Churn:
     return _Churn(codebase_of(session))
 
 
-def _cited_files(memory: Memory, session: Session) -> Iterator[tuple[str, Mention]]:
-    for mention, found in cited_paths(memory, session):
+def _cited_files(
+    memory: Memory, session: Session, is_wanted: Callable[[str], bool] = bool
+) -> Iterator[tuple[str, Mention]]:
+    for mention, found in written_paths(memory, session, is_wanted):
         path = found.present[0] if len(found.present) == 1 and not found.gone else ""
-        if path in codebase_of(session).tree.ids and may_use_symbols(path) and path not in session.store_of:
+        if path in codebase_of(session).tree.ids and may_use_symbols(path) and not path.endswith("-lock.json"):
             yield path, mention
 
 
@@ -110,7 +124,7 @@ def changed_files(memory: Memory, _session: Session) -> Sequence[ChangedFile]:
         return ()
     reading, verified = readings(_session)(memory), marks_of(memory, _session).verified
     mentions: dict[str, list[Mention]] = {}
-    for path, mention in _cited_files(memory, _session):
+    for path, mention in _cited_files(memory, _session, churn.may_be_edited):
         mentions.setdefault(path, []).append(mention)
     changed = []
     for path, cited in mentions.items():

@@ -105,6 +105,11 @@ class CommandClaims(ClaimKind[Command]):
         # A name may have been served by a pattern, a dependency or a workspace, so any command may be affected.
         return [memory.path for memory in session.memories() if any(commands_in(memory))]
 
+    def doubt(self, reading: Reading, mention: Mention) -> str | None:
+        """In a checklist, an empty box is a step to take each time."""
+        is_a_step = "[ ]" in reading.memory.lines[mention.line - 1][:12]
+        return None if is_a_step else super().doubt(reading, mention)
+
     def test(self, reading: Reading, mention: Mention, command: Command) -> Unbroken | Broken:
         manifests, key = self._manifests, (command.category, command.name)
         homes = list(manifests.present.get(key, ()))
@@ -123,16 +128,20 @@ class CommandClaims(ClaimKind[Command]):
             return Unbroken(reason, None if homes else manifests.blind_spot)
         if self.code.beyond_sight(ending.path) or self.code.ignores(ending.path):
             return Unbroken(f"was in {ending.path}, which git no longer tracks")
-        return self._broken(mention, command, ending, homes)
+        return self._broken(reading, mention, command, ending, homes)
 
-    def _broken(self, mention: Mention, command: Command, ending: FileChange, homes: Sequence[str]) -> Broken:
+    def _broken(
+        self, reading: Reading, mention: Mention, command: Command, ending: FileChange, homes: Sequence[str]
+    ) -> Broken:
         renamed_to = self._new_name(command, ending)
         event = f"renamed to {renamed_to} in" if renamed_to else "removed from"
         fate = f"runs a {_NOUNS[command.category]} that was {event} {ending.path} {when(ending.commit)}"
         doubt = None
         if homes and not (command.place and self._is_at(ending.path, command.place) and ending.path in self.code.tree):
             doubt = f"{homes[0]} has one of that name"
-        return Broken(mention.text, fate, ending.commit, renamed_to, doubt)
+        # A command in a code block is there to be run, whenever it was written.
+        held = True if reading.wording.is_in_code_block(mention) else None
+        return Broken(mention.text, fate, ending.commit, renamed_to, doubt, held=held)
 
     def _meant(self, paths: Iterable[str], command: Command) -> list[str]:
         """The manifests at the place that the line names; by default, at the root."""

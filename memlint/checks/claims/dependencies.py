@@ -9,8 +9,9 @@ from functools import cache
 from memlint.checks.claims.changed_terms import changed_terms
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.codebase import when
+from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.holders import holders_of
-from memlint.checks.claims.libraries import by_spoken_name, dropped_libraries, last_word, library_mentions
+from memlint.checks.claims.libraries import by_spoken_name, dropped_libraries, import_words, last_word, library_mentions
 from memlint.checks.claims.manifests.declaration import Declaration
 from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
 from memlint.checks.claims.mentions import Mention
@@ -20,8 +21,6 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 from memlint.model import Skip
-
-_REMARK = re.compile(rb"\s*+(?:#|//|/?\*|<!--)")
 
 
 class DependencyClaims(ClaimKind[str]):
@@ -81,12 +80,13 @@ class DependencyClaims(ClaimKind[str]):
 
     def _user(self, name: str) -> str | None:
         """A file that imports or runs it all the same: it may come with another library, or be installed apart."""
-        whole = re.compile(rb"(?<![\w-])%s(?![\w-])" % re.escape(name.encode(errors="replace")))
-        for path, data in holders_of(self.session.checked).of(last_word(name), self.session):
-            if not path.endswith("ignore"):
-                starts = (data.rfind(b"\n", 0, found.start()) + 1 for found in whole.finditer(data))
-                if not all(_REMARK.match(data, start) for start in starts):
-                    return path
+        # Python and Rust import `a-b` as `a_b`.
+        spelled = b"[-_]".join(map(re.escape, name.encode(errors="replace").split(b"-")))
+        whole = re.compile(rb"(?<![\w-])%s(?![\w-])" % spelled)
+        holders, words = holders_of(self.session.checked), dict.fromkeys(import_words(name))
+        for path, data in (file for word in words for file in holders.of(word, self.session)):
+            if not path.endswith("ignore") and whole.search(data) and whole.search(without_comments(path, data)):
+                return path
         return None
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from memlint.checks.claims.claim import about_the_present
 from memlint.checks.claims.codebase import codebase_of
-from memlint.checks.claims.libraries import dropped_libraries, last_word
-from memlint.checks.claims.sources import is_binary, is_test, may_use_symbols, names_in
+from memlint.checks.claims.libraries import dropped_libraries, import_words
+from memlint.checks.claims.sources import is_binary, is_data, is_test, may_use_symbols, names_in
 from memlint.checks.claims.stated_values import settings_in
 from memlint.engine.session import Session, per_session
 
@@ -43,14 +43,14 @@ class Holders:
         for memory in about_the_present(session, session.selected_paths):
             yield from (setting.name.partition("-")[0] for _, setting in settings_in(memory))
             for mention, name in dropped_libraries(session).named_in(memory):
-                yield from map(last_word, (mention.text, name))
+                yield from (*import_words(mention.text), *import_words(name))
 
     def _search(self, names: set[bytes]) -> None:
         self._paths |= {name: [] for name in names}
         tree = self._code.tree
         paths = (path for path in tree.ids if _is_searched(path) and path not in tree.links)
         for path, data in self._code.read_present(paths):
-            for name in names_in(data, names) if data and not is_binary(data) else ():
+            for name in names_in(data, names) if data and not (is_binary(data) or is_data(path, data)) else ():
                 self._paths[name].append(path)
 
 

@@ -59,6 +59,11 @@ def last_word(name: str) -> str:
     return [b"?", *words_in(name.encode(errors="replace"))][-1].decode()
 
 
+def import_words(name: str) -> tuple[str, str]:
+    """Code that names the library holds one of these as a whole word."""
+    return last_word(name), last_word(name.replace("-", "_"))
+
+
 def library_mentions(
     memory: Memory, names: Mapping[str, str], words: set[bytes] | None = None
 ) -> Iterator[tuple[Mention, str]]:

@@ -54,7 +54,7 @@ def settings_in(memory: Memory) -> Iterator[tuple[Mention, Setting]]:
         for match in _SETTING.finditer(line[:_LONGEST_LINE]) if _MAY_HOLD_A_SETTING.search(line) else ():
             name = match["name"]
             is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())
-            is_code = line.count("`", 0, match.start()) % 2 == 1 or number in memory.markdown.code_lines
+            is_code = name.isupper() or line.count("`", 0, match.start()) % 2 == 1
             if len(name) > 3 and ((is_compound and "-" not in name) or is_code):
                 yield Mention(match[0], number, match.start()), Setting(name, match["value"], match.start("value"))
 
@@ -65,11 +65,20 @@ def releases_in(memory: Memory) -> Iterator[Release]:
     for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
         for match in _VERSION.finditer(line, 0, _LONGEST_LINE):
             start = match.start("version")
+            if _is_a_count(match):
+                continue
             if before := _NAME_BEFORE.search(line, max(0, start - 80), start):
                 words = re.finditer(r"\S+", before["name"])
                 names = [Mention(before["name"][w.start() :], number, before.start() + w.start()) for w in words]
                 is_minimum = bool(match["plus"]) or (before["operator"] or "").startswith((">", "\u2265"))
                 yield Release(names, match["version"], start, is_minimum, match.end())
+
+
+def _is_a_count(match: re.Match[str]) -> bool:
+    """A whole number after a plain word, or the number of a list item."""
+    word = match.string[max(0, match.start() - 30) : match.start()].rpartition(" ")[2]
+    is_bare = match[0][0] == " " and match[0][1:].isdigit()
+    return is_bare and (not word or (word.isalpha() and word.islower()))
 
 
 def without_values(line: str) -> str:

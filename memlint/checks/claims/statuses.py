@@ -31,6 +31,7 @@ _ABSENT_BEFORE = re.compile(
     r"|\[ \] \**(?:create|add)\**(?: an?)?|还没有|尚无)[ *]*+(?:_(?:,| and| or|, or) )*+$",
     re.IGNORECASE,
 )
+_PLAN = re.compile(r"\W*+planned\b", re.IGNORECASE)
 _NO = re.compile(r"\bno \**$", re.IGNORECASE)
 _YET = re.compile(rf"{_MORE}\**(?: \w++){{0,3}}? (?:yet|exists?)\b", re.IGNORECASE)
 _ABSENT_AFTER = re.compile(
@@ -148,7 +149,7 @@ class StatusClaims(ClaimKind[Awaited]):
         wording = Wording(memory)
         for mention in path_mentions(lines, places_of(self.session).is_known):
             before, after = wording.sentence(mention)
-            is_absent = _ABSENT_AFTER.match(after) or _ABSENT_BEFORE.search(before[-60:])
+            is_absent = _ABSENT_AFTER.match(after) or _ABSENT_BEFORE.search(before[-60:]) or _PLAN.match(before)
             if (is_absent or (_NO.search(before[-8:]) and _YET.match(after))) and not _CONDITION.search(before):
                 yield mention, "path"
 

@@ -62,8 +62,9 @@ class Versions:
             and _series(_numbers(release.value)) == _series(_numbers(now))
         ):
             doubt = "the line gives a minimum, which that meets"
+        # Nobody writes of an old version without saying so. A line that came after the change was copied or slow.
         fate = f"is now {shown} in {path}, changed {when(ending.commit)}"
-        return Broken(mention.text, fate, ending.commit, doubt=doubt, now=shown)
+        return Broken(mention.text, fate, ending.commit, doubt=doubt, now=shown, held=True)
 
     def _is_corrected(self, memory: Memory, mention: Mention, release: Release, now: str) -> bool:
         """As in "Ruff 0.4 → 0.9", or by a later line."""
