@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -62,7 +62,7 @@ def _account(done: Restoration, ignored: Sequence[str], is_staged: bool) -> Iter
     if restored := sorted(set(done.restored).difference(ignored)):
         count = plural(len(restored), "memory", "memories")
         yield f"restored {'and staged ' * is_staged}{count}: {first_few(restored)}"
-    yield from (f"kept the newer text of {path}, below the restored text" for path in done.merged)
+    yield from (f"kept the newer text of {path}, below the restored text" for path in dict.fromkeys(done.merged))
     yield from (f"what stood at {path} could not be merged; it is now {name}" for path, name in done.set_aside.items())
 
 
@@ -74,8 +74,10 @@ def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
     # Someone who undoes today's loss does not want a store back that went last year.
     only_recent = has_history and bool(unfinished or _lost(session, only_recent=True))
 
+    tried: set[tuple[str, str]] = set()
+
     def lost(session: Session) -> dict[str, str]:
-        return _matching(_lost(session, only_recent), patterns or ["."]) if has_history else {}
+        return _matching(_lost(session, only_recent, tried), patterns or ["."]) if has_history else {}
 
     pending = lost(session) | unfinished
     pending |= _named(session, pending) if patterns else {}
@@ -83,8 +85,9 @@ def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
     while pending:
         plan.add(pending)
         bring_back(session, pending, done)
-        session, tried = open_session(session.request), {*done.restored, *done.failures}
-        pending = {path: blob for path, blob in lost(session).items() if path not in tried}
+        tried.update(pending.items())
+        session = open_session(session.request)
+        pending = {path: blob for path, blob in lost(session).items() if path not in done.failures}
     return session
 
 
@@ -98,10 +101,10 @@ def _tidy(session: Session, done: Restoration) -> list[str]:
     return indexes
 
 
-def _lost(session: Session, only_recent: bool) -> dict[str, str]:
-    """Each lost file's blob from before the loss."""
+def _lost(session: Session, only_recent: bool, tried: Collection[tuple[str, str]] = ()) -> dict[str, str]:
+    """Each lost file's blob from before the loss. One that was lost twice has another for the next round."""
     losses = [loss for loss in open_losses(session) if not (only_recent and (loss.existing or loss.is_old))]
-    return {path: blob for loss in losses for path, blob in loss.blobs.items()}
+    return {path: blob for loss in losses for path, blob in loss.blobs.items() if (path, blob) not in tried}
 
 
 def _named(session: Session, lost: Mapping[str, str]) -> dict[str, str]:
