@@ -69,7 +69,9 @@ class Loss:
         return replace(self, is_error=False, is_note=not self.is_error, is_rewrite=True)
 
     def as_old(self) -> Loss:
-        return replace(self, is_error=False, is_old=True)
+        """An overwrite that has stood for a month was most likely meant, unless it was grave and left less."""
+        is_settled = self.rule == "overwrite" and (not self.is_error or self.current >= self.previous)
+        return replace(self, is_error=False, is_note=self.is_note or is_settled, is_old=True)
 
 
 @dataclass(frozen=True)

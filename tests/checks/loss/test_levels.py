@@ -239,12 +239,8 @@ def test_an_instruction_file_may_become_a_link(repo):
     repo.commit({"CLAUDE.md": INSTRUCTIONS})
     repo.git("mv", "CLAUDE.md", "AGENTS.md")
     (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
-    assert verdicts_of_staged(repo) == []
-
-
-def verdicts_of_staged(repo):
     repo.stage({})
-    return repo.check(LOSS, "--staged").verdicts + repo.check(LOSS).verdicts
+    assert repo.check(LOSS, "--staged").findings == repo.check(LOSS).findings == []
 
 
 def test_instruction_files_are_in_no_count(repo):

@@ -49,3 +49,10 @@ def test_it_clears_when_the_text_is_back(repo):
     repo.commit({JOURNAL: prose("other", 5)})
     repo.commit({JOURNAL: TEXT + prose("other", 5)})
     assert repo.check("overwrite").findings == []
+
+
+@pytest.mark.parametrize("path", [JOURNAL, LONG])
+def test_a_replacement_from_long_ago_that_left_as_much_text_is_a_note(repo, path):
+    repo.commit(FILLER | {path: TEXT}, days_ago=60)
+    repo.commit({path: prose("other", 50)}, days_ago=50)
+    assert repo.check("overwrite").levels == ["note"]
