@@ -63,7 +63,9 @@ class LiteralClaims(ClaimKind[Literal]):
             return "only a test, an example or data had it"
         # Code is full of other tools' words, and a memory may be about those tools.
         is_a_word = text.isidentifier() and not text.isupper()
-        return "it may be another tool's word" if is_a_word and posixpath.basename(path) not in memory.text else None
+        is_a_tool_s_file = path.startswith(".") and path.endswith(".json")
+        is_named = posixpath.basename(path) in memory.text and not is_a_tool_s_file
+        return "it may be another tool's word" if is_a_word and not is_named else None
 
 
 @fixture(reach=LiteralClaims.reach)

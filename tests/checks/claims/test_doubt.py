@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import STORE, prose
+from support import STORE, ago, prose
 
 MEMORY = f"{STORE}/auth.md"
 CODE = {"src/main.js": prose("main"), "src/auth.js": prose("auth")}
@@ -110,3 +110,47 @@ def test_explain_gives_each_citation_its_reason(repo):
         "line 7 ok lib/x.js was never in git",
         "line 7 ok useQuery() has no definition in git",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("task_completion", "# Task Completion Checklist\n\n1. **Smoke test:** Run `./src/auth.js`."),
+        ("layout", "- `src/auth.js` - checks tokens"),
+    ],
+)
+def test_an_order_or_an_inventory_warns_even_if_written_after_the_removal(repo, name, text):
+    repo.commit(CODE, days_ago=30)
+    repo.commit({"src/auth.js": None}, days_ago=20)
+    repo.commit({f"{STORE}/{name}.md": f"{text}\n"}, days_ago=10)
+    assert repo.check("dead-path").levels == ["warning"]
+
+
+def test_a_memory_that_was_committed_late_goes_by_the_time_in_its_header(repo):
+    repo.commit(CODE, days_ago=30)
+    repo.commit({"src/auth.js": None}, days_ago=20)
+    for name, time in (("early", ago(25)), ("late", ago(15)), ("unknown", "soon: maybe")):
+        repo.commit({f"{STORE}/{name}.md": f'---\nupdated_at: "{time}"\n---\nIt is all in `src/auth.js`.\n'})
+    assert {f["path"] for f in repo.check("dead-path").findings if f["level"] == "warning"} == {f"{STORE}/early.md"}
+
+
+@pytest.mark.parametrize("title", ["Login refactor plan", "Login analysis"])
+def test_a_plan_whose_file_was_renamed_afterwards_is_fixed(repo, title):
+    repo.commit({**CODE, MEMORY: f"# {title}\n\nStart with `src/auth.js`.\n"}, days_ago=20)
+    repo.move("src/auth.js", "src/login.js")
+    assert repo.check("dead-path").levels == ["warning"]
+    repo.run("check", "--fix")
+    assert "`src/login.js`" in repo.read(MEMORY)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# ADR 7: Tokens\n\nDate: 2026-02-01\n\nChecks go in `src/auth.js`.",
+        "## Login (COMPLETED)\n\nChecks go in `src/auth.js`.",
+        "## February 1, 2026\n\nChecks go in `src/auth.js`.",
+        "File names are snake_case (e.g. `src/auth.js`).",
+    ],
+)
+def test_a_dated_record_or_an_example_of_a_style_is_a_note(repo, text):
+    assert levels_once_deleted(repo, text) == ["note"]

@@ -108,3 +108,43 @@ def test_a_symbol_in_a_file_that_is_now_ignored_is_silent(repo):
     repo.git("rm", "-q", "--cached", "gen/util.js")
     repo.commit({".gitignore": "gen/\n"})
     assert repo.check("dead-symbol").findings == []
+
+
+@pytest.mark.parametrize(
+    ("file", "remains"),
+    [
+        ("b.js", "// quickSort was here\n/* quickSort */\n"),
+        ("b.py", '"""Replaces quickSort."""\n\n\ndef sort():\n    """As quickSort(a)."""  # quickSort\n'),
+        ("b.js", 'it("sorts as quickSort did", check);\n'),
+    ],
+)
+def test_a_comment_or_a_message_does_not_keep_a_symbol_alive(repo, file, remains):
+    remember(repo, "Sort with `quickSort()`.", {"src/util.js": UTIL})
+    repo.commit({"src/util.js": None, file: remains})
+    assert repo.check("dead-symbol").levels == ["warning"]
+
+
+@pytest.mark.parametrize("code", ['get("http://a", quickSort);\n', 'find("a/*"); quickSort(); find("*/b");\n'])
+def test_a_string_opens_no_comment(repo, code):
+    remember(repo, "Sort with `quickSort()`.", {"src/util.js": UTIL})
+    repo.commit({"src/util.js": code})
+    assert repo.check("dead-symbol").findings == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Lists go through quickSort first.", "```js\nrows = quickSort(rows);\n```", "`Sorter` is split into `quickSort` and `B`."]
+)
+def test_a_name_counts_in_prose_in_a_code_block_and_as_a_part(repo, text):
+    remember(repo, text, {"src/util.js": UTIL})
+    repo.commit({"src/util.js": None})
+    assert repo.check("dead-symbol").levels == ["warning"]
+
+
+def test_a_long_history_gives_a_memory_one_verdict_whatever_else_is_checked(repo):
+    filler = {f"src/gone_{n}.js": f"// {n}\n" + "run();\n" * 40_000 for n in range(50)}
+    remember(repo, "Sort with `quickSort()`.", {"src/util.js": UTIL, **filler})
+    repo.commit({f"{STORE}/other.md": "`quickSort()` is in `src/util.js`.\n"}, days_ago=15)
+    repo.commit({"src/util.js": "export {};\n", **dict.fromkeys(filler)}, days_ago=10)
+    alone = [path for name in ("other", "sorting") for path in repo.check("dead-symbol", f"{STORE}/{name}.md").paths]
+    assert f"{STORE}/other.md" in alone
+    assert repo.check("dead-symbol").paths == alone
