@@ -23,7 +23,7 @@ GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0
 GONE_AFTER = _cue(rf"(?:{_JOINT}_){{0,8}}+[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) )\**$")
 DIRECTS = _cue(
-    r"(?:^[\W\d]*+|[:,] \**|\b(?:always|must|should|then|first) )"
+    r"(?:^[\W\d]*+|[:,]\** \**|\b(?:always|must|should|then|first) )"
     r"(?:use|run|call|see|read|import|invoke|follow)\b[^;]{0,40}$"
 )
 FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")

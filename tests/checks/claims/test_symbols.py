@@ -132,7 +132,12 @@ def test_a_string_opens_no_comment(repo, code):
 
 
 @pytest.mark.parametrize(
-    "text", ["Lists go through quickSort first.", "```js\nrows = quickSort(rows);\n```", "`Sorter` is split into `quickSort` and `B`."]
+    "text",
+    [
+        "Lists go through quickSort first.",
+        "```js\nrows = quickSort(rows);\n```",
+        "`Sorter` is split into `quickSort` and `B`.",
+    ],
 )
 def test_a_name_counts_in_prose_in_a_code_block_and_as_a_part(repo, text):
     remember(repo, text, {"src/util.js": UTIL})
