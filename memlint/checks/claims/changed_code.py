@@ -33,17 +33,12 @@ class ChangedFile:
     """Where the memory cites it."""
     commit: str | None
     """The last one to change it; None while that change is uncommitted."""
-    _count: Callable[[], tuple[int, int]] = field(repr=False, compare=False)
+    _count: Callable[[], int] = field(repr=False, compare=False)
 
     @property
     def lines(self) -> int:
         """How many were added or removed. A line that only moved, or was indented, is neither."""
-        return self._count()[0]
-
-    @property
-    def lines_before(self) -> int:
-        """How many it had then, blank ones aside."""
-        return self._count()[1]
+        return self._count()
 
 
 class _Churn:
@@ -77,16 +72,15 @@ class _Churn:
             return None
         return ChangedFile(path, line, later[0].commit.id or None, lambda: self._distance(path, old, new))
 
-    def _lines_between(self, path: str, old: str, new: str) -> tuple[int, int]:
+    def _lines_between(self, path: str, old: str, new: str) -> int:
         contents = dict(self._code.read([old, new]))
         if len(contents) < 2 and self._code.tree.blobs.is_partial and (blind_spot := blind_spot_in(self._code, [path])):
             raise Skip(blind_spot)
         if len(contents) < 2 or any(map(is_binary, contents.values())):
-            return 0, 0
+            return 0
         lines = Counter(map(bytes.strip, contents[old].splitlines()))
-        before = lines.total() - lines[b""]
         lines.subtract(Counter(map(bytes.strip, contents[new].splitlines())))
-        return sum(map(abs, lines.values())) - abs(lines[b""]), before
+        return sum(map(abs, lines.values())) - abs(lines[b""])
 
 
 @per_session

@@ -13,7 +13,7 @@ from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.holders import holders_of
 from memlint.checks.claims.libraries import by_spoken_name, dropped_libraries, import_words, last_word, library_mentions
 from memlint.checks.claims.manifests.declaration import Declaration
-from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
+from memlint.checks.claims.manifests.declared import Name, changed_declarations, manifests_of
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import names_in
 from memlint.engine.change import Change
@@ -58,7 +58,8 @@ class DependencyClaims(ClaimKind[str]):
         return [p for p in session.store_of if lost and names_in(session.document(p).text.encode().lower(), lost)]
 
     def test(self, reading: Reading, mention: Mention, name: str) -> Unbroken | Broken:
-        manifests, key = self._manifests, ("dependency", name)
+        manifests = self._manifests
+        key: Name = ("dependency", name)
         if homes := manifests.present.get(key):
             return Unbroken(f"is declared in {next(iter(homes))}")
         former = manifests.ever[key]

@@ -18,6 +18,7 @@ from memlint.memory.memory import Memory
 Numbers = tuple[int, ...]
 
 _LOWEST = re.compile(r"(?:^|\|\|)\s*+([\^~>=v\[ ]*+)(\d{1,9}(?:\.\d{1,9})*+)((?:-[A-Za-z][\w.]*+)?)")
+_LONG_ACCOUNT = 600
 
 
 class Versions:
@@ -54,6 +55,10 @@ class Versions:
         doubt = None
         if written and written.order > ending.commit.order and not manifests.held_at(written, former, matches):
             doubt = "it was not yet so when the line was written"
+        elif reading.wording.is_in_code_block(mention):
+            doubt = "it is in a code block, which may be a copy from the time"
+        elif len(reading.memory.lines[mention.line - 1]) > _LONG_ACCOUNT:
+            doubt = "it is deep in a long account, which may be of its time"
         elif _numbers(release.value)[:2] == _numbers(now)[:2] and _numbers(now)[:2] != (0, 0):
             doubt = "only the last number differs"
         elif (

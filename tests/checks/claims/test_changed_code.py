@@ -32,6 +32,13 @@ def test_less_is_enough_only_by_an_option(cited, option):
     assert cited.check("code-changed").paths == [NOTE]
 
 
+def test_it_is_a_note_and_with_a_base_stays_one(cited):
+    base = cited.commit({"memlint.toml": '[rules.code-changed]\nlevel = "error"\n'}, days_ago=20)
+    grow(cited, sync=50, queue=70)
+    assert cited.check("code-changed").levels == ["error"]
+    assert cited.check("code-changed", "--base", base).levels == ["note"]
+
+
 def test_verify_clears_it_until_the_code_moves_again(cited):
     grow(cited, sync=50, queue=70)
     assert cited.run("verify", NOTE, "--now", "2026-05-29").code == 0
