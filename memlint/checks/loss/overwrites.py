@@ -55,7 +55,7 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     is_special = is_vital or is_instruction
     # A short file may be a template that was filled in, or have had two long lines tidied away.
     is_template = path in survival.members.always_loaded and path in survival.members.owner
-    is_filled_in = is_template and left > (0.8 if lines <= _FEW_LINES else 2) * size
+    is_filled_in = is_template and left > (0.5 if lines <= _FEW_LINES else 2) * size
     is_tidied = 3 * len(set(after).intersection(texts.lines(old))) > lines and path not in texts.filtered
     is_grave = not is_instruction and (lines >= _SOME_LINES or not (is_filled_in or is_tidied))
     # Each row: whether it applies, the share that must be missing, the kind, and whether it is an error.
@@ -67,8 +67,10 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
         (lines >= _MANY_LINES, MOST_OF_A_FILE, "shrunk", False),
         (size >= _MANY_BYTES and 10 * left < size, 0.5, "shrunk", False),
     ]
+    # An agent whose own file is blank loads nothing, whatever another agent's file holds.
+    measure = survival.share_not_moved if is_instruction and is_blank else survival.share
     for applies, least, kind, is_error in rows:
-        if applies and (share := survival.share(path)) > least:
+        if applies and (share := measure(path)) > least:
             now, percent = 0 if is_blank else texts.line_count(path, new), round(100 * share, 1)
             loss = Loss(
                 path, kind, is_error, lines, now, percent, [path], {path: old}, rule="overwrite", is_vital=is_vital

@@ -62,6 +62,11 @@ class Survival:
         missing = len(self.missing(path))
         return missing and missing / self.size(path)
 
+    def share_not_moved(self, path: str) -> float:
+        """The same, where a copy that another file had already makes up for nothing."""
+        written = {p: new for p, (_, new) in self.edits.items() if new and is_markdown(p)}
+        return len(self._not_gained(set(self.removed[path]), written)) / self.size(path)
+
     def lost_and_moved(self, paths: Collection[str]) -> tuple[list[str], list[str]]:
         """Of files that are gone: those lost, and those moved out of every store. The rest live on."""
         fates = {path: self._fates[path] for path in sorted(paths) if path in self._fates}

@@ -291,3 +291,22 @@ def test_a_store_whose_text_and_files_went_long_ago_is_only_a_note(repo):
     repo.commit(gone(notes(2)), days_ago=390)
     repo.commit(gone(list(indexed(notes(5)))[2:]), days_ago=380)
     assert repo.check(LOSS).levels == ["note"]
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", "AGENTS.md"])
+def test_blanking_one_of_two_equal_instruction_files_is_an_error(repo, path):
+    assert verdicts(repo, {"CLAUDE.md": INSTRUCTIONS, "AGENTS.md": INSTRUCTIONS}, {path: ""}) == ERROR
+
+
+def test_filling_in_a_short_starter_text_is_no_error(repo):
+    files = {f"system/{name}.md": note(name, 3, description="d") for name in ("persona", "human", "project")}
+    assert verdicts(repo, files, {"system/human.md": note("real", 2, description="d")}) == WARNING
+
+
+def test_a_staged_change_that_removes_no_text_reads_no_history(repo, tmp_path, monkeypatch):
+    repo.commit(notes(101))
+    for text, reads in ((notes(1)[f"{STORE}/note-000.md"] + "More.\n", False), ("Less.\n", True)):
+        repo.stage({f"{STORE}/note-000.md": text})
+        monkeypatch.setenv("GIT_TRACE", str(trace := tmp_path / f"trace-{reads}"))
+        assert repo.check(LOSS, "--staged").code == 0
+        assert ("git log " in trace.read_text()) == reads
