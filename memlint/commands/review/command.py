@@ -11,6 +11,8 @@ from typing import Any
 
 import click
 
+from memlint.commands.review.brief import DEFAULT_SIZE, SMALLEST_SIZE, brief_as_markdown, brief_of
+from memlint.commands.review.cited_code import cited_code
 from memlint.commands.review.queue import SNOOZE_DAYS, Answer, Review, ReviewItem
 from memlint.commands.review.view import card, queue_as_json, queue_as_text
 from memlint.commands.shared import options, terminal
@@ -29,6 +31,7 @@ _ANSWERS: tuple[tuple[Answer, str, str, str], ...] = (
     ("archive", "a", "[a]rchive", "archived"),
 )
 _DONE = {answer: word for answer, _, _, word in _ANSWERS}
+_BRIEFS = 10
 _END_OF_INPUT = ("", "\x04")
 
 
@@ -36,26 +39,60 @@ _END_OF_INPUT = ("", "\x04")
 @options.paths
 @options.evidence
 @click.option("-k", "keyword", metavar="EXPR", help="Review only the findings whose path::rule matches.")
-@options.text_or_json
-def review(format_name: str, **flags: Any) -> int:
-    """Go through doubtful memories, most harmful first. Without a terminal, print the queue."""
+@click.option("--changed", is_flag=True, help="Also take memories with no finding, if the code that they cite changed.")
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1), help=f"Take the first N; for briefs, {_BRIEFS} by default."
+)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    help="How to print. markdown gives a brief for each memory, for an agent to work from.",
+)
+@click.option(
+    "--size",
+    metavar="CHARACTERS",
+    type=click.IntRange(SMALLEST_SIZE),
+    default=DEFAULT_SIZE,
+    help=f"The most that one brief may take; {DEFAULT_SIZE:,} by default.",
+)
+def review(format_name: str, changed: bool, limit: int | None, size: int, **flags: Any) -> int:
+    """Go through doubtful memories, the likeliest to be false first. Without a terminal, print the queue."""
+    if format_name == "markdown":
+        changed = changed or not flags["keyword"]
+        limit = limit or max(_BRIEFS, len(flags["paths"]))
     with terminal.working("Checking memories"):
-        reviewing = Review(Request(**flags), _edit)
+        reviewing = Review(Request(**flags), _edit, changed, limit)
     report = reviewing.report
     if format_name == "json":
         terminal.emit(queue_as_json(report, reviewing.queue))
     elif not reviewing.queue:
         terminal.say("nothing to review" if report.has_memories else f"memlint: {NO_MEMORIES}")
+    elif format_name == "markdown":
+        _print_briefs(reviewing, size)
     elif sys.stdin.isatty() and sys.stdout.isatty():
         _converse(reviewing)
     else:
-        for line in queue_as_text(reviewing.queue):
+        for line in queue_as_text(reviewing.queue, reviewing.length):
             terminal.say(line)
     if report.crashes or any(finding.is_loss and finding.level == "error" for finding in report.findings):
         terminal.say(
             f"there is also {'a rule that crashed' if report.crashes else 'a loss'}; see `memlint check`", err=True
         )
     return ExitCode.PASSED if report.exit_code == ExitCode.FAILED else report.exit_code
+
+
+def _print_briefs(reviewing: Review, size: int) -> None:
+    session, queue = reviewing.session, reviewing.queue
+    code = reviewing.code or cited_code(session, [item.health.memory for item in queue])
+    for position, item in enumerate(queue):
+        # A reader can settle the notes too, which git could not.
+        findings = [finding for finding in reviewing.report.findings if finding.path == item.path]
+        brief = brief_of(session, item.health, findings, code[item.path])
+        terminal.emit("\n" * bool(position) + brief_as_markdown(brief, size - 1))
+    if reviewing.length > len(queue):
+        terminal.say(f"{len(queue):,} of {reviewing.length:,} briefs; `--limit N` gives more", err=True)
 
 
 def _edit(file: Path) -> None:

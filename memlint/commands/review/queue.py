@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
+from memlint.checks.freshness.marks import standing
 from memlint.checks.recall.health import Health, health_of
 from memlint.commands.archive import archive_memories
+from memlint.commands.review.cited_code import CitedCode, cited_code
 from memlint.commands.shared.fixes import edits_for
 from memlint.commands.shared.workspace import Workspace, record_decision
 from memlint.engine import run
@@ -23,6 +26,9 @@ SNOOZE_DAYS = 30
 Answer = Literal["verify", "edit", "fix", "pin", "snooze", "archive"]
 _DEFAULT_WEIGHT, _ERROR_WEIGHT = 2, 8
 _USES_OF_ALWAYS_LOADED = 30
+# A weight above the first says more than that a memory is old or unused; above the second, that it is false.
+_WEIGHT_OF_AGE, _WEIGHT_OF_FORM = 1, 3
+_MOST_CHANGES = 8
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class ReviewItem:
     findings: Sequence[Result]
     weight: float
     """That of its worst finding."""
+    changed: int = 0
+    """How many of the files and folders that it cites have changed since, if that was asked."""
 
     @property
     def path(self) -> str:
@@ -42,7 +50,15 @@ class ReviewItem:
     def harm(self) -> float:
         memory = self.health.memory
         uses = _USES_OF_ALWAYS_LOADED if memory.path in memory.store.always_loaded else len(self.health.recall.uses)
-        return self.weight * (1 + math.log2(1 + uses))
+        faults = len({(finding.rule, finding.key) for finding in self.findings})
+        evidence = self.weight + math.log2(max(1, faults)) + min(self.changed, _MOST_CHANGES) / 2
+        return evidence * (1 + math.log2(1 + uses))
+
+    @property
+    def rank(self) -> tuple[int, float, int, str]:
+        """However much a memory is used, its age never puts it before one that git shows to be false."""
+        steps = (self.weight > _WEIGHT_OF_AGE or self.changed > 0, self.weight > _WEIGHT_OF_FORM)
+        return -sum(steps), -self.harm, -(self.health.age_days or 0), self.path
 
     @property
     def answers(self) -> list[Answer]:
@@ -69,17 +85,31 @@ def queue_of(session: Session, report: Report) -> list[ReviewItem]:
     items = [
         ReviewItem(health_of(session, m), by_path[m.path], weight(by_path[m.path])) for m in session.memories(by_path)
     ]
-    return sorted(items, key=lambda item: (-item.harm, -(item.health.age_days or 0), item.path))
+    return sorted(items, key=attrgetter("rank"))
+
+
+def with_changed_code(session: Session, queue: Sequence[ReviewItem], code: Mapping[str, CitedCode]) -> list[ReviewItem]:
+    """The queue, and each memory whose cited code has changed. A file that the user named is in it regardless."""
+    items = {item.path: item for item in queue}
+    for memory in session.memories(code):
+        changed = len(code[memory.path].changed)
+        if memory.path in items:
+            items[memory.path] = replace(items[memory.path], changed=changed)
+        elif memory.path in session.target.selected or (changed and not session.value(standing, memory).snoozed_until):
+            items[memory.path] = ReviewItem(health_of(session, memory), [], 0, changed)
+    return sorted(items.values(), key=attrgetter("rank"))
 
 
 class Review:
     """Each answer is on disk when `answer` returns."""
 
-    def __init__(self, request: Request, edit: Callable[[Path], None]) -> None:
+    def __init__(self, request: Request, edit: Callable[[Path], None], changed: bool, limit: int | None) -> None:
         self._request, self._edit = request, edit
-        session = open_session(request)
+        self.session = session = open_session(request)
         self.report = run.check(session)
-        self.queue = queue_of(session, self.report)
+        self.code = cited_code(session, session.memories(session.selected_paths)) if changed else {}
+        queue = with_changed_code(session, queue_of(session, self.report), self.code)
+        self.queue, self.length = queue[:limit], len(queue)
         self._done: list[tuple[int, Answer, Workspace]] = []
 
     @property

@@ -20,11 +20,12 @@ def queue_as_json(report: Report, queue: Sequence[ReviewItem]) -> str:
     return dump({"schema": SCHEMA, "now": iso_time(report.now), "queue": entries})
 
 
-def queue_as_text(queue: Sequence[ReviewItem]) -> Iterator[str]:
+def queue_as_text(queue: Sequence[ReviewItem], length: int) -> Iterator[str]:
     for number, item in enumerate(queue, 1):
         yield f"{number}. {item.path} ({age_and_use(item)})"
         yield from _findings(item)
-    yield f"{plural(len(queue), 'memory', 'memories')} to review, most harmful first."
+    shown = f"{len(queue):,} of " * (length > len(queue))
+    yield f"{shown}{plural(length, 'memory', 'memories')} to review, the likeliest to be false first."
     yield "Is each still true? Edit it, or run memlint verify, pin, snooze or archive on its path."
 
 
@@ -56,3 +57,5 @@ def age_and_use(item: ReviewItem) -> str:
 def _findings(item: ReviewItem) -> Iterator[str]:
     for finding in item.findings:
         yield f"   {finding.rule}{f', line {finding.line}' if finding.line else ''}: {finding.fact}"
+    if item.changed:
+        yield f"   {item.changed:,} of the files and folders that it cites changed since it was written or verified"
