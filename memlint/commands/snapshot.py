@@ -18,7 +18,7 @@ from memlint.text import plural, shell_word
 
 @click.command()
 @options.paths
-@options.claude
+@options.place
 @click.option("--forget", is_flag=True, help="Delete these memories' snapshots instead.")
 @options.plugins
 @options.now

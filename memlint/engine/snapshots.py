@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from memlint.engine.session import Session
+from memlint.engine.session import Session, per_session
 from memlint.git.repository import find_repository
 from memlint.git.runner import as_text
 from memlint.model import is_markdown
-from memlint.records.decisions import ARCHIVE
+from memlint.records.decisions import ARCHIVE, FOLDER
 from memlint.records.snapshot_repository import SnapshotRepository, Taken
-from memlint.records.snapshots import snapshots_for
+from memlint.records.snapshots import Snapshots, snapshots_for
 
 _PLAIN_PLACES = ("memory", "memories", "memory-bank", "MEMORY.md", "CLAUDE.local.md")
 
@@ -26,7 +26,8 @@ def take_snapshot(session: Session) -> Taken:
     """Record the session's memories as they are on disk. A place that has never had any gets no repository."""
     repository, target = repository_for(session), session.target
     paths = {path for store in session.found_stores for path in store.files}
-    paths.update(_ignored_memories(session), (path for path in session.tree.paths if path.startswith(ARCHIVE)))
+    records = (path for path in session.tree.paths if path.startswith((ARCHIVE, FOLDER)))
+    paths.update(_ignored_memories(session), records)
     if not (paths or repository.snapshots.exists):
         return Taken()
     prefix = prefix_in(repository, target.root)
@@ -50,6 +51,19 @@ def may_use_snapshots(session: Session) -> bool:
     target = session.target.beneath or session.target
     is_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
     return target.kind == "folder" or (target.kind == "working tree" and not (target.base or is_ci))
+
+
+@per_session
+def file_times(session: Session) -> Mapping[str, int]:
+    """For each blob, the earliest time that a snapshot saw a file with that content to have."""
+    root, times = session.target.root, dict[str, int]()
+    # `git init` may have been run above the folder that the snapshots are of.
+    inner = (root / store.path for store in session.found_stores)
+    folders = {place for folder in inner for place in (folder, *folder.parents)} if may_use_snapshots(session) else ()
+    for snapshots in (Snapshots(str(folder)) for folder in folders):
+        for blob, time in SnapshotRepository(snapshots).ages().items() if snapshots.exists else ():
+            times[blob] = min(time, times.get(blob, time))
+    return times
 
 
 def _ignored_memories(session: Session) -> Iterator[str]:

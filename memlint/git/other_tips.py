@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from itertools import pairwise
 
-from memlint.git.log import CommitLog
+from memlint.git.log import LOG_COMMAND, CommitLog, parse_log
 from memlint.git.repository import Repository
 from memlint.git.runner import as_text
 
@@ -63,3 +63,10 @@ def former_tips(repository: Repository, log: CommitLog, since: float) -> Sequenc
         if int(selector.rpartition("{")[2][:-1]) >= since and not action.startswith("commit:")
     )
     return [commit for commit in dict.fromkeys(tips) if commit not in log.commits]
+
+
+def log_of_other_refs(repository: Repository) -> CommitLog:
+    """The commits of every branch, tag and stash that HEAD does not lead to."""
+    stashes = as_text(repository.git.run("rev-list", "--walk-reflogs", "refs/stash", "--", ok=(0, 128))).split()
+    others = ("--all", *stashes, *([f"^{repository.head}"] if repository.head else ()))
+    return parse_log(repository.git.run(*LOG_COMMAND, *others, "--"), repository.edges)

@@ -227,6 +227,13 @@ def folder_tree(root: Path) -> DiskTree:
     return tree
 
 
+def files_on_disk(blobs: Blobs, root: Path, paths: Iterable[str]) -> DiskTree:
+    tree = DiskTree(blobs, root)
+    for path in paths:
+        tree._enter_from_disk(path)
+    return tree
+
+
 def index_entries(entries: Mapping[str, tuple[str, str]]) -> bytes:
     """Each path's mode and blob, as `git update-index -z --index-info` reads them."""
     return as_bytes("".join(f"{mode} {blob}\t{path}\0" for path, (mode, blob) in entries.items()))

@@ -36,6 +36,8 @@ class Taken:
     """False if the last snapshot was the same."""
     left_out: dict[str, str] = field(default_factory=dict)
     """The cause, by path."""
+    commit: str | None = None
+    """The snapshot that holds the files as they are now."""
 
 
 @dataclass
@@ -120,16 +122,19 @@ class SnapshotRepository:
         found = self._read(paths, last, seen.get("files", {}))
         changes: dict[str, bytes | None] = dict.fromkeys(last.keys() - found.blobs.keys())
         changes |= {path: data for path, data in found.contents.items() if found.blobs[path] != last.get(path)}
-        if changes:
+        # What is not committed is judged with the commit that it lies over, so a new one needs a new snapshot.
+        is_new = bool(changes) or bool(entries and head_of(entries[0].subject) != head)
+        if is_new:
             ages = self.ages()
             self._write(_AGES, ages | {blob: min(t, ages.get(blob, t)) for blob, t in found.times.items()})
             subject = f"{len(found.blobs)} files, {found.size} bytes{f', on {head}' if head else ''}"
             self.vault.add(entries[0] if entries else None, time, subject, changes)
         files = {path: [known, found.blobs.get(path)] for path, known in found.stamps.items()}
         self._write(SEEN, {"files": files, "folders": listings})
-        if changes and (len(entries) + 1) % THINNED_EVERY == 0:
+        if is_new and (len(entries) + 1) % THINNED_EVERY == 0:
             self._thin()
-        return Taken(len(found.blobs), bool(changes), found.left_out)
+        entries = self.vault.entries() if is_new else entries
+        return Taken(len(found.blobs), is_new, found.left_out, entries[0].id if entries else None)
 
     def _read(self, paths: Iterable[str], last: Mapping[str, str], seen: Mapping[str, Any]) -> _Reading:
         found, hasher = _Reading(), Blobs(None)
