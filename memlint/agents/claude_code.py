@@ -49,6 +49,7 @@ from memlint.engine.instructions import home_of, real_path
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.errors import MemlintError
 from memlint.model import INDEX, is_markdown
+from memlint.records.snapshots import Snapshots
 from memlint.text import decode
 
 _SUBAGENTS = (".claude/agent-memory/", ".claude/agent-memory-local/")
@@ -193,6 +194,32 @@ def _memory_folder(project: Path) -> Path:
     projects, name = config_folder() / "projects", _chosen_slug() or _slug(project)
     hashed = sorted(projects.glob(f"{name}*/memory")) if len(name) == _LONGEST_SLUG else []
     return hashed[0] if hashed else projects / name / "memory"
+
+
+def _projects_in(folder: Path) -> dict[Path, Path | None]:
+    config = config_folder().resolve()
+    if folder not in (config, config / "projects"):
+        return {}
+    homes = sorted(config.glob("projects/*/"))
+    # A folder that was deleted whole may live on in its snapshots.
+    kept = (h for h in homes if any((h / "memory").glob("*")) or Snapshots(os.path.realpath(h / "memory")).exists)
+    return {home / "memory": _project_of(home) for home in kept}
+
+
+def _project_of(home: Path) -> Path | None:
+    """Transcripts name it, but Claude Code deletes those in time, and then only the folder's name is left."""
+    folders = (folder for cwd in map(_first_cwd, home.glob("*.jsonl")) if cwd for folder in (cwd, *cwd.parents))
+    named = (folder for folder in folders if _slug(folder) == home.name[:_LONGEST_SLUG] and folder.is_dir())
+    return next(named, None) or _folder_with_slug(home.name, Path(home.anchor))
+
+
+def _folder_with_slug(slug: str, start: Path) -> Path | None:
+    with suppress(OSError):
+        for folder in sorted(start.iterdir()):
+            if f"{slug}-".startswith(f"{_slug(folder)}-") and len(_slug(folder)) < _LONGEST_SLUG and folder.is_dir():
+                if found := folder if _slug(folder) == slug else _folder_with_slug(slug, folder):
+                    return found
+    return None
 
 
 def _transcripts(checkouts: Sequence[Path], memories: Path) -> Iterator[Path]:
@@ -356,6 +383,9 @@ class ClaudeCode(Agent):
 
     def memory_folder(self, project: Path) -> Path:
         return _memory_folder(project)
+
+    def projects_in(self, folder: Path) -> Mapping[Path, Path | None]:
+        return _projects_in(folder)
 
     def logs_on_machine(self, project: Project) -> Iterable[Path]:
         return _transcripts(project.checkouts, project.root)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from memlint import checks
-from memlint.checks.loss.losses import losses
+from memlint.checks.loss.losses import has_samples, losses
 from memlint.checks.recall.recall import log_warnings
 from memlint.checks.recall.salience import decay
 from memlint.engine.fixtures import DECLARED
@@ -34,4 +34,4 @@ def memlint_notices(session: Session) -> Iterable[str]:
 
 @hookimpl
 def memlint_former_stores(session: Session) -> Iterable[Store]:
-    return session.value(losses).sampled_stores() if session.target.repository else ()
+    return session.value(losses).sampled_stores() if has_samples(session) else ()

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.index import Index
 from memlint.commands.shared.open_losses import open_losses
@@ -15,6 +16,7 @@ from memlint.commands.shared.workspace import Workspace, record_decision
 from memlint.engine import run
 from memlint.engine.fixtures import is_builtin
 from memlint.engine.session import Session, open_session
+from memlint.engine.snapshots import take_snapshot
 from memlint.engine.target import Request
 from memlint.errors import MemlintError
 from memlint.text import first_few, plural
@@ -32,6 +34,7 @@ class _Acceptance:
 @click.option("--reason", metavar="TEXT", required=True, help="Why the loss is intended. Reviewers will see it.")
 @options.change
 @options.place
+@options.place
 @options.settings
 def accept(reason: str, **flags: Any) -> None:
     """Record that the present loss is intended."""
@@ -40,7 +43,11 @@ def accept(reason: str, **flags: Any) -> None:
     request = Request(**flags)
     with terminal.working("Finding the loss"):
         done = _accept_losses(request, reason.strip())
-        _accept_findings_of_plugins(open_session(request), reason.strip(), done)
+        session = open_session(request)
+        _accept_findings_of_plugins(session, reason.strip(), done)
+        # The decision excuses what went before it, so its place among the snapshots must be known.
+        if done.paths and snapshot_steps(session):
+            take_snapshot(session)
     if not done.paths:
         terminal.say("there is no loss to accept; give the same --staged or --base as the check that failed")
         return
@@ -50,7 +57,8 @@ def accept(reason: str, **flags: Any) -> None:
     for index in sorted(done.indexes):
         terminal.say(f"took their entries out of {index}")
     for file in done.records:
-        terminal.say(f"staged {file}" if request.staged else f"wrote {file}; commit it with the change")
+        then = "; commit it with the change" if session.target.repository else f" in {session.target.root}"
+        terminal.say(f"staged {file}" if request.staged else f"wrote {file}{then}")
 
 
 def _accept_losses(request: Request, reason: str) -> _Acceptance:

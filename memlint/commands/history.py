@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
 from memlint.checks.loss.replay import PastLoss, store_history
+from memlint.checks.loss.snapshot_steps import Snapshot
 from memlint.checks.loss.timeline import Sample
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.charts import sparkline, table
@@ -35,6 +37,7 @@ _SUBJECT_WIDTH = 60
 @click.command()
 @options.paths
 @options.rev
+@options.claude
 @options.settings
 @click.option("-v", "--verbose", is_flag=True, help="List every change of count.")
 @options.text_or_json
@@ -80,7 +83,9 @@ class _View:
         tally = f"{plural(errors, 'error')} and {plural(len(self.losses) - errors, 'warning')} for loss"
         shallow = "; this clone is shallow, so earlier ones are unknown" * self._session.log.is_shallow
         commits = {sample.commit for samples in self.series.values() for sample in samples} - {None}
-        return "\n".join([*parts, f"{tally} in {plural(len(commits), 'commit')} that changed memories{shallow}\n"])
+        kinds = Counter("snapshot" if isinstance(commit, Snapshot) else "commit" for commit in commits)
+        seen = " and ".join(plural(count, kind) for kind, count in sorted(kinds.items())) or "0 commits"
+        return "\n".join([*parts, f"{tally} in {seen} that changed memories{shallow}\n"])
 
     def _store(self, store: str, samples: Sequence[Sample], style: Style, limit: int | None) -> Iterator[str]:
         counts = [sample.files for sample in samples]

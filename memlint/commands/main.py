@@ -22,6 +22,7 @@ _MODULES = {
     "history": "history",
     "accept": "accept",
     "restore": "restore.command",
+    "snapshot": "snapshot",
     "review": "review.command",
     **dict.fromkeys(("verify", "pin", "unpin", "snooze"), "decide"),
     "archive": "archive",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import click
 
 from memlint.commands.shared import options, terminal
-from memlint.engine.session import open_session
+from memlint.commands.shared.projects import projects_named
+from memlint.engine.session import Session, open_session
 from memlint.engine.snapshots import repository_for, take_snapshot
 from memlint.engine.target import Request, locate
 from memlint.errors import ExitCode, MemlintError
@@ -28,23 +30,33 @@ def snapshot(forget: bool, **flags: Any) -> int:
     `check`, `status`, `history` and `restore` then guard what git does not: a folder outside git, a store that
     git ignores, and memories that are not committed yet. Nothing is written among the memories.
     """
-    return _forget(Request(**flags, may_be_missing=True)) if forget else _take(Request(**flags))
+    request = Request(**flags, may_be_missing=forget)
+    projects = projects_named(request)
+    if forget:
+        for one in projects or [request]:
+            _forget(one)
+        return ExitCode.PASSED
+    sessions = [open_session(one) for one in projects or [request]]
+    is_whole = [_take(session) for session in sessions]
+    if not (kept := [r.folder for r in map(repository_for, sessions) if r.snapshots.exists]):
+        raise MemlintError(f"found no memories in {sessions[0].target.root}; name their folder, or give --claude")
+    terminal.say(f"snapshots are kept in {os.path.commonpath(kept)}")
+    return ExitCode.PASSED if all(is_whole) else ExitCode.FAILED
 
 
-def _take(request: Request) -> int:
-    session = open_session(request)
+def _take(session: Session) -> bool:
+    """Returns whether no file was left out."""
     taken, repository = take_snapshot(session), repository_for(session)
     if not repository.snapshots.exists:
-        raise MemlintError(f"found no memories in {session.target.root}; name their folder, or give --claude")
+        return True
     files = f"{plural(taken.files, 'file')} in {repository.root}"
     terminal.say(f"took a snapshot of {files}" if taken.is_new else f"the last snapshot already holds the {files}")
-    terminal.say(f"snapshots are kept in {repository.folder}")
     for path, cause in taken.left_out.items():
         terminal.say(f"memlint: {path} {cause}, so its present text is in no snapshot", err=True)
-    return ExitCode.FAILED if taken.left_out else ExitCode.PASSED
+    return not taken.left_out
 
 
-def _forget(request: Request) -> int:
+def _forget(request: Request) -> None:
     target = locate(request)
     for place in [target.root / path for path in target.selected] or [target.root]:
         repository = SnapshotRepository(snapshots_for(str(place)))
@@ -56,4 +68,3 @@ def _forget(request: Request) -> int:
         else:
             repository.forget()
             terminal.say(f"deleted the snapshots of {place}")
-    return ExitCode.PASSED

@@ -6,7 +6,6 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +15,13 @@ import click
 from memlint.checks.recall.entries import as_ledger, beyond, once_each
 from memlint.checks.recall.log_files import UnreadableLog, trim_spool
 from memlint.checks.recall.log_paths import LogPaths, log_paths_of
-from memlint.checks.recall.logs import project_logs, read_from_disk, spools
+from memlint.checks.recall.logs import logs_on_this_machine, project_logs, read_from_disk, spools
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.workspace import Workspace
-from memlint.engine.agent import Project
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.engine.usage import UsageLog
 from memlint.errors import ExitCode, MemlintError
-from memlint.git.repository import Repository
 from memlint.records.ledger import FOLDER, Ledger, Recorded
 from memlint.records.spool import Spool
 from memlint.text import plural
@@ -74,6 +71,17 @@ def import_logs(
     return ExitCode.USAGE if is_refused else ExitCode.PASSED
 
 
+def first_import_in_words(session: Session) -> str | None:
+    """What an import would add to a ledger that is still empty. None if that is nothing."""
+    if not session.stores or any(path.startswith(f"{FOLDER}/") for path in session.tree.paths):
+        return None
+    plan = _plan_import(session, (), _with_progress)
+    if not (paths := [entry.path for entry in plan.new.entries]):
+        return None
+    logs, memories = sum(bool(log.format) for log in plan.logs), plural(len(set(paths)), "memory", "memories")
+    return f"{plural(len(paths), 'recall')} of {memories}, in {plural(logs, 'log')} on this machine"
+
+
 def _with_progress(sources: Sequence[LogSource]) -> Iterator[LogSource]:
     if not sys.stderr.isatty():
         yield from sources
@@ -121,7 +129,9 @@ def _plan_import(session: Session, named: Sequence[str], progress: ProgressBar) 
     _require_a_ledger_that_git_keeps(session)
     paths = log_paths_of(session)
     recorded = Recorded(session.tree)
-    sources = list(_named_sources(named)) if named else list(_found(_logs_on_this_machine(session)))
+    sources = (
+        list(_named_sources(named)) if named else list(_found(logs_on_this_machine(session, session.plugins.agents)))
+    )
     spooled = list(spools(session))
     logs = [
         *(_read(session, source, paths) for source in progress(sources)),
@@ -133,24 +143,6 @@ def _plan_import(session: Session, named: Sequence[str], progress: ProgressBar) 
     known = len(once_each(found.entries, paths)) - len(new.entries)
     files = new.encode(session.now) if new.entries or new.cover else []
     return Import(session, logs, [spool for spool, _ in spooled], new, known, files)
-
-
-def _logs_on_this_machine(session: Session) -> list[Path]:
-    """Some of these may not exist."""
-    target = session.target
-    repositories = filter(None, (target.repository, target.code))
-    checkouts = [target.root, *(checkout for repository in repositories for checkout in _checkouts(repository))]
-    if target.repository is None and (session.request.agent_folder or target.root.is_relative_to(Path.cwd())):
-        checkouts.append(Path.cwd())
-    project = Project(target.root, checkouts, session.stores)
-    return [log for agent in session.plugins.agents for log in agent.logs_on_machine(project)]
-
-
-def _checkouts(repository: Repository) -> Iterator[Path]:
-    yield from (repository.root, repository.main_root)
-    for pointer in repository.common_dir.glob("worktrees/*/gitdir"):
-        with suppress(OSError):
-            yield (pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent
 
 
 def _require_a_ledger_that_git_keeps(session: Session) -> None:

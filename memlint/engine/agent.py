@@ -112,6 +112,10 @@ class Agent:
         """Where on this machine it keeps a project's memories, if that is outside the project."""
         return None
 
+    def projects_in(self, folder: Path) -> Mapping[Path, Path | None]:
+        """If this is its own folder on this machine: each project's memory folder, and the project if it is found."""
+        return {}
+
     def logs_in_tree(self, store: Store) -> Iterable[Sequence[str]]:
         """Paths of logs that a project may keep beside a store. The first group that has one is read."""
         return ()

@@ -46,7 +46,7 @@ def check(session: Session, only: Collection[str] | None = None) -> Report:
         now=session.now,
         base=target.base,
         stores=stores,
-        findings=remedies.applied_to(sorted(results, key=_order)),
+        findings=remedies.applied_to(sorted(results, key=order_of)),
         skipped=[Skipped(rule, reason, paths) for (rule, reason), paths in sorted(outcome.skips.items())],
         crashes=list(outcome.crashes.values()),
         checked=outcome.checked,
@@ -144,7 +144,7 @@ def _with_losses_under_base_config(
     return results
 
 
-def _order(result: Result) -> tuple[bool, bool, int, str, str, int]:
+def order_of(result: Result) -> tuple[bool, bool, int, str, str, int]:
     rank = -LEVELS.index(result.level)
     return bool(result.existing), not result.is_loss, rank, result.rule, result.path, result.line or 0
 

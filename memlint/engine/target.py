@@ -16,8 +16,13 @@ from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
 from memlint.git.repository import Repository, find_repository
 from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.model import INDEX, is_markdown, is_under
+from memlint.records.snapshots import Snapshots, snapshots_for
 
 _NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
+_UNGUARDED = (
+    "git does not track this folder: ages are file times, "
+    "and nothing guards against loss until `memlint snapshot` or `git init`"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,8 @@ class Request:
     base_exact: str | None = None
     agent_folder: Callable[[Path], Path] | None = None
     """From a project to the folder in which an agent keeps its memories, if those are the ones to check."""
+    reads_agent_logs: bool = False
+    """Whether the one PATH is such a folder, so that the agent's logs on this machine speak for it."""
     code: str | None = None
     usage: Sequence[str] = ()
     now: datetime | None = None
@@ -164,13 +171,16 @@ def _are_ignored(repository: Repository, paths: Sequence[Path], request: Request
 
 
 def _folder_target(paths: Sequence[Path], request: Request) -> Target:
+    snapshots = snapshots_for(os.path.commonpath(paths or [Path.cwd()]))
     for path in paths:
-        if not os.path.exists(path) and not request.may_be_missing:
+        if not (os.path.exists(path) or request.may_be_missing or snapshots.held(str(path))):
             raise MemlintError(f"{path} does not exist")
     root = _store_root(Path(os.path.commonpath(list(map(_nearest_folder, paths))))) if paths else Path.cwd()
+    if snapshots.exists and Path(snapshots.root).is_relative_to(root):  # the folder itself may have been deleted
+        root = Path(snapshots.root)
     if _asks_for_git(request):
         raise MemlintError(f"{root} is not in a git repository, so --staged, --rev and a base have no meaning")
-    notice = "git does not track this folder: ages are file times, and nothing guards against loss until `git init`"
+    notice = _UNGUARDED if not snapshots.held(str(root)) else "git does not track this folder, so snapshots guard it"
     selected = [path.relative_to(root).as_posix() for path in paths]
     return Target(root, "folder", folder_tree(root), selected=selected, notices=[notice])
 
@@ -197,7 +207,9 @@ def _require_known(path: str, target: Target, repository: Repository) -> None:
     if os.path.lexists(target.root / path) or any(is_under(file, path) for file in target.tree.paths):
         return
     earlier = [*repository.log(target.head).changes, *(target.at(target.base).tree.paths if target.base else ())]
-    if not any(is_under(file, path) for file in earlier):
+    if not any(is_under(file, path) for file in earlier) and not Snapshots(str(target.root)).held(
+        str(target.root / path)
+    ):
         raise MemlintError(f"{path} does not exist, and git never held it")
 
 

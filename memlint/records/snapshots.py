@@ -7,6 +7,10 @@ import json
 import os
 from zlib import crc32
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 MARK, SEEN = "memlint.json", "seen.json"
 _MARKDOWN = (".md", ".MD", ".markdown")  # as in the model, which is slow to import
 
@@ -35,9 +39,7 @@ class Snapshots:
         None if there is no snapshot to compare with.
         """
         try:
-            with open(os.path.join(self.folder, SEEN), "rb") as stream:
-                seen = json.loads(stream.read())
-            prefix = os.path.join(self.root, "")
+            seen, prefix = self._seen(), os.path.join(self.root, "")
             found = [path for path, (known, _) in seen["files"].items() if stamp(prefix + path) != known]
             for folder, (known, names) in seen["folders"].items():
                 if stamp(prefix + folder) != known:
@@ -45,6 +47,18 @@ class Snapshots:
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None
         return sorted(set(found))
+
+    def held(self, folder: str) -> bool:
+        """Whether a snapshot has had memories in this folder, which is the root or is inside it."""
+        prefix = os.path.join(folder, "").removeprefix(os.path.join(self.root, ""))
+        try:
+            return self.exists and any(known.startswith(prefix) for known in self._seen()["folders"])
+        except (OSError, ValueError, LookupError, TypeError):
+            return self.exists
+
+    def _seen(self) -> "Any":
+        with open(os.path.join(self.folder, SEEN), "rb") as stream:
+            return json.loads(stream.read())
 
     def listing(self, folder: str) -> list[str]:
         """What in a folder of memories may be, or hold, another. `folder` is empty or ends in a slash."""

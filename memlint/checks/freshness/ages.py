@@ -12,6 +12,7 @@ from memlint.checks.freshness.upkeep import Upkeep
 from memlint.dates import from_epoch
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
+from memlint.engine.snapshots import file_times
 from memlint.git.log import Commit, FileChange
 from memlint.git.trees import DiskTree
 from memlint.memory.memory import Memory
@@ -128,6 +129,17 @@ def _age(
     return Age(created, modified and min(modified, now), verified and min(verified, now), commit, source)
 
 
+def _with_kept_time(memory: Memory, found: Age, session: Session) -> Age:
+    """A restore or a first commit makes old text look new, but a snapshot knows the time that its file had."""
+    times = file_times(session.checked)
+    kept = times.get(session.tree.blob(memory.path)) if times else None
+    if kept is None or found.modified is None or (found.modified - from_epoch(kept)).days < 1:
+        return found
+    if any(change.old for change in session.history.changes(memory.path)):
+        return found
+    return _age(memory, from_epoch(kept), from_epoch(kept), found.verified, None, _FILE_TIME, session.now)
+
+
 @per_session
 def _ages(session: Session) -> _Ages:
     return _Ages(session)
@@ -142,5 +154,5 @@ def _with_other_ages(session: Session) -> Iterable[str]:
 def age(memory: Memory, _session: Session) -> Age:
     verified, tree = marks_of(memory, _session).verified, _session.tree
     if _session.target.repository is None and isinstance(tree, DiskTree):
-        return _file_age(memory, tree, verified, _session.now)
-    return _ages(_session).of(memory, verified)
+        return _with_kept_time(memory, _file_age(memory, tree, verified, _session.now), _session)
+    return _with_kept_time(memory, _ages(_session).of(memory, verified), _session)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from memlint.checks.loss import unguarded
 from memlint.checks.loss.judge import Judge
 from memlint.checks.loss.membership import Membership, membership_of
 from memlint.checks.loss.samples import DAY, Step, abandoned_archives, steps_of, unarchived, watched_files, window_start
+from memlint.checks.loss.snapshot_steps import SnapshotSteps, snapshot_steps
 from memlint.checks.loss.survival import Files
 from memlint.checks.loss.texts import Texts
 from memlint.checks.loss.timeline import Reference, Timeline, undo
@@ -23,7 +24,6 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.run import active_settings
 from memlint.engine.session import Session
 from memlint.git import other_tips
-from memlint.git.repository import Repository
 from memlint.git.trees import Edits, edits_between
 from memlint.model import LEVELS, Skip, Store, is_markdown
 from memlint.records.decisions import Decision, archived_paths
@@ -35,8 +35,9 @@ WINDOW, WINDOW_DAYS = 12, 30
 class Losses:
     """The `losses` fixture."""
 
-    def __init__(self, session: Session, repository: Repository) -> None:
-        self._session, self._repository, self._at_base = session, repository, session.at_base
+    def __init__(self, session: Session, snapshots: SnapshotSteps | None = None) -> None:
+        self._session, self._repository, self._at_base = session, session.target.repository, session.at_base
+        self._snapshots = snapshots
         self.tree, self.history, self.decisions, self.now = session.tree, session.log, session.decisions, session.now
         self.base = self._at_base.tree if self._at_base else None
         self._timelines: dict[tuple[int, int], Timeline] = {}
@@ -93,7 +94,7 @@ class Losses:
 
     @cached_property
     def _unguarded_places(self) -> list[str]:
-        return list(unguarded.unguarded_places(self._session))
+        return list(unguarded.unguarded_places(self._session, self._snapshots.paths if self._snapshots else ()))
 
     @property
     def is_cut_short(self) -> bool:
@@ -120,7 +121,7 @@ class Losses:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        return watched_files(self.tree)
+        return self._snapshots.files if self._snapshots else watched_files(self.tree)
 
     @cached_property
     def texts(self) -> Texts:
@@ -130,11 +131,14 @@ class Losses:
     @cached_property
     def steps(self) -> list[Step]:
         """Every step there is, ending in the checked tree."""
-        head = self._session.head_tree
-        uncommitted = {} if head is self.tree else edits_between(watched_files(head), self.files)
-        steps = steps_of(self.history) + ([Step(None, uncommitted)] if uncommitted else [])
+        steps = self._snapshots.steps if self._snapshots else self._steps_in_git()
         abandoned = abandoned_archives((step.edits for step in steps), self.files)
         return [replace(step, edits=unarchived(step.edits, abandoned)) for step in steps] if abandoned else steps
+
+    def _steps_in_git(self) -> list[Step]:
+        head = self._session.head_tree
+        uncommitted = {} if head is self.tree else edits_between(watched_files(head), self.files)
+        return steps_of(self.history) + ([Step(None, uncommitted)] if uncommitted else [])
 
     def membership(self, changes: Iterable[Edits]) -> Membership:
         known = [*(self._at_base.found_stores if self._at_base else ()), *self._session.found_stores]
@@ -146,6 +150,7 @@ class Losses:
     def timeline(self, window: int = WINDOW, window_days: int = WINDOW_DAYS) -> Timeline:
         if (window, window_days) not in self._timelines:
             newest = self.history.first_parents[0].timestamp if self.history.commits else 0
+            newest = max(newest, self._snapshots.newest) if self._snapshots else newest
             members = self.membership(step.edits for step in self.steps)
             start = window_start(self.steps, members, window, newest - window_days * DAY)
             steps = self.steps[start:]
@@ -161,12 +166,23 @@ class Losses:
         if key not in self._judged:
             timeline = self.timeline(window, window_days)
             found = Judge(timeline, self._reference(timeline), limits, self.is_pinned).losses()
-            self._judged[key] = [*found, *self._since_former_tips(window, window_days, limits)]
+            if self._snapshots and self._repository:
+                in_git = self._in_git._found(window=window, window_days=window_days, **options)
+                self._judged[key] = _beside_those_in_git(found, in_git, self._snapshots.own_blobs)
+            else:
+                self._judged[key] = [*found, *self._since_former_tips(window, window_days, limits)]
         return self._judged[key]
+
+    @cached_property
+    def _in_git(self) -> Losses:
+        """Snapshots can add to what git shows, and never take from it."""
+        alone = Losses(self._session)
+        alone._former_stores = self._former_stores
+        return alone
 
     def _since_former_tips(self, window: int, window_days: int, limits: Thresholds) -> Iterator[Loss]:
         """With no base, a force push leaves no trace in the history. This clone's reflog still knows the old tip."""
-        if self.base is not None or self._session.target.head != self._repository.head:
+        if self.base is not None or not self._repository or self._session.target.head != self._repository.head:
             return
         since = self.now.timestamp() - min(window_days, RECENT_DAYS) * DAY
         for tip in other_tips.former_tips(self._repository, self.history, since)[:window]:
@@ -197,6 +213,7 @@ class Losses:
             return None
         files, repository, base = watched_files(self._at_base.tree), self._repository, self._at_base.target.head
         for parent in self._other_parents():
+            assert repository
             fork = repository.merge_base(parent, base) if base else None
             sides = (watched_files(repository.commit_tree(commit)) if commit else {} for commit in (parent, fork))
             undo(files, Step(None, {p: edit for p, edit in edits_between(*sides).items() if files.get(p) == edit[1]}))
@@ -206,7 +223,7 @@ class Losses:
 
     def _other_parents(self) -> list[str]:
         target = self._session.target
-        if target.base is None:
+        if target.base is None or self._repository is None:
             return []
         pending = other_tips.being_merged(self._repository) if target.kind != "commit" else []
         return [*other_tips.merged_from_default_branch(self._repository, self.history, target.base), *pending]
@@ -228,16 +245,24 @@ class Losses:
         target = self._session.target
 
         def is_only_on_disk(path: str) -> bool:
-            return path not in self.tree and target.kind != "commit" and os.path.lexists(target.root / path)
+            return path not in self.files and target.kind != "commit" and os.path.lexists(target.root / path)
 
         return [
             replace(
                 loss,
                 lost=sorted(loss.lost, key=lambda path: -usage_of(self._session.checked).count(path)),
+                is_outside_git=self._repository is None,
                 is_on_disk=all(map(is_only_on_disk, loss.lost)),
             )
             for loss in losses
         ]
+
+
+def _beside_those_in_git(found: Iterable[Loss], in_git: Iterable[Loss], own_blobs: Set[str]) -> list[Loss]:
+    """The losses of text that only snapshots hold come first, and their later versions are the ones to restore."""
+    own = [loss for loss in found if not own_blobs.isdisjoint(loss.blobs.values())]
+    later = {path: blob for loss in own for path, blob in loss.blobs.items() if blob in own_blobs}
+    return [*own, *(replace(loss, blobs={p: later.get(p, b) for p, b in loss.blobs.items()}) for loss in in_git)]
 
 
 def _leading(steps: Sequence[Step], holds: Callable[[Step], bool]) -> int:
@@ -258,8 +283,13 @@ def _if_text_went(session: Session) -> Iterable[str]:
     return ["."] if is_cut or has_shrunk or is_merge or unguarded.store_submodules(session) else []
 
 
+def has_samples(session: Session) -> bool:
+    """Whether there is anything earlier to compare with."""
+    return bool(session.target.repository or session.at_base or snapshot_steps(session))
+
+
 @fixture(replaceable=True, reach=_if_text_went)
 def losses(_session: Session) -> Losses:
-    if _session.target.repository is None:
-        raise Skip("git does not track these memories, so nothing would show a loss; run `git init`")
-    return Losses(_session, _session.target.repository)
+    if not has_samples(_session):
+        raise Skip(unguarded.NO_SAMPLES)
+    return Losses(_session, snapshot_steps(_session))

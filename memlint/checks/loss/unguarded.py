@@ -12,12 +12,17 @@ from memlint.model import is_markdown, is_under
 from memlint.text import first_few, shell_word
 
 SHALLOW = "this shallow clone may hide a loss; run `git fetch --unshallow` (fetch-depth: 0)"
+NO_SAMPLES = (
+    "git does not track these memories, so nothing would show a loss; "
+    "run `memlint snapshot` with the same PATH or --claude, or `git init`"
+)
 
 
 def filtered_files(session: Session, paths: Collection[str]) -> set[str]:
     """Those that git stores through a filter, such as git-crypt's or that of LFS."""
     repository, tree = session.target.repository, session.tree
-    assert repository
+    if repository is None:
+        return set()
     rules = [tree.text(path) for path in tree.paths if path.endswith(".gitattributes")]
     if not any("filter=" in text for text in rules) and not (repository.common_dir / "info/attributes").exists():
         return set()
@@ -38,11 +43,12 @@ def store_submodules(session: Session) -> list[str]:
     ]
 
 
-def unguarded_places(session: Session) -> Iterator[str]:
+def unguarded_places(session: Session, in_snapshots: Collection[str]) -> Iterator[str]:
     for path in store_submodules(session):
         yield f"{path} is a submodule, whose memories are not guarded here: run `memlint check {shell_word(path)}`"
-    if ignored := _ignored_notes(session):
-        yield f"git ignores {first_few(ignored)}, so nothing would show a loss there"
+    if ignored := [path for path in _ignored_notes(session) if path not in in_snapshots]:
+        remedy = "" if session.at_base else " until `memlint snapshot`"
+        yield f"git ignores {first_few(ignored)}, so nothing would show a loss there{remedy}"
 
 
 def _store_places(session: Session) -> list[str]:

@@ -44,6 +44,7 @@ class Loss:
     """It took several commits, and `commit` is only the one that changed the most of the files last."""
     former_tip: str | None = None
     """The commit that had the memories, where a reset or a force push took it off the branch."""
+    is_outside_git: bool = False
 
     @property
     def level(self) -> Level:
@@ -62,6 +63,10 @@ class Loss:
     def when(self) -> str:
         if self.former_tip:
             return f"since {self.former_tip[:7]}, which a reset or a force push took off this branch"
+        if self.is_outside_git:
+            last = str(self.commit or "now")
+            once = f"in {last}" if self.commit else "since the last snapshot"
+            return f"over several snapshots, up to {last}" if self.is_slow else once
         last = str(self.commit or "uncommitted changes")
         return f"over several commits, up to {last}" if self.is_slow else f"in {last}"
 

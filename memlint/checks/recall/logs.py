@@ -1,16 +1,20 @@
-"""The usage logs that a check reads. None is found by searching the home folder."""
+"""The usage logs that a check reads. Only a check of an agent's own folder looks for any in the home folder."""
 
 from __future__ import annotations
 
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
 from memlint.checks.recall.log_files import UnreadableLog, log_in_memory, log_on_disk, read_log, read_spool
+from memlint.checks.recall.log_paths import log_paths_of
+from memlint.engine.agent import Agent, Project
 from memlint.engine.session import Session, per_session
 from memlint.engine.usage import LogFile, UsageLog
+from memlint.git.repository import Repository
 from memlint.git.runner import GitError
 from memlint.git.trees import DiskTree
 from memlint.records.spool import Spool
@@ -22,13 +26,49 @@ def logs_to_check(session: Session) -> list[UsageLog]:
     # A change is judged on what everyone can see, so that the hook and CI agree.
     is_local = session.at_base is None and isinstance(session.tree, DiskTree)
     spooled = [log for _, log in spools(session)] if is_local else []
+    is_agents_own = session.request.agent_folder or session.request.reads_agent_logs
+    transcripts = list(_transcripts(session)) if is_local and is_agents_own else []
     for log in spooled:
         log.events = [event for event in log.events if event.id != session.request.current_call]
-    return [*project_logs(session), *named, *spooled]
+    return [*project_logs(session), *named, *transcripts, *spooled]
 
 
 def read_from_disk(session: Session, path: Path, name: str) -> UsageLog:
     return read_log(log_on_disk(path, name, session.target.root, session.tree), session.plugins.usage_readers)
+
+
+def logs_on_this_machine(session: Session, agents: Iterable[Agent]) -> list[Path]:
+    """Some of these may not exist."""
+    target = session.target
+    repositories = filter(None, (target.repository, target.code))
+    checkouts = [target.root, *(checkout for repository in repositories for checkout in _checkouts(repository))]
+    is_started_here = session.request.agent_folder or target.root.is_relative_to(Path.cwd())
+    if target.repository is None and is_started_here and not session.request.reads_agent_logs:
+        checkouts.append(Path.cwd())
+    memories = target.root.joinpath(*target.selected[:1]) if session.request.reads_agent_logs else target.root
+    project = Project(memories, [memories, *checkouts[1:]], session.stores)
+    return [log for agent in agents for log in agent.logs_on_machine(project)]
+
+
+def _checkouts(repository: Repository) -> Iterator[Path]:
+    yield from (repository.root, repository.main_root)
+    for pointer in repository.common_dir.glob("worktrees/*/gitdir"):
+        with suppress(OSError):
+            yield (pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent
+
+
+def _transcripts(session: Session) -> Iterator[UsageLog]:
+    """Those of the agents that keep memories outside a project, and so have no ledger that anyone commits."""
+    agents = [agent for agent in session.plugins.agents if agent.memory_folder(session.target.root)]
+    paths = log_paths_of(session)
+    for file in logs_on_this_machine(session, agents):
+        try:
+            if file.is_file() and file.stat().st_size:
+                log = read_from_disk(session, file, str(file))
+                log.events = [event for event in log.events if paths.file(event.path)]
+                yield log
+        except UnreadableLog as error:
+            yield error.as_warning()
 
 
 def project_logs(session: Session, *, with_ignored: bool = False) -> Iterator[UsageLog]:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
 import click
 
+from memlint.checks.loss.losses import has_samples
 from memlint.commands.restore.plan import Plan
 from memlint.commands.restore.relisting import list_again
 from memlint.commands.restore.writing import FROM_ARCHIVE, Restoration, bring_back
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.open_losses import deleted_files, open_losses
+from memlint.commands.shared.open_losses import deleted_files, is_kept, open_losses
 from memlint.commands.shared.workspace import Workspace
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
@@ -32,7 +33,11 @@ def restore(**flags: Any) -> int:
 
     With no PATH, this undoes the present loss. A PATH may be any memory that was archived or deleted.
     """
-    request, done = Request(**flags, may_be_missing=True), Restoration()
+    return restore_losses(Request(**flags, may_be_missing=True), terminal.say)
+
+
+def restore_losses(request: Request, say: Callable[[str], None]) -> int:
+    done = Restoration()
     with terminal.working("Finding what was lost"):
         session = open_session(request)
         with Workspace(session).locked():
@@ -41,13 +46,13 @@ def restore(**flags: Any) -> int:
             indexes = _tidy(session, done)
             plan.finish(done.restored)
     if not (done.restored or done.failures):
-        terminal.say("there is no loss to undo; name an archived or deleted memory to bring that back")
+        say("there is no loss to undo; name an archived or deleted memory to bring that back")
         return ExitCode.PASSED
-    ignored = [path for path in done.restored if path not in session.tree]
+    ignored = [path for path in done.restored if not is_kept(session, path)]
     for line in _account(done, ignored, request.staged):
-        terminal.say(line)
+        say(line)
     for index in indexes:
-        terminal.say(f"updated {index}")
+        say(f"updated {index}")
     for path, cause in done.failures.items():
         terminal.say(f"memlint: cannot restore {path}: {cause}", err=True)
     if done.failures:
@@ -70,7 +75,7 @@ def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
     """Returns a session on the result."""
     patterns = session.target.selected
     unfinished = _matching(plan.blobs, patterns or ["."])
-    has_history = bool(session.target.repository or not patterns)
+    has_history = has_samples(session) or not patterns
     # Someone who undoes today's loss does not want a store back that went last year.
     only_recent = has_history and bool(unfinished or _lost(session, only_recent=True))
 
@@ -115,7 +120,7 @@ def _named(session: Session, lost: Mapping[str, str]) -> dict[str, str]:
     tree = session.tree
     found: dict[str, str] = {}
     archived = dict.fromkeys(archived_paths(tree.paths), FROM_ARCHIVE)
-    deleted = deleted_files(session) if session.target.repository else {}
+    deleted = deleted_files(session) if has_samples(session) else {}
     for pattern in session.target.selected:
         if _matching(lost, [pattern]) or (lost and any(is_under(path, pattern) for path in tree.paths)):
             continue

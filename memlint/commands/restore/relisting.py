@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from memlint.checks.loss.losses import has_samples
 from memlint.commands.restore.writing import Restoration
 from memlint.commands.shared.index import Index
 from memlint.commands.shared.open_losses import deleted_files, loss_evidence
@@ -21,7 +22,7 @@ def list_again(session: Session, done: Restoration) -> Iterator[str]:
         if restored and store.index in session.store_of:
             index = Index(session, workspace, store)
             is_changed = index.add(_former_entries(session, store, index, restored))
-            if store.index in restored and session.target.repository:
+            if store.index in restored and has_samples(session):
                 listed = index.entries(session.document(str(store.index)).text)
                 found = index.entries(done.found.get(str(store.index), b"").decode(errors="replace"))
                 gone = listed.keys() & deleted_files(session).keys() - found.keys() - done.failures.keys()
@@ -41,7 +42,7 @@ def _former_entries(
         for path in pending.intersection(decision.paths if decision.kind == "archive" else ()):
             pending.remove(path)
             entries |= {path: decision.index_lines[path]} if path in decision.index_lines else {}
-    steps = loss_evidence(session).steps if pending and session.target.repository else []
+    steps = loss_evidence(session).steps if pending and has_samples(session) else []
     at_base = session.at_base.tree.ids.get(str(store.index)) if session.at_base else None
     for blob in filter(None, (at_base, *(step.edits.get(str(store.index), [None])[0] for step in reversed(steps)))):
         if not pending:

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.commands.restore.merging import holds_nothing, merged
+from memlint.commands.shared.open_losses import is_kept
 from memlint.commands.shared.workspace import Workspace
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
@@ -39,7 +41,9 @@ class Restoration:
 def bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -> None:
     """One file's failure stops no other."""
     target = session.target
-    from_git = {path: blob for path, blob in blobs.items() if blob and archived_copy(path) not in session.tree}
+    from_history = {path: blob for path, blob in blobs.items() if blob and archived_copy(path) not in session.tree}
+    own_blobs = snapshots.own_blobs if (snapshots := snapshot_steps(session)) else set()
+    from_git = {path: blob for path, blob in from_history.items() if target.repository and blob not in own_blobs}
     with ExitStack() as stack:
         checkout = None
         if target.repository and from_git:
@@ -49,8 +53,8 @@ def bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) ->
         for path in sorted(blobs):
             try:
                 # An archived copy goes only once its memory is back.
-                if path in from_git or archived_copy(path) in session.tree:
-                    writer.restore(path)
+                if path in from_history or archived_copy(path) in session.tree:
+                    writer.restore(path, None if path in from_git else from_history.get(path))
             except (OSError, MemlintError) as error:
                 done.failures[path] = getattr(error, "strerror", None) or str(error)
             else:
@@ -61,14 +65,15 @@ def bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) ->
 class _Writer:
     def __init__(self, session: Session, checkout: Checkout | None, done: Restoration) -> None:
         self._root, self._tree, self._checkout, self._done = session.target.root, session.tree, checkout, done
-        self._workspace = Workspace(session)
+        self._session, self._workspace = session, Workspace(session)
         self._index = session.target.repository if self._workspace.is_staging else None
         self._entries: dict[str, tuple[str, str]] = {}
         self._swept: set[Path] = set()
 
-    def restore(self, path: str) -> None:
+    def restore(self, path: str, snapshot_blob: str | None) -> None:
         file = self._place(path)
-        old = self._old_version(path, file)
+        # A snapshot holds the very bytes that were on disk, so git's filters have no part in it.
+        old = Version(self._tree.blobs.read(snapshot_blob)) if snapshot_blob else self._old_version(path, file)
         if file.is_symlink() and old.is_link and os.fsencode(os.readlink(file)) == old.data:
             pass
         elif old.is_link:
@@ -109,7 +114,7 @@ class _Writer:
         if found is not None and not holds_nothing(found):
             self._done.found[path] = found
             # A file that git merely stopped tracking is as its owner wants it.
-            if path not in self._tree or found == old:
+            if not is_kept(self._session, path) or found == old:
                 return
             is_mergeable = len(found) <= max(MAX_FILE_BYTES, len(old)) or found.startswith(old[:1000])
         data = merged(old, found) if is_mergeable else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memlint.checks.loss.losses import Losses, losses
+from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.checks.loss.verdict import Loss
 from memlint.engine.run import active_settings, under_base_config
 from memlint.engine.session import Session
@@ -27,7 +28,15 @@ def open_losses(session: Session) -> list[Loss]:
 
 
 def deleted_files(session: Session) -> dict[str, str]:
-    """The last version of each Markdown file that git has held and the tree lacks."""
-    versions = {path: blob for step in loss_evidence(session).steps for path, (blob, _) in step.edits.items() if blob}
+    """The last version of each Markdown file that git or a snapshot has held, and that the tree lacks."""
+    evidence, snapshots = loss_evidence(session), snapshot_steps(session)
+    versions = dict(snapshots.last_versions) if snapshots else {}
+    versions |= {path: blob for step in evidence.steps for path, (blob, _) in step.edits.items() if blob}
     versions |= session.at_base.tree.ids if session.at_base else {}
-    return {path: blob for path, blob in versions.items() if is_markdown(path) and path not in session.tree}
+    return {path: blob for path, blob in versions.items() if is_markdown(path) and path not in evidence.files}
+
+
+def is_kept(session: Session, path: str) -> bool:
+    """Whether the file is there, and git or the snapshots watch it."""
+    snapshots = snapshot_steps(session)
+    return path in session.tree or (snapshots is not None and path in snapshots.files)

@@ -11,6 +11,7 @@ import click
 
 from memlint.dates import parse_time
 from memlint.errors import MemlintError
+from memlint.records.snapshots import Snapshots
 
 _Decorated = TypeVar("_Decorated", bound=Callable[..., Any])
 
@@ -27,7 +28,7 @@ def _claude_folder(context: click.Context, parameter: click.Parameter, is_given:
         from memlint.agents.claude_code import ClaudeCode  # git is to start on the history before plugins load
 
         folder = ClaudeCode().memory_folder(project)
-        if not folder.is_dir():
+        if not (folder.is_dir() or Snapshots(str(folder.resolve())).exists):
             raise MemlintError(f"--claude: Claude Code has no memory for this project ({folder} does not exist)")
         return folder
 
