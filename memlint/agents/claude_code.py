@@ -216,9 +216,10 @@ def _project_of(home: Path) -> Path | None:
 def _folder_with_slug(slug: str, start: Path) -> Path | None:
     with suppress(OSError):
         for folder in sorted(start.iterdir()):
-            if f"{slug}-".startswith(f"{_slug(folder)}-") and len(_slug(folder)) < _LONGEST_SLUG and folder.is_dir():
-                if found := folder if _slug(folder) == slug else _folder_with_slug(slug, folder):
-                    return found
+            name = _slug(folder)
+            is_on_the_way = f"{slug}-".startswith(f"{name}-") and len(name) < _LONGEST_SLUG and folder.is_dir()
+            if is_on_the_way and (found := folder if name == slug else _folder_with_slug(slug, folder)):
+                return found
     return None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ import click
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.fixes import apply_fixes, planned_fixes
 from memlint.commands.shared.outlet import save_report
+from memlint.commands.shared.projects import check_by_project
 from memlint.engine import run
 from memlint.engine.report import Report, Style
 from memlint.engine.session import Session, open_session
@@ -35,6 +37,7 @@ _MOST_ROUNDS_OF_FIXES = 10
 @click.option("--report", "reports", metavar="F:FILE", multiple=True, help="Also write a report to a file.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--diff", is_flag=True, help="Only show the safe fixes.")
+@click.option("--heal", is_flag=True, help="With --staged: restore a loss that would fail the commit.")
 @click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
 @click.option("-q", "--quiet", count=True, help="Print the findings and the totals alone.")
 @click.option("-v", "--verbose", count=True, help="List every finding, with notes and existing ones.")
@@ -44,23 +47,27 @@ def check(
     reports: Sequence[str],
     fix: bool,
     diff: bool,
+    heal: bool,
     quiet: int,
     verbose: int,
     collect_only: bool,
     **flags: Any,
 ) -> int:
     """Run the rules. PATH is a repository, a store or a memory."""
+    if heal and not flags["staged"]:
+        raise MemlintError("--heal is for a commit; give --staged too, or run `memlint restore`")
     wants_html = any(name.partition(":")[0] == "html" for name in (format_name, *reports))
     request = Request(**flags, needs_every_plugin=True, may_narrow=not (verbose or fix or diff or wants_html))
     with terminal.working("Checking memories"):
         session = open_session(request)
         destinations = _Destinations(session, format_name, reports)
-        report = None if collect_only else run.check(session)
+        report = None if collect_only else check_by_project(session)
     if report is None:
         return _list_checks(session)
     if diff:
         terminal.emit("".join(edit.diff() for edit in planned_fixes(session, report)))
     else:
+        session, report = _after_healing(session, report) if heal else (session, report)
         session, report = _after_fixing(session, report) if fix else (session, report)
         destinations.send(session, report, verbose, quiet)
     return report.exit_code
@@ -104,6 +111,22 @@ def _list_checks(session: Session) -> int:
     return ExitCode.PASSED if session.stores or session.at_base else ExitCode.NO_MEMORIES
 
 
+def _after_healing(session: Session, report: Report) -> tuple[Session, Report]:
+    """Restore and stage what the commit would lose, and check again."""
+    losses = [finding for finding in report.findings if finding.is_loss and report.fails(finding)]
+    # git has settled the tree of a clean merge before its hook runs, so what is staged then would not be in it.
+    is_clean_merge = any(name.startswith("GITHEAD_") for name in os.environ)
+    if not losses or session.target.kind != "staged changes" or is_clean_merge:
+        return session, report
+    from memlint.commands.restore.command import restore_losses
+
+    for loss in losses:
+        terminal.say(f"memlint: healing {loss.path}: {loss.fact}", err=True)
+    restore_losses(replace(session.request, may_be_missing=True), lambda line: terminal.say(f"  {line}", err=True))
+    session = open_session(session.request)
+    return session, run.check(session)
+
+
 def _after_fixing(session: Session, report: Report) -> tuple[Session, Report]:
     """Apply the fixes, and check again so that the report tells what is left."""
     made: Counter[str] = Counter()
@@ -113,7 +136,7 @@ def _after_fixing(session: Session, report: Report) -> tuple[Session, Report]:
             break
         made.update({edit.path: edit.count for edit in edits})
         session = open_session(session.request)
-        report = run.check(session)
+        report = check_by_project(session)
     for path, count in made.items():
         terminal.say(f"fixed {path} ({plural(count, 'fix', 'fixes')})", err=True)
     return session, report

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 MARK, SEEN = "memlint.json", "seen.json"
-_MARKDOWN = (".md", ".MD", ".markdown")  # as in the model, which is slow to import
+# As in the model, which is slow to import.
+MARKDOWN_ENDINGS = (".md", ".MD", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
 
 
 def snapshots_home() -> str:
@@ -66,7 +67,7 @@ class Snapshots:
         takes_folders = bool(folder) or not os.path.exists(os.path.join(self.root, ".git"))
         try:
             with os.scandir(os.path.join(self.root, folder)) as entries:
-                return [e.name for e in entries if e.name.endswith(_MARKDOWN) or (takes_folders and e.is_dir())]
+                return [e.name for e in entries if e.name.endswith(MARKDOWN_ENDINGS) or (takes_folders and e.is_dir())]
         except OSError:
             return []
 

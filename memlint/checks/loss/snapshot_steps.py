@@ -128,7 +128,8 @@ def _step_for(commit: Commit, order: int) -> Step:
 def snapshot_steps(session: Session) -> SnapshotSteps | None:
     """None where there are no snapshots of these memories, or where a check must not depend on them."""
     repository = repository_for(session)
-    if session.at_base or not (may_use_snapshots(session.checked) and repository.snapshots.exists):
+    is_left_out = session.checked.at_base or session.request.without_history or not may_use_snapshots(session)
+    if is_left_out or not repository.snapshots.exists:
         return None
     with repository.explaining():
         log = repository.vault.log(prefix_in(repository, session.target.root))

@@ -16,8 +16,10 @@ from memlint.commands.init.pre_commit import CONFIG, add_to_pre_commit
 from memlint.commands.init.source import Source, source_of
 from memlint.commands.init.workflow import add_workflow
 from memlint.commands.shared import options, terminal
-from memlint.commands.usage import import_logs
+from memlint.commands.usage import first_import_in_words, import_logs
 from memlint.engine.plugins import load_plugins
+from memlint.engine.session import open_session
+from memlint.engine.target import Request
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository, find_repository
 from memlint.records.decisions import FOLDER
@@ -27,6 +29,7 @@ _OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/
 
 @click.command()
 @click.option("--unattended", is_flag=True, help="Block only loss, secrets and conflict markers.")
+@click.option("--heal", is_flag=True, help="With --unattended: restore a loss, and let the commit go on.")
 @click.option("--source", metavar="URL_OR_DIR", help="memlint's git repository; by default, where this one came from.")
 @click.option("--source-rev", metavar="REV", help="The commit or tag of it to use.")
 @click.option("--agent-hook/--no-agent-hook", default=None, help="Add Claude Code's hook. Asked on a terminal.")
@@ -35,6 +38,7 @@ _OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/
 @options.plugins
 def init(
     unattended: bool,
+    heal: bool,
     source: str | None,
     source_rev: str | None,
     agent_hook: bool | None,
@@ -43,11 +47,13 @@ def init(
     plugins: Sequence[str],
 ) -> None:
     """Add the git hooks, the workflow and the agent's hook."""
+    if heal and not unattended:
+        raise MemlintError("--heal undoes every loss unasked, so it is for --unattended; give both")
     repository = find_repository(Path.cwd())
     if repository is None or repository.is_bare:
         raise MemlintError(f"{Path.cwd()} is not in a git working tree; run `git init` first")
     load_plugins(plugins)  # a hook with a wrong name in it would block every commit
-    gate, changes = Gate(unattended, [_from_root(plugin, repository.root) for plugin in plugins]), []
+    gate, changes = Gate(unattended, [_from_root(plugin, repository.root) for plugin in plugins], heal), []
     for change in _add_gate(repository, source_of(source, source_rev), gate):
         changes.append(change)
         terminal.say(change)
@@ -59,11 +65,16 @@ def init(
     ):
         changes.append(f"added the agent's hook to {file.relative_to(repository.root).as_posix()}")
         terminal.say(changes[-1])
-    if import_usage or (import_usage is None and may_ask and click.confirm("Import past reads from agent logs?", True)):
+    waiting = _first_import(plugins) if import_usage is None and changes and not unattended else None
+    if waiting:
+        terminal.say(f"`memlint usage import` would find {waiting}")
+    if import_usage or (waiting and may_ask and click.confirm("Import those past reads?", True)):
         _import_usage(is_required=bool(import_usage))
     if not changes:
         terminal.say("memlint is already set up here; nothing changed")
         return
+    if heal:
+        terminal.say("a commit that loses memories will now get them back and go on; `memlint accept` lets them go")
     if not (agent_hook or may_ask or unattended):
         terminal.say("tip: `memlint init --agent-hook --import-usage` also tracks which memories agents use")
     if not _has_owners(repository.root):
@@ -89,6 +100,13 @@ def _add_gate(repository: Repository, source: Source | None, gate: Gate) -> Iter
     else:
         yield from add_git_hooks(repository, gate)
     yield from add_workflow(repository.root, source, gate)
+
+
+def _first_import(plugins: Sequence[str]) -> str | None:
+    try:
+        return first_import_in_words(open_session(Request(plugins=plugins)))
+    except MemlintError:  # the import itself says what is wrong
+        return None
 
 
 def _import_usage(is_required: bool) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 GUARD = '-k "wipe or overwrite or secret or conflict-marker"'
 FIRST_GUARD = '-k "wipe or overwrite or secret"'
 """As the first release wrote it."""
+HEAL = "--heal"
 # A merge without conflicts runs only the second.
 COMMIT_STAGES = ("pre-commit", "pre-merge-commit")
 PUSH_STAGE = "pre-push"
@@ -21,6 +22,7 @@ class Gate(NamedTuple):
     is_unattended: bool
     plugins: Sequence[str]
     """Modules, and files from the root."""
+    heals: bool = False
 
     @property
     def plugin_flags(self) -> list[str]:
@@ -32,11 +34,9 @@ class Gate(NamedTuple):
         return f" {GUARD}" * self.is_unattended + "".join(f" {shlex.quote(word)}" for word in self.plugin_flags)
 
     def command(self, stage: str, program: str = "memlint", remote: str = '"$1"') -> str:
-        return (
-            f"{program} pre-push{self.flags} {remote}"
-            if stage == PUSH_STAGE
-            else f"{program} check --staged{self.flags}"
-        )
+        if stage == PUSH_STAGE:
+            return f"{program} pre-push{self.flags} {remote}"
+        return f"{program} check --staged{f' {HEAL}' * self.heals}{self.flags}"
 
 
 def own_command() -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memlint.commands.init.gate import FIRST_GUARD, GUARD, PUSH_STAGE, STAGES, Gate, own_command
+from memlint.commands.init.gate import FIRST_GUARD, GUARD, HEAL, PUSH_STAGE, STAGES, Gate, own_command
 from memlint.errors import MemlintError
 from memlint.files import write_atomically
 from memlint.git.repository import Repository
@@ -84,6 +84,8 @@ def _add(repository: Repository, gate: Gate, stage: str, place: Path) -> Iterato
 
 def _brought_up_to_date(line: bytes, gate: Gate) -> bytes:
     line = line.replace(FIRST_GUARD.encode(), GUARD.encode())
+    if gate.heals and HEAL.encode() not in line:
+        line = line.replace(b" --staged", f" --staged {HEAL}".encode(), 1)
     for plugin in gate.plugins:
         if (flag := os.fsencode(Gate(False, [plugin]).flags)) not in line:
             line = line.replace(b" || exit", flag + b" || exit", 1)

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from memlint.commands.init.gate import COMMIT_STAGES, GUARD, Gate
+from memlint.commands.init.gate import COMMIT_STAGES, GUARD, HEAL, Gate
 from memlint.commands.init.git_hook import read_script
 from memlint.commands.init.source import Source
 from memlint.errors import MemlintError
@@ -53,12 +53,15 @@ def _add_entry(repository: Repository, source: Source | None, gate: Gate) -> Ite
         entry = _FROM_SOURCE.format(address=_scalar(source.address), revision=_scalar(source.revision), hook=hook)
     else:
         entry = _FROM_PATH.format(hook=hook, rules=f" {GUARD}" * gate.is_unattended)
-    entry += f"      args: {json.dumps(gate.plugin_flags)}\n" if gate.plugins else ""
+    arguments = [HEAL] * gate.heals + gate.plugin_flags
+    entry += f"      args: {json.dumps(arguments)}\n" if arguments else ""
     try:
         saved = file.read_bytes()
         before = decode(saved)
         repos = _repos(before)
         if any(old.get("id") in ("memlint", "memlint-guard") for repo in repos for old in repo.get("hooks") or ()):
+            if gate.heals and HEAL not in before:
+                yield f"  to do: memlint is in {CONFIG} already; add {HEAL} to its `args`"
             return
         text = _with_entry(before, entry)
         if _repos(text) != [*repos, *yaml.safe_load(entry)]:
