@@ -7,11 +7,13 @@ from typing import Any
 
 from memlint import checks
 from memlint.checks.loss.losses import has_samples, losses
+from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.checks.recall.recall import log_warnings
 from memlint.checks.recall.salience import decay
 from memlint.engine.fixtures import DECLARED
 from memlint.engine.hookspecs import hookimpl
 from memlint.engine.plugins import modules_in
+from memlint.engine.remedies import Remedies
 from memlint.engine.session import Session
 from memlint.model import Store
 
@@ -29,7 +31,12 @@ def memlint_salience_models() -> Mapping[str, Callable[..., Any]]:
 
 @hookimpl
 def memlint_notices(session: Session) -> Iterable[str]:
-    return log_warnings(session)
+    yield from log_warnings(session)
+    seen = {store.path for store in session.found_stores}
+    for store in snapshots.ignored_stores if (snapshots := snapshot_steps(session)) else ():
+        if store.path not in seen and not store.holds_instructions and session.is_selected(store.path):
+            check = Remedies(session).pasteable("`memlint check PATH`", store.path)
+            yield f"git ignores {store.path}, so it is checked here only for loss; {check} runs every rule on it"
 
 
 @hookimpl

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from memlint.checks.loss.snapshot_steps import snapshot_steps
+from memlint.commands.restore.plan import Plan
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.index import Index
 from memlint.commands.shared.open_losses import open_losses
@@ -34,7 +35,6 @@ class _Acceptance:
 @click.option("--reason", metavar="TEXT", required=True, help="Why the loss is intended. Reviewers will see it.")
 @options.change
 @options.place
-@options.place
 @options.settings
 def accept(reason: str, **flags: Any) -> None:
     """Record that the present loss is intended."""
@@ -48,8 +48,13 @@ def accept(reason: str, **flags: Any) -> None:
         # The decision excuses what went before it, so its place among the snapshots must be known.
         if done.paths and snapshot_steps(session):
             take_snapshot(session)
-    if not done.paths:
+        plan = Plan(session)
+        plan.finish(given_up := sorted(filter(session.is_selected, plan.blobs)))
+    if given_up:
+        terminal.say(f"`memlint restore` will no longer try to bring back {first_few(given_up)}")
+    elif not done.paths:
         terminal.say("there is no loss to accept; give the same --staged or --base as the check that failed")
+    if not done.paths:
         return
     terminal.say(
         f"accepted the loss of {plural(len(done.paths), 'memory', 'memories')}: {first_few(sorted(done.paths))}"

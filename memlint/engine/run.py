@@ -197,10 +197,22 @@ def _store_counts(session: Session, results: Sequence[Result]) -> Iterator[Store
         is_moved = key not in now and not set(store.files).isdisjoint(session.renamed_from.values())
         selected = list(filter(session.is_selected, store.files))
         if (selected or session.is_selected(store.path)) and (store.path in lost or not is_moved):
-            count = store.count if key in now else 0
+            count = store.count if key in now else _never_tracked(session, store).count
             yield StoreCount(
-                store.path, store.layout, count, at_base, selected if count else (), store.holds_instructions
+                store.path,
+                store.layout,
+                count,
+                at_base,
+                selected if count and key in now else (),
+                store.holds_instructions,
             )
+
+
+def _never_tracked(session: Session, store: Store) -> Store:
+    """A store that git ignores is in no tree, and yet its snapshots can show a loss."""
+    files = store.files if session.target.kind == "working tree" and not session.at_base else ()
+    root = session.target.root
+    return replace(store, files=[p for p in files if p not in session.log.changes and (root / p).is_file()])
 
 
 def _by_present_layout(

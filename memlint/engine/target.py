@@ -163,11 +163,19 @@ def _are_ignored(repository: Repository, paths: Sequence[Path], request: Request
     """Whether all the paths are git-ignored, and were so before this change."""
     if not paths or _asks_for_git(request) or not all(repository.root in path.parents for path in paths):
         return False
-    names = {path.relative_to(repository.root).as_posix() for path in paths if path.exists()}
-    if len(repository.ignored(names)) < len(paths):
+    snapshots = Snapshots(str(repository.root))
+    known = {path for path in paths if path.exists() or snapshots.held(str(path.parent if _is_a_file(path) else path))}
+    names = {path.relative_to(repository.root).as_posix(): path for path in known}
+    # A rule that is only for folders covers one that is gone only if it is asked about as a folder.
+    asked = (name if path.exists() or _is_a_file(path) else f"{name}/" for name, path in names.items())
+    if len(repository.ignored(asked)) < len(paths):
         return False
     committed = repository.commit_tree(repository.head).paths if repository.head else ()
     return not any(is_under(path, name) for name in names for path in committed)
+
+
+def _is_a_file(path: Path) -> bool:
+    return is_markdown(path.name) and not path.is_dir()
 
 
 def _folder_target(paths: Sequence[Path], request: Request) -> Target:
@@ -175,9 +183,9 @@ def _folder_target(paths: Sequence[Path], request: Request) -> Target:
     for path in paths:
         if not (os.path.exists(path) or request.may_be_missing or snapshots.held(str(path))):
             raise MemlintError(f"{path} does not exist")
-    root = _store_root(Path(os.path.commonpath(list(map(_nearest_folder, paths))))) if paths else Path.cwd()
-    if snapshots.exists and Path(snapshots.root).is_relative_to(root):  # the folder itself may have been deleted
-        root = Path(snapshots.root)
+    # A folder that was deleted is still the root of its snapshots.
+    folders = [next(f for f in (p, *p.parents) if os.path.isdir(f) or snapshots.held(str(f))) for p in paths]
+    root = _store_root(Path(os.path.commonpath(folders))) if paths else Path.cwd()
     if _asks_for_git(request):
         raise MemlintError(f"{root} is not in a git repository, so --staged, --rev and a base have no meaning")
     notice = _UNGUARDED if not snapshots.held(str(root)) else "git does not track this folder, so snapshots guard it"

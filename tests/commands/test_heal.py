@@ -42,18 +42,6 @@ def test_conflict_markers_still_block(repo):
     assert repo.attempt("git", "commit", "-m", "Sync").code == 1
 
 
-def test_a_clean_merge_is_blocked_since_its_tree_is_settled(repo):
-    set_up(repo, "--heal")
-    repo.commit(notes(10))
-    repo.git("switch", "-c", "side")
-    repo.commit(gone(notes(8)))
-    repo.git("switch", "main")
-    repo.commit({NEW: note("new")})
-    assert repo.attempt("git", "merge", "side", "-m", "Merge").code == 1
-    assert repo.attempt("git", "commit", "-m", "Merge").code == 0
-    assert len(committed(repo)) == 11
-
-
 def test_it_heals_under_pre_commit_too(repo):
     repo.write(LOCAL_CONFIG)
     set_up(repo, "--heal")

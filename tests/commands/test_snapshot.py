@@ -228,6 +228,28 @@ def test_a_store_that_git_ignores_is_guarded(repo, place, damage):
     assert (contents(repo.root / STORE), repo.git("status", "--short")) == (before, "")
 
 
+def test_one_memory_of_an_ignored_store_comes_back_by_its_path(repo):
+    repo.commit({".gitignore": "memory/\n"})
+    repo.write(notes(8))
+    repo.run("snapshot")
+    assert f"`memlint check {STORE}` runs every rule" in repo.run("check").out
+    repo.write(gone(notes(6)))
+    assert repo.check(LOSS).json["stores"][0]["count"] == 2
+    first = next(iter(notes(1)))
+    assert (repo.run("restore", first).code, repo.read(first)) == (0, notes(1)[first])
+
+
+def test_accept_ends_a_restore_that_cannot_finish(project, own):
+    own.write({"sub/deep.md": note("deep")})
+    project.run("snapshot", "--claude")
+    delete(own, 6)
+    shutil.rmtree(own.root / "sub")
+    own.write({"sub": "a file where the folder was"})
+    assert [project.run("restore", "--claude").code for _ in range(2)] == [2, 2]
+    assert "sub/deep.md" in project.run("accept", "--claude", "--reason", "Gone").out
+    assert project.run("restore", "--claude").code == 0
+
+
 def test_forgetting_removes_them_all(project, own, home):
     project.run("snapshot", "--claude")
     assert "deleted the snapshots" in project.run("snapshot", "--claude", "--forget").out

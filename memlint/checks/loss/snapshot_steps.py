@@ -16,6 +16,7 @@ from memlint.git.log import Commit, CommitLog
 from memlint.git.other_tips import log_of_other_refs
 from memlint.git.repository import Repository
 from memlint.git.trees import Edits, edits_between, files_on_disk
+from memlint.model import Store
 from memlint.records.snapshot_repository import SnapshotRepository, head_of
 
 _Versions = Mapping[str, str | None]
@@ -34,7 +35,8 @@ class SnapshotSteps:
         self.paths = set(filter(is_watched, log.changes))
         """All that any snapshot has held."""
         self.newest = log.first_parents[0].timestamp
-        self.files = watched_files(session.tree) | self._ignored_files()
+        self._ignored = self._ignored_files()
+        self.files = watched_files(session.tree) | self._ignored
         """What the last step ends in."""
         # Each version joins the session's own, under the id that its repository would give it.
         unknown = {c.new for p in self.paths for c in log.changes[p] if c.new} - self._committed
@@ -54,6 +56,16 @@ class SnapshotSteps:
         absent = (p for p in self.paths if p not in tree and p not in self._session.log.changes)
         on_disk = [path for path in absent if os.path.isfile(root / path)] if self._git else []
         return watched_files(files_on_disk(tree.blobs, root, on_disk))
+
+    @cached_property
+    def ignored_stores(self) -> list[Store]:
+        """Those with files that git ignores, which a check of the repository does not see."""
+        if not self._ignored:
+            return []
+        tree = self._session.tree
+        with_ignored = tree.with_files({path: tree.blobs.read(blob) for path, blob in self._ignored.items()})
+        stores = self._session.discovery.stores(with_ignored)
+        return [store for store in stores if not self._ignored.keys().isdisjoint(store.files)]
 
     @cached_property
     def last_versions(self) -> dict[str, str]:

@@ -56,7 +56,9 @@ def restore_losses(request: Request, say: Callable[[str], None]) -> int:
     for path, cause in done.failures.items():
         terminal.say(f"memlint: cannot restore {path}: {cause}", err=True)
     if done.failures:
-        terminal.say("memlint: mend that, and run the same command again to finish", err=True)
+        terminal.say(
+            "memlint: mend that, and run the same command again to finish; `memlint accept` gives up", err=True
+        )
         return ExitCode.USAGE
     return ExitCode.FAILED if ignored else ExitCode.PASSED
 
