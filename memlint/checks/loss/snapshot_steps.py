@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import count
 
 from memlint.checks.loss.samples import Step, is_watched, steps_of, watched_files
 from memlint.checks.loss.unguarded import filtered_files
@@ -107,7 +106,7 @@ class SnapshotSteps:
 
     def _by_position(self, git: Repository, line: Sequence[Commit]) -> dict[int, list[tuple[Commit, _Versions]]]:
         """One that was taken on another branch speaks only for the files that git has never tracked."""
-        positions = {None: 0, **dict(zip((commit.id for commit in line), count(1)))}
+        positions = {name: position for position, name in enumerate((None, *(commit.id for commit in line)))}
         elsewhere, filtered = log_of_other_refs(git), filtered_files(self._session, self.paths)
         found: dict[int, list[tuple[Commit, _Versions]]] = {}
         pending: dict[str, str | None] = {}

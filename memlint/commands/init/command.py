@@ -13,6 +13,7 @@ from memlint.commands.init.gate import PUSH_STAGE, Gate, own_command
 from memlint.commands.init.git_hook import add_git_hooks
 from memlint.commands.init.lefthook import add_to_lefthook, lefthook_config
 from memlint.commands.init.pre_commit import CONFIG, add_to_pre_commit
+from memlint.commands.init.skill import add_skill
 from memlint.commands.init.source import Source, source_of
 from memlint.commands.init.workflow import add_workflow
 from memlint.commands.shared import options, terminal
@@ -35,6 +36,7 @@ _OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/
 @click.option("--agent-hook/--no-agent-hook", default=None, help="Add Claude Code's hook. Asked on a terminal.")
 @click.option("--shared", is_flag=True, help="Put that hook in .claude/settings.json, for the whole team.")
 @click.option("--import-usage/--no-import-usage", default=None, help="Import this project's agent logs. Also asked.")
+@click.option("--skill", is_flag=True, help="Only install the skill that has your agent review its memories.")
 @options.plugins
 def init(
     unattended: bool,
@@ -44,6 +46,7 @@ def init(
     agent_hook: bool | None,
     shared: bool,
     import_usage: bool | None,
+    skill: bool,
     plugins: Sequence[str],
 ) -> None:
     """Add the git hooks, the workflow and the agent's hook."""
@@ -52,6 +55,9 @@ def init(
     repository = find_repository(Path.cwd())
     if repository is None or repository.is_bare:
         raise MemlintError(f"{Path.cwd()} is not in a git working tree; run `git init` first")
+    if skill:
+        terminal.say(add_skill(repository.root))
+        return
     load_plugins(plugins)  # a hook with a wrong name in it would block every commit
     gate, changes = Gate(unattended, [_from_root(plugin, repository.root) for plugin in plugins], heal), []
     for change in _add_gate(repository, source_of(source, source_rev), gate):

@@ -75,7 +75,8 @@ def _account(done: Restoration, ignored: Sequence[str], is_staged: bool) -> Iter
 
 def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
     """Returns a session on the result."""
-    patterns = session.target.selected
+    # A folder outside git is always named, which is not to ask for all that it ever held.
+    patterns = [name for name in session.target.selected if name != "." or not has_samples(session)]
     unfinished = _matching(plan.blobs, patterns or ["."])
     has_history = has_samples(session) or not patterns
     # Someone who undoes today's loss does not want a store back that went last year.
@@ -87,7 +88,7 @@ def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
         return _matching(_lost(session, only_recent, tried), patterns or ["."]) if has_history else {}
 
     pending = lost(session) | unfinished
-    pending |= _named(session, pending) if patterns else {}
+    pending |= _named(session, patterns, pending) if patterns else {}
     # Bringing files back can lay bare an earlier loss that their absence hid.
     while pending:
         plan.add(pending)
@@ -114,7 +115,7 @@ def _lost(session: Session, only_recent: bool, tried: Collection[tuple[str, str]
     return {path: blob for loss in losses for path, blob in loss.blobs.items() if (path, blob) not in tried}
 
 
-def _named(session: Session, lost: Mapping[str, str]) -> dict[str, str]:
+def _named(session: Session, patterns: Sequence[str], lost: Mapping[str, str]) -> dict[str, str]:
     """What the user's PATHs add to the loss in them: an archived copy, or else the last version in history.
 
     A remedy carries the PATHs of the check, so beside a loss, those that are still there add nothing.
@@ -123,7 +124,7 @@ def _named(session: Session, lost: Mapping[str, str]) -> dict[str, str]:
     found: dict[str, str] = {}
     archived = dict.fromkeys(archived_paths(tree.paths), FROM_ARCHIVE)
     deleted = deleted_files(session) if has_samples(session) else {}
-    for pattern in session.target.selected:
+    for pattern in patterns:
         if _matching(lost, [pattern]) or (lost and any(is_under(path, pattern) for path in tree.paths)):
             continue
         if not (match := _matching(archived, [pattern]) or _matching(deleted, [pattern])):
