@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from memlint import ChangedFile, Finding, first_few, plural, rule
 from memlint_rules._wording import VERIFY_OR_ARCHIVE
@@ -6,7 +6,11 @@ from memlint_rules._wording import VERIFY_OR_ARCHIVE
 
 @rule("code-changed", level="note", review_weight=3, tell_agent=True, affected_by=())
 def code_changed(
-    changed_files: Sequence[ChangedFile], has_base: bool, *, min_files: int = 2, min_lines: int = 50
+    changed_files: Callable[[int, int], Sequence[ChangedFile]],
+    has_base: bool,
+    *,
+    min_files: int = 2,
+    min_lines: int = 50,
 ) -> Iterator[Finding]:
     """The code that the memory describes has changed a great deal since it was written or verified.
 
@@ -20,10 +24,9 @@ def code_changed(
 
     Options: `min_files`, how many of the cited files must have changed; and `min_lines`, by how many lines each.
     """
-    files = [file for file in changed_files if file.lines >= min_lines] if len(changed_files) >= min_files else []
-    if not files or len(files) < min_files:
+    files = changed_files(min_files, min_lines)
+    if not files:
         return
-    files.sort(key=lambda file: -file.lines)
     named = first_few([f"{file.path} ({plural(file.lines, 'line')})" for file in files])
     listed = [{"path": file.path, "line": file.line, "lines": file.lines, "commit": file.commit} for file in files]
     yield Finding(

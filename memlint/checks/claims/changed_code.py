@@ -5,9 +5,9 @@ from __future__ import annotations
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, readings
@@ -31,14 +31,10 @@ class ChangedFile:
     path: str
     line: int
     """Where the memory cites it."""
+    lines: int
+    """How many were added or removed. A line that only moved, or was indented, is neither."""
     commit: str | None
     """The last one to change it; None while that change is uncommitted."""
-    _count: Callable[[], int] = field(repr=False, compare=False)
-
-    @property
-    def lines(self) -> int:
-        """How many were added or removed. A line that only moved, or was indented, is neither."""
-        return self._count()
 
 
 class _Churn:
@@ -70,7 +66,7 @@ class _Churn:
         old, new = later[-1].old if later else None, self._code.tree.blob(path) if later else None
         if old is None or new is None or old == new:
             return None
-        return ChangedFile(path, line, later[0].commit.id or None, lambda: self._distance(path, old, new))
+        return ChangedFile(path, line, self._distance(path, old, new), later[0].commit.id or None)
 
     def _lines_between(self, path: str, old: str, new: str) -> int:
         contents = dict(self._code.read([old, new]))
@@ -105,30 +101,34 @@ def _citing_edited_files(session: Session) -> Iterable[str]:
     return [*citing, *with_other_marks(session)]
 
 
-@fixture(reach=_citing_edited_files)
-def changed_files(memory: Memory, _session: Session) -> Sequence[ChangedFile]:
-    churn = _churn(_session)
-    if not about_the_present(_session, [memory.path]):
+def _changed_files(memory: Memory, session: Session, min_files: int, min_lines: int) -> Sequence[ChangedFile]:
+    if not about_the_present(session, [memory.path]):
         return ()
-    if blind_spot := codebase_of(_session).blind_spot:
-        if any(_cited_files(memory, _session)):
-            raise Skip(blind_spot)
+    if (blind_spot := codebase_of(session).blind_spot) and any(_cited_files(memory, session)):
+        raise Skip(blind_spot)
+    churn = _churn(session)
+    if sum(map(churn.edited_words.__contains__, words_in(memory.text.encode()))) < min_files:
         return ()
-    if not churn.edited_words or churn.edited_words.isdisjoint(words_in(memory.text.encode())):
-        return ()
-    reading, verified = readings(_session)(memory), marks_of(memory, _session).verified
     mentions: dict[str, list[Mention]] = {}
-    for path, mention in _cited_files(memory, _session, churn.may_be_edited):
+    for path, mention in _cited_files(memory, session, churn.may_be_edited):
         mentions.setdefault(path, []).append(mention)
+    if len(mentions) < min_files:
+        return ()
+    reading, verified = readings(session)(memory), marks_of(memory, session).verified
     changed = []
     for path, cited in mentions.items():
-        moments = [reading.authorship.line_written(mention) for mention in cited]
+        moments = (reading.authorship.line_written(mention) for mention in cited)
         latest = min(filter(None, moments), key=lambda commit: commit.order, default=None)
-        if (file := churn.since(path, cited[0].line, latest, verified)) and any(
-            reading.wording.doubt(mention) is None for mention in cited
-        ):
+        file = churn.since(path, cited[0].line, latest, verified)
+        if file and file.lines >= min_lines and not all(map(reading.wording.doubt, cited)):
             changed.append(file)
-    return changed
+    return sorted(changed, key=lambda file: -file.lines) if len(changed) >= min_files else ()
+
+
+@fixture(reach=_citing_edited_files)
+def changed_files(memory: Memory, _session: Session) -> Callable[[int, int], Sequence[ChangedFile]]:
+    """Call it with `min_files` and `min_lines`. It gives the most changed first, or none if there are too few."""
+    return partial(_changed_files, memory, _session)
 
 
 @fixture()

@@ -21,6 +21,7 @@ _MAY_HOLD_A_SETTING = re.compile(r"""[=:|`](?: is| of)? ?\(?(?:default:? )?[`*]{
 _VERSION = re.compile(
     r"[ @=>^~v(`](?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?P<open>\.[x*])*+(?P<plus>\+)?(?![\w%/]|[.,:-]\d)", re.ASCII
 )
+_MAY_HOLD_A_VERSION = re.compile(r"[0-9](?<=[ @=>^~v(`].)")
 _NAME_BEFORE = re.compile(
     r"(?<![\w@./:-])(?P<name>(?:[\w.]{1,20} ){0,2}[@.]?[A-Za-z][\w./:-]{0,80}?)(?:\[[\w,]+\])?"
     r"""[`*"]{0,3}(?::[`*]{0,2}| \|| -)?(?: ?\(| )?[`*"]{0,3}"""
@@ -60,10 +61,10 @@ def settings_in(memory: Memory) -> Iterator[tuple[Mention, Setting]]:
 
 
 def releases_in(memory: Memory) -> Iterator[Release]:
-    if not _VERSION.search(memory.body):
+    if not _MAY_HOLD_A_VERSION.search(memory.body):
         return
     for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
-        for match in _VERSION.finditer(line, 0, _LONGEST_LINE):
+        for match in _VERSION.finditer(line, 0, _LONGEST_LINE) if _MAY_HOLD_A_VERSION.search(line) else ():
             start = match.start("version")
             if _is_a_count(match):
                 continue

@@ -26,7 +26,7 @@ class Versions:
         self._manifests = manifests
 
     def stated_in(self, memory: Memory) -> Iterator[tuple[Mention, Release]]:
-        for release in releases_in(memory):
+        for release in releases_in(memory) if self._declared else ():
             if name := next((name for name in release.names if folded(name.text) in self._declared), None):
                 text = memory.lines[name.line - 1][name.column : release.end]
                 yield name._replace(text=text), release._replace(names=[name])
