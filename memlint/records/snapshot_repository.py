@@ -130,10 +130,11 @@ class SnapshotRepository:
             subject = f"{len(found.blobs)} files, {found.size} bytes{f', on {head}' if head else ''}"
             self.vault.add(entries[0] if entries else None, time, subject, changes)
         files = {path: [known, found.blobs.get(path)] for path, known in found.stamps.items()}
-        self._write(SEEN, {"files": files, "folders": listings})
-        if is_new and (len(entries) + 1) % THINNED_EVERY == 0:
+        if (since_thinning := seen.get("since_thinning", len(entries)) + is_new) >= THINNED_EVERY:
             self._thin()
-        entries = self.vault.entries() if is_new else entries
+            since_thinning = 0
+        self._write(SEEN, {"files": files, "folders": listings, "since_thinning": since_thinning})
+        entries = self.vault.entries() if is_new or not since_thinning else entries
         return Taken(len(found.blobs), is_new, found.left_out, entries[0].id if entries else None)
 
     def _read(self, paths: Iterable[str], last: Mapping[str, str], seen: Mapping[str, Any]) -> _Reading:
