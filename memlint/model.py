@@ -30,6 +30,8 @@ class Fix:
     new: str | None
     column: int | None = None
     """Where `old` starts in the line, counted from 0; by default, its first occurrence."""
+    path: str | None = None
+    """The file to change, if it is not the finding's."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class Finding:
     """The way out. The word PATH in it stands for the finding's path."""
     existing: bool | None = None
     """Set by a rule that compares with the base itself; otherwise the engine decides."""
+    unsafe_fix: Fix | None = None
+    """A fix that is likely to be right, but not proven. Only `--unsafe-fixes` applies it."""
+    cause: str | None = None
+    """What brought it about, in a few words, such as `commit c6a3e5f`. Findings that share one are shown as one."""
 
 
 class Tree(ABC):

@@ -131,6 +131,8 @@ class Execution:
                 is_loss=rule.loss,
                 existing=finding.existing if self._session.at_base else False,
                 subject=subject,
+                unsafe_fix=None if finding.fix else finding.unsafe_fix,
+                cause=finding.cause and redact(finding.cause),
             )
         )
 

@@ -47,6 +47,9 @@ class Result:
     """The path in the id of the check that found it."""
     typed_root: str = "."
     """The way to the root from where the run's commands are typed."""
+    unsafe_fix: Fix | None = None
+    """Only where there is no safe one."""
+    cause: str | None = None
 
     @property
     def fingerprint(self) -> str:

@@ -22,6 +22,10 @@ def finding_fields(finding: Result) -> dict[str, object]:
         "column": finding.column,
         "end_column": finding.end_column,
         "message": finding.message,
+        "text": finding.source,
+        "remedy": finding.own_remedy,
+        "fix": "safe" if finding.fix else "unsafe" if finding.unsafe_fix else None,
+        "cause": finding.cause,
         "existing": bool(finding.existing),
         "data": finding.data,
     }

@@ -66,21 +66,22 @@ def _with_bytes_of(old: str, new: str) -> str:
     return re.sub(UNREADABLE_LETTER, lambda letter: next(originals, letter[0]), new)
 
 
-def edits_for(session: Session, findings: Iterable[Result]) -> list[Edit]:
+def edits_for(session: Session, findings: Iterable[Result], unsafe: bool = False) -> list[Edit]:
     by_path: dict[str, dict[Fix, None]] = {}
     for finding in findings:
-        if finding.fix and finding.path in session.tree:
-            by_path.setdefault(finding.path, {})[finding.fix] = None
+        fix = finding.fix or (finding.unsafe_fix if unsafe else None)
+        if fix and (path := fix.path or finding.path) in session.tree:
+            by_path.setdefault(path, {})[fix] = None
     edits = (Edit(path, list(fixes), session.document(path).text) for path, fixes in sorted(by_path.items()))
     return [edit for edit in edits if unix_lines(edit.apply(edit.checked)) != edit.checked]
 
 
-def planned_fixes(session: Session, report: Report) -> list[Edit]:
+def planned_fixes(session: Session, report: Report, unsafe: bool = False) -> list[Edit]:
     """With a base, only for what the change caused: the rest would be a surprise in its diff."""
-    return edits_for(session, report.new)
+    return edits_for(session, report.new, unsafe)
 
 
-def apply_fixes(session: Session, report: Report) -> list[Edit]:
+def apply_fixes(session: Session, report: Report, unsafe: bool = False) -> list[Edit]:
     """The edits that were made."""
     workspace = Workspace(session)
-    return [edit for edit in planned_fixes(session, report) if workspace.edit(edit.path, edit.apply)]
+    return [edit for edit in planned_fixes(session, report, unsafe) if workspace.edit(edit.path, edit.apply)]
