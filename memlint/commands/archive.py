@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import click
 
+from memlint.checks.freshness.marks import standing
+from memlint.checks.links.targets import link_targets
 from memlint.checks.recall.health import survey
 from memlint.checks.recall.recall import NO_COVER
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.choosing import chosen_memories, named
+from memlint.commands.shared.choosing import chosen_memories, is_sieved, named, require_a_choice, say_dry_run
 from memlint.commands.shared.index import Index, saved_text
 from memlint.commands.shared.workspace import Workspace, record_decision
 from memlint.engine.remedies import Remedies
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
+from memlint.memory.memory import Memory
 from memlint.records.decisions import ARCHIVE, archived_copy
 from memlint.text import plural
 
@@ -25,33 +28,72 @@ from memlint.text import plural
 @options.paths
 @click.option("--below", metavar="SCORE", type=click.FloatRange(0, 1), help="Take those whose salience is lower.")
 @click.option("-y", "--yes", is_flag=True, help="With --below: do not ask first.")
+@options.sieve
 @options.reason
 @options.evidence
-def archive(below: float | None, yes: bool, reason: str, **flags: Any) -> None:
+def archive(below: float | None, yes: bool, dry_run: bool, reason: str, **flags: Any) -> None:
     """Move memories out of their store and its index. `memlint restore PATH` brings one back."""
-    if below is None and not flags["paths"]:
-        raise click.UsageError("name the memories to archive, or give --below SCORE")
-    session, paths = chosen_memories(**flags)
     if below is None:
+        require_a_choice(flags, "--below SCORE, ")
+    session, paths = chosen_memories(**flags)
+    if below is not None:
+        paths = _faded(session, paths, below)
+    elif is_sieved(flags):
+        paths = _dispensable(session, paths)
+    else:
         # A folder passes over what has to stay, and a shell's glob over the index. Alone, they are refused.
         instructions = {p for p in paths if session.store_of[p].holds_instructions and p in session.target.selected}
         paths = [path for path in paths if path in instructions or not _refusal(session, path)] or paths
+    if not paths:
+        terminal.say(f"nothing was archived: {'no memory matches' if below is None else f'none is below {below}'}")
+        return
+    links = list(links_to(session, paths))
+    if dry_run:
+        _contents(session, Workspace(session), paths)  # it refuses what the real run would
+        say_dry_run("archive", paths)
+    elif below is None or yes or _is_confirmed(paths):
+        archive_memories(session, Workspace(session), paths, reason)
+        terminal.say(f"archived {named(paths)}")
+        way_back = Remedies(session).pasteable("`memlint restore PATH`", paths[0])
+        terminal.say(f"the text is kept under {ARCHIVE}; {way_back} brings {'it' if len(paths) == 1 else 'one'} back")
     else:
-        paths = _faded(session, below)
-        if not paths or not (yes or _is_confirmed(paths)):
-            terminal.say("nothing was archived" + ("; --yes archives these" if paths else f": none is below {below}"))
-            return
-    archive_memories(session, Workspace(session), paths, reason)
-    terminal.say(f"archived {named(paths)}")
-    way_back = Remedies(session).pasteable("`memlint restore PATH`", paths[0])
-    terminal.say(f"the text is kept under {ARCHIVE}; {way_back} brings {'it' if len(paths) == 1 else 'one'} back")
+        terminal.say("nothing was archived; --yes archives these")
+        return
+    if links:
+        terminal.say(f"{plural(len(links), 'link')} from other memories {'would be ' * dry_run}left to edit:")
+    for link in links:
+        terminal.say(f"  {link}")
 
 
-def _faded(session: Session, below: float) -> list[str]:
+def links_to(session: Session, paths: Collection[str]) -> Iterator[str]:
+    """From the memories that stay. A memory's own index is left out, since its entry goes with it."""
+    going = set(paths)
+    for memory in session.memories(path for path in session.store_of if path not in going):
+        for link, _, found in link_targets(session, memory.store).of(memory):
+            if found in going and session.store_of[found].index != memory.path:
+                yield f"{memory.path}:{link.line} links to {found}"
+
+
+def _dispensable(session: Session, paths: Sequence[str]) -> list[str]:
+    """A sweep leaves what someone said to keep, and what an agent cannot do without."""
+
+    def must_stay(memory: Memory) -> bool:
+        marks, store = session.value(standing, memory), memory.store
+        is_vital = memory.path in store.always_loaded or memory.path in store.guarded
+        return marks.pinned or marks.durable or is_vital or bool(_refusal(session, memory.path))
+
+    staying = [memory.path for memory in session.memories(paths) if must_stay(memory)]
+    if staying:
+        terminal.say(f"passed over what is pinned, durable, an index or instructions: {named(staying)}")
+    return [path for path in paths if path not in staying]
+
+
+def _faded(session: Session, paths: Collection[str], below: float) -> list[str]:
     scored = [(health.salience.value, health) for health in session.value(survey) if health.salience]
     if not scored:
         raise MemlintError(f"salience is unknown: {NO_COVER}")
-    faded = sorted((score, h.memory.path) for score, h in scored if score < below and not h.standing.exemption)
+    low = ((score, h.memory.path) for score, h in scored if score < below and not h.standing.exemption)
+    faded = sorted((score, path) for score, path in low if path in paths)
     for score, path in faded:
         terminal.say(f"{score:.3f}  {path}")
     return [path for _, path in faded]
@@ -73,10 +115,7 @@ def archive_memories(session: Session, workspace: Workspace, paths: Sequence[str
 
 
 def _move(session: Session, workspace: Workspace, paths: Sequence[str], reason: str) -> None:
-    contents = {path: _content(session, workspace, path) for path in paths}
-    repository = session.target.repository
-    if repository and (ignored := repository.ignored(map(archived_copy, paths))):
-        raise MemlintError(f"{min(ignored)} would be git-ignored, so git would not keep it; remove that ignore rule")
+    contents = _contents(session, workspace, paths)
     stores = {store for path in paths if (store := session.store_of[path]).index in session.store_of}
     indexes = {store: Index(session, workspace, store) for store in stores}
     entries = {
@@ -100,6 +139,14 @@ def _refusal(session: Session, path: str) -> str | None:
     if store.holds_instructions:
         return "holds instructions, which are never archived; edit or delete it"
     return "is the store's index, which its other memories need" if path == store.index else None
+
+
+def _contents(session: Session, workspace: Workspace, paths: Sequence[str]) -> dict[str, bytes]:
+    contents = {path: _content(session, workspace, path) for path in paths}
+    repository = session.target.repository
+    if repository and (ignored := repository.ignored(map(archived_copy, paths))):
+        raise MemlintError(f"{min(ignored)} would be git-ignored, so git would not keep it; remove that ignore rule")
+    return contents
 
 
 def _content(session: Session, workspace: Workspace, path: str) -> bytes:

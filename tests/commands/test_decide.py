@@ -153,3 +153,59 @@ def test_archive_below_lists_the_faded_and_moves_them_only_when_told(faded):
     assert faded.git("status", "--porcelain") == ""
     faded.run("archive", "--below", "0.2", "--yes")
     assert [(faded.root / path).exists() for path in (A, ELSEWHERE)] == [False, True]
+
+
+@pytest.fixture
+def mixed(repo):
+    """A is old, B cites a file that is gone, and ELSEWHERE is fresh."""
+    repo.commit({A: note("a"), "CLAUDE.md": note("rules"), "src/gone.py": "x = 1\n", "src/app.py": "y = 2\n"}, 200)
+    repo.commit({B: "The limit is in `src/gone.py`.\n"}, days_ago=50)
+    repo.commit({ELSEWHERE: note("busy") + "See [a](a.md).\n", "src/gone.py": None}, days_ago=1)
+    return repo
+
+
+@pytest.mark.parametrize("command", ["verify", "snooze", "archive"])
+@pytest.mark.parametrize(
+    ("sieve", "chosen"),
+    [
+        (["-k", "stale"], [A]),
+        (["-k", "stale or dead-path"], [A, B]),
+        (["-k", "busy"], [ELSEWHERE]),
+        (["--older-than", "49", STORE], [A, B]),
+        (["--older-than", "50", STORE], [A]),
+        (["--older-than", "10", "-k", "dead"], [B]),
+        (["-k", "stale", B], []),
+    ],
+)
+def test_a_dry_run_lists_what_the_sieve_takes_and_changes_nothing(mixed, command, sieve, chosen):
+    outcome = mixed.run(command, "--dry-run", *sieve)
+    assert (outcome.code, [line for line in outcome.out.splitlines() if line.startswith(STORE)]) == (0, chosen)
+    assert mixed.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("command", ["verify", "snooze", "archive"])
+def test_many_are_decided_at_once_but_never_all_by_accident(mixed, command):
+    assert mixed.run(command).code == mixed.run(command, "-k", "").code == 2
+    assert mixed.run(command, "-k", "stale").code == 0
+    assert mixed.check("stale").paths == []
+    assert "no memory matches" in mixed.run(command, "-k", "stale").out
+
+
+def test_verifying_restarts_the_age_that_older_than_goes_by(mixed):
+    mixed.run("verify", A)
+    assert A not in mixed.run("snooze", "--older-than", "100", "--dry-run").out
+
+
+def test_a_sweep_archives_no_instruction_file_and_no_pinned_memory(mixed):
+    mixed.run("pin", B)
+    assert "passed over" in mixed.run("archive", "--older-than", "10").out
+    assert [(mixed.root / path).exists() for path in (A, B, "CLAUDE.md")] == [False, True, True]
+    assert mixed.run("archive", "CLAUDE.md", "--dry-run").code == 2
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_archive_lists_what_links_to_a_memory(repo, flags):
+    files = {A: note("a"), B: note("b") + "See [[a]].\n", ELSEWHERE: note("busy")}
+    repo.commit(indexed(files) | {"CLAUDE.md": f"Read [this]({A}) first.\n"})
+    listed = [line.strip() for line in repo.run("archive", A, *flags).out.splitlines() if "links to" in line]
+    assert sorted(listed) == [f"{B}:4 links to {A}", f"CLAUDE.md:1 links to {A}"]
