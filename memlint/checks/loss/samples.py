@@ -36,7 +36,11 @@ def is_watched(path: str) -> bool:
 
 def watched_files(tree: ObjectTree) -> dict[str, str]:
     records = [path for path in tree.ids if path.startswith(_RECORDS)]
-    return {path: tree.ids[path] or tree.blob(path) for path in (*tree.markdown(), *records)}
+    files = {path: tree.ids[path] or tree.blob(path) for path in (*tree.markdown(), *records)}
+    # An archived copy that was blanked or zeroed keeps nothing, so it is as good as deleted.
+    copies = {path: files[path] for path in records if path.startswith(decisions.ARCHIVE)}
+    empty = {blob for blob, data in tree.blobs.stream(copies.values()) if not data.strip(b"\0 \t\r\n")}
+    return {path: blob for path, blob in files.items() if copies.get(path) not in empty} if empty else files
 
 
 def steps_of(history: CommitLog) -> list[Step]:
@@ -82,11 +86,11 @@ def abandoned_archives(changes: Iterable[Edits], files: Collection[str]) -> set[
 
 
 def unarchived(edits: Edits, abandoned: Collection[str]) -> Edits:
-    """As if these memories had stayed in their stores until their archived copies went."""
+    """As if these memories had stayed in their stores until their archived copies were deleted or blanked."""
     changed = dict(edits)
     for path in decisions.archived_paths(edits).intersection(abandoned):
         (old, new), (old_copy, new_copy) = edits.get(path, (None, None)), changed.pop(decisions.archived_copy(path))
-        changed[path] = old or old_copy, new or new_copy
+        changed[path] = old or old_copy, new or (None if old_copy else new_copy)
     return {path: (old, new) for path, (old, new) in changed.items() if old != new}
 
 

@@ -310,3 +310,11 @@ def test_a_staged_change_that_removes_no_text_reads_no_history(repo, tmp_path, m
         monkeypatch.setenv("GIT_TRACE", str(trace := tmp_path / f"trace-{reads}"))
         assert repo.check(LOSS, "--staged").code == 0
         assert ("git log " in trace.read_text()) == reads
+
+
+@pytest.mark.parametrize("text", ["", b"\0" * 400])
+def test_blanking_the_only_copies_is_as_if_they_were_deleted(repo, text):
+    repo.commit(notes(10), days_ago=9)
+    repo.run("archive", *notes(9))
+    copies = {f".memlint/archive/{path}.archived": text for path in notes(9)}
+    assert verdicts(repo, {}, copies) == [("wipe", "error")]
