@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -33,20 +35,21 @@ def snapshot(forget: bool, **flags: Any) -> int:
     request = Request(**flags, may_be_missing=forget)
     projects = projects_named(request)
     if forget:
-        for one in projects or [request]:
-            _forget(one)
+        if not sum(map(_forget, (request, *projects))):
+            terminal.say("there are no snapshots of these memories")
         return ExitCode.PASSED
-    sessions = [open_session(one) for one in projects or [request]]
-    is_whole = [_take(session) for session in sessions]
+    *own, rest = sessions = [open_session(one) for one in (*projects, request)]
+    apart = [session.target.root for session in own if session.target.root != rest.target.root]
+    is_whole = [*map(_take, own), _take(rest, apart)]
     if not (kept := [r.folder for r in map(repository_for, sessions) if r.snapshots.exists]):
-        raise MemlintError(f"found no memories in {sessions[0].target.root}; name their folder, or give --claude")
+        raise MemlintError(f"found no memories in {rest.target.root}; name their folder, or give --claude")
     terminal.say(f"snapshots are kept in {os.path.commonpath(kept)}")
     return ExitCode.PASSED if all(is_whole) else ExitCode.FAILED
 
 
-def _take(session: Session) -> bool:
+def _take(session: Session, apart: Sequence[Path] = ()) -> bool:
     """Returns whether no file was left out."""
-    taken, repository = take_snapshot(session), repository_for(session)
+    taken, repository = take_snapshot(session, apart), repository_for(session)
     if not repository.snapshots.exists:
         return True
     files = f"{plural(taken.files, 'file')} in {repository.root}"
@@ -56,15 +59,17 @@ def _take(session: Session) -> bool:
     return not taken.left_out
 
 
-def _forget(request: Request) -> None:
-    target = locate(request)
+def _forget(request: Request) -> int:
+    """Returns the number of repositories that went."""
+    target, count = locate(request), 0
     for place in [target.root / path for path in target.selected] or [target.root]:
         repository = SnapshotRepository(snapshots_for(str(place)))
         if not repository.folder.exists():
-            terminal.say(f"there are no snapshots of {place}")
-        elif repository.root != place:
+            continue
+        if repository.root != place:
             whole = f"`memlint snapshot --forget {shell_word(str(repository.root))}`"
             raise MemlintError(f"{place} shares its snapshots with all of {repository.root}; {whole} deletes those")
-        else:
-            repository.forget()
-            terminal.say(f"deleted the snapshots of {place}")
+        repository.forget()
+        terminal.say(f"deleted the snapshots of {place}")
+        count += 1
+    return count

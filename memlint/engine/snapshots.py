@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from memlint.engine.session import Session, per_session
@@ -22,16 +22,20 @@ def repository_for(session: Session) -> SnapshotRepository:
     return SnapshotRepository(snapshots_for(str(session.target.root)))
 
 
-def take_snapshot(session: Session) -> Taken:
-    """Record the session's memories as they are on disk. A place that has never had any gets no repository."""
+def take_snapshot(session: Session, apart: Collection[Path] = ()) -> Taken:
+    """Record the session's memories as they are on disk. A place that has never had any gets no repository.
+
+    `apart` are folders that have snapshots of their own.
+    """
     repository, target = repository_for(session), session.target
     paths = {path for store in session.found_stores for path in store.files}
     records = (path for path in session.tree.paths if path.startswith((ARCHIVE, FOLDER)))
     paths.update(_ignored_memories(session), records)
+    paths = {path for path in paths if not any(map((target.root / path).is_relative_to, apart))} if apart else paths
     if not (paths or repository.snapshots.exists):
         return Taken()
     prefix = prefix_in(repository, target.root)
-    folders = {store.path for store in session.found_stores if store.path != "."} or {""}
+    folders = {s.path for s in session.found_stores if s.path != "." and not paths.isdisjoint(s.files)}
     checkout = target.repository or (find_repository(repository.root) if prefix else None)
     return repository.take(
         (prefix + path for path in paths),

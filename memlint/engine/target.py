@@ -16,7 +16,7 @@ from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
 from memlint.git.repository import Repository, find_repository
 from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.model import INDEX, is_markdown, is_under
-from memlint.records.snapshots import Snapshots, snapshots_for
+from memlint.records.snapshots import is_held
 
 _NO_BASE = "--base auto found no pull request or push to measure from, so everything is checked"
 _UNGUARDED = (
@@ -163,8 +163,7 @@ def _are_ignored(repository: Repository, paths: Sequence[Path], request: Request
     """Whether all the paths are git-ignored, and were so before this change."""
     if not paths or _asks_for_git(request) or not all(repository.root in path.parents for path in paths):
         return False
-    snapshots = Snapshots(str(repository.root))
-    known = {path for path in paths if path.exists() or snapshots.held(str(path.parent if _is_a_file(path) else path))}
+    known = {path for path in paths if path.exists() or is_held(str(path.parent if _is_a_file(path) else path))}
     names = {path.relative_to(repository.root).as_posix(): path for path in known}
     # A rule that is only for folders covers one that is gone only if it is asked about as a folder.
     asked = (name if path.exists() or _is_a_file(path) else f"{name}/" for name, path in names.items())
@@ -179,16 +178,15 @@ def _is_a_file(path: Path) -> bool:
 
 
 def _folder_target(paths: Sequence[Path], request: Request) -> Target:
-    snapshots = snapshots_for(os.path.commonpath(paths or [Path.cwd()]))
     for path in paths:
-        if not (os.path.exists(path) or request.may_be_missing or snapshots.held(str(path))):
+        if not (os.path.exists(path) or request.may_be_missing or is_held(str(path))):
             raise MemlintError(f"{path} does not exist")
     # A folder that was deleted is still the root of its snapshots.
-    folders = [next(f for f in (p, *p.parents) if os.path.isdir(f) or snapshots.held(str(f))) for p in paths]
+    folders = [next(f for f in (p, *p.parents) if os.path.isdir(f) or is_held(str(f))) for p in paths]
     root = _store_root(Path(os.path.commonpath(folders))) if paths else Path.cwd()
     if _asks_for_git(request):
         raise MemlintError(f"{root} is not in a git repository, so --staged, --rev and a base have no meaning")
-    notice = _UNGUARDED if not snapshots.held(str(root)) else "git does not track this folder, so snapshots guard it"
+    notice = "git does not track this folder, so snapshots guard it" if is_held(str(root)) else _UNGUARDED
     selected = [path.relative_to(root).as_posix() for path in paths]
     return Target(root, "folder", folder_tree(root), selected=selected, notices=[notice])
 
@@ -215,9 +213,7 @@ def _require_known(path: str, target: Target, repository: Repository) -> None:
     if os.path.lexists(target.root / path) or any(is_under(file, path) for file in target.tree.paths):
         return
     earlier = [*repository.log(target.head).changes, *(target.at(target.base).tree.paths if target.base else ())]
-    if not any(is_under(file, path) for file in earlier) and not Snapshots(str(target.root)).held(
-        str(target.root / path)
-    ):
+    if not any(is_under(file, path) for file in earlier) and not is_held(str(target.root / path)):
         raise MemlintError(f"{path} does not exist, and git never held it")
 
 

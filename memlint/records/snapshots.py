@@ -82,10 +82,14 @@ def stamp(file: str) -> str:
 
 
 def snapshots_for(folder: str) -> Snapshots:
-    """Those that hold a folder's memories, or would: its working tree's, or the nearest that exist, or its own."""
-    place = folder
-    while not (found := Snapshots(place)).exists and not os.path.exists(os.path.join(place, ".git")):
-        if place == os.path.dirname(place):
-            return Snapshots(folder)
-        place = os.path.dirname(place)
+    """Those that hold a folder's memories; if none do, its working tree's, or else its own."""
+    found = own = Snapshots(folder)
+    while not (own.exists or found.held(folder) or os.path.exists(os.path.join(found.root, ".git"))):
+        if found.root == os.path.dirname(found.root):
+            return own
+        found = Snapshots(os.path.dirname(found.root))
     return found
+
+
+def is_held(folder: str) -> bool:
+    return snapshots_for(folder).held(folder)

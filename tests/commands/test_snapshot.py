@@ -298,14 +298,17 @@ def test_a_check_of_claude_codes_home_takes_each_project_with_its_own_code(tmp_p
     Repo(tmp_path / "my-shop").move("src/auth.py", "src/login.py")
     here, shop, blog = Repo(home), *(folders[name].root.relative_to(home / ".claude") for name in ("my-shop", "blog"))
     assert here.check("dead-path", ".claude").paths == [f"{shop}/note-7.md"]
-    assert here.run("snapshot", ".claude").out.count("took a snapshot") == 2
+    here.write({".claude/CLAUDE.md": prose("mine")})
+    assert here.run("snapshot", ".claude").out.count("took a snapshot") == 3
     delete(folders["blog"], 6)
     outcome = here.check(LOSS, ".claude")
     assert (outcome.code, outcome.paths, outcome.skipped) == (1, [str(blog)], {})
     remedy = outcome.findings[0]["message"].split("`")[1]
     assert here.attempt("sh", "-c", remedy).code == 0
+    delete(folders["my-shop"], 6)
+    assert f"{folders['my-shop'].root}:\nrestored 6" in here.run("restore", ".claude").out
     assert here.check(LOSS, ".claude").findings == []
-    assert here.run("snapshot", "--forget", ".claude").out.count("deleted") == 2
+    assert here.run("snapshot", "--forget", ".claude").out.count("deleted") == 3
 
 
 def test_init_says_what_the_first_import_would_find(repo, home):

@@ -14,6 +14,7 @@ from memlint.commands.restore.relisting import list_again
 from memlint.commands.restore.writing import FROM_ARCHIVE, Restoration, bring_back
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.open_losses import deleted_files, is_kept, open_losses
+from memlint.commands.shared.projects import projects_named
 from memlint.commands.shared.workspace import Workspace
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
@@ -33,7 +34,17 @@ def restore(**flags: Any) -> int:
 
     With no PATH, this undoes the present loss. A PATH may be any memory that was archived or deleted.
     """
-    return restore_losses(Request(**flags, may_be_missing=True), terminal.say)
+    request = Request(**flags, may_be_missing=True)
+    losing = [project for project in projects_named(request) if _has_a_loss(open_session(project))]
+    codes = []
+    for project in losing:
+        terminal.say(f"{project.paths[0]}:")
+        codes.append(restore_losses(project, terminal.say))
+    return max(codes) if codes else restore_losses(request, terminal.say)
+
+
+def _has_a_loss(session: Session) -> bool:
+    return has_samples(session) and bool(Plan(session).blobs or open_losses(session))
 
 
 def restore_losses(request: Request, say: Callable[[str], None]) -> int:

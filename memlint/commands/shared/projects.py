@@ -38,9 +38,9 @@ def projects_named(request: Request) -> list[Request]:
     return agent_projects(Path(*request.paths).resolve(), request)
 
 
-def check_by_project(session: Session) -> Report:
+def check_by_project(session: Session, only: Collection[str] | None = None) -> Report:
     """A plain check, in which what is said of each project's memories comes from a check of that project."""
-    whole = run.check(session)
+    whole = run.check(session, only)
     requests = [] if whole.is_about_a_change else projects_named(session.request)
     folders = [Path(request.paths[0]).resolve() for request in requests]
     places = {
@@ -50,7 +50,7 @@ def check_by_project(session: Session) -> Report:
     }
     if not places:
         return whole
-    rules = {rule for _, rule in run.collect(session)} if session.request.keyword else None
+    rules = {rule for _, rule in run.collect(session)} if session.request.keyword and only is None else only
     parts = [_from_root(run.check(open_session(request), rules), whole) for request in places.values()]
     rest = _without(whole, places)
     return _joined(whole, [rest, *parts] if rest.stores else parts)
