@@ -13,9 +13,9 @@ from memlint.commands.shared import options
 @click.command()
 @options.now
 def hook(now: datetime | None) -> None:
-    """The agent's hook: record a read, and return a freshness note.
+    """The agent's hook: guard writes to memories, and record reads.
 
-    Claude Code runs this with a JSON object on standard input, when a conversation starts and after a tool
-    call. It always exits 0. `memlint init --agent-hook` sets it up.
+    An agent runs this with a JSON object on standard input, when a conversation starts and around a tool
+    call. It always exits 0. `memlint init --agent NAME` sets it up.
     """
     serve(now.timestamp() if now else None)

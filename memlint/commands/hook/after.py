@@ -1,0 +1,118 @@
+"""After a write or a shell command: the memories that it took, and the findings that it brought."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from memlint.checks.freshness.ages import age
+from memlint.checks.recall.recall import recall
+from memlint.commands.hook.notes import listed, shown
+from memlint.commands.hook.places import Places, compared, on_disk
+from memlint.engine import run
+from memlint.engine.execution import Execution
+from memlint.engine.existing import mark_existing
+from memlint.engine.narrowing import Narrowing
+from memlint.engine.remedies import Remedies
+from memlint.engine.report import Result
+from memlint.engine.session import Session
+from memlint.git.switches import switched_files
+from memlint.model import is_markdown
+from memlint.records.snapshot_repository import SnapshotRepository
+from memlint.records.snapshots import snapshots_for
+from memlint.text import first_few, plural, shell_word
+
+_MOST_NAMED = 8
+Files = Mapping[str, bytes | None]
+
+
+def aftermath(files: Sequence[Path], places: Places, *, is_a_command: bool) -> Iterator[str]:
+    """The last snapshot is how the files were before the call."""
+    files = [file for path in files for file in _files_in(path)]
+    changes = [(disk, _earlier(disk, paths)) for disk, paths in places.holding(files)]
+    for disk, _ in changes:
+        places.snapshot(disk)
+    places.snapshot_changed()
+    for disk, earlier in changes:
+        root, repository = disk.target.root, disk.target.repository
+        now = {path: on_disk(root / path) for path in earlier}
+        switched = switched_files(repository) if is_a_command and repository else ()
+        before = {path: old for path, old in earlier.items() if old != now[path] and path not in switched}
+        if not before:
+            continue
+        ignored = {path: now[path] for path in before if now[path] is not None and path not in disk.tree}
+        session = compared(disk, before, ignored)
+        # A write that destroys text has been refused once already.
+        if is_a_command and (losses := list(_of_losses(session, before))):
+            yield from losses
+        else:
+            yield from _of_findings(compared(_with_history(disk), before, ignored), before)
+
+
+def _files_in(path: Path) -> list[Path]:
+    return [file for file in (path.rglob("*") if path.is_dir() else [path]) if is_markdown(file.name)]
+
+
+def _earlier(session: Session, paths: Sequence[str]) -> Files:
+    """With no snapshot yet, the last commit stands in for one."""
+    root, repository = session.target.root, session.target.repository
+    snapshots = SnapshotRepository(snapshots_for(str((root / paths[0]).parent)))
+    if snapshots.snapshots.exists and (entries := snapshots.vault.entries()):
+        blobs, held = snapshots.vault.blobs, snapshots.vault.files(entries[0].id)
+        ids = {path: held.get((root / path).relative_to(snapshots.root).as_posix()) for path in paths}
+    elif repository and repository.head:
+        blobs, held = repository.blobs, repository.commit_tree(repository.head).ids
+        ids = {path: held.get(path) for path in paths}
+    else:
+        return dict.fromkeys(paths)
+    blobs.load(filter(None, ids.values()))
+    return {path: blobs.read(blob) if blob else None for path, blob in ids.items()}
+
+
+def _with_history(session: Session) -> Session:
+    """git is then asked for the log only if a rule needs it."""
+    repository = session.target.repository
+    return replace(session, target=replace(session.target, head=repository.head)) if repository else session
+
+
+def _of_losses(session: Session, before: Files) -> Iterator[str]:
+    report = run.check(session, only=[rule.name for rule in session.plugins.rules if rule.loss])
+    losses = [loss for loss in report.new if loss.level != "note"]
+    overwritten = {path for loss in losses for path in loss.data.get("lost", ()) if path in session.tree}
+    taken = {"deleted": list(report.deleted), "overwrote": sorted(overwritten.intersection(before))}
+    paths = [shown(session, path) for group in taken.values() for path in group]
+    for verb, group in taken.items():
+        if group:
+            names = first_few([shown(session, path) for path in group], _MOST_NAMED)
+            yield f"memlint: that command {verb} {plural(len(group), 'memory', 'memories')}: {names}."
+    if paths:
+        # For a folder, `restore` brings back what the loss rules name.
+        is_named = {path for loss in losses for path in loss.data.get("lost", ())}.issuperset(report.deleted)
+        folder = os.path.commonpath([os.path.abspath(path) for path in paths])
+        targets = [shown(session, folder)] if is_named and len(paths) > _MOST_NAMED else paths
+        yield f"If that was not intended, `memlint restore {' '.join(map(shell_word, targets))}` undoes it."
+
+
+def _of_findings(session: Session, before: Files) -> Iterator[str]:
+    found = [finding for finding in _new_findings(session, before) if finding.level != "note"]
+    # An agent lists a new memory in the index with its next call.
+    found = [f for f in found if not (f.rule == "orphan" and f.path in before and before[f.path] is None)]
+    if found:
+        yield f"memlint: that change brought {plural(len(found), 'new finding')}."
+        findings = Remedies(session).applied_to(sorted(found, key=lambda f: (f.level != "error", f.path, f.line or 0)))
+        yield from listed([f"{shown(session, f.place)}: {f.rule}: {f.message}" for f in findings])
+
+
+def _new_findings(session: Session, before: Files) -> list[Result]:
+    """No write makes a memory older or less used, so the rules on age and use are left out."""
+    needs = session.plugins.fixtures.all_needed_by
+    settings = [
+        setting
+        for setting in run.active_settings(session)
+        if not setting.rule.loss and needs(setting.rule.function).isdisjoint((age, recall))
+    ]
+    narrowing = Narrowing(session, session.at_base or session, before.keys())
+    results = Execution(session, settings, narrowing=narrowing).run().results
+    return [result for result in mark_existing(session, settings, results) if not result.existing]

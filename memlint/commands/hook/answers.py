@@ -1,0 +1,91 @@
+"""What to do at each moment of a conversation, and the reply in the agent's own format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import chdir
+from pathlib import Path
+
+from memlint.commands.hook import notes
+from memlint.commands.hook.after import aftermath
+from memlint.commands.hook.before import objections
+from memlint.commands.hook.call import Call
+from memlint.commands.hook.places import Places
+from memlint.commands.hook.sieve import may_be_memory
+from memlint.engine.agent_hook import HookFormat, Write
+from memlint.engine.plugins import load_plugins
+from memlint.memory.secrets import redact
+from memlint.model import is_markdown
+from memlint.text import printable
+
+_MOST_CHARACTERS = 10_000
+
+
+def answer(call: Call) -> Mapping[str, object] | None:
+    # A remedy is written for the folder that the agent's shell is in.
+    with chdir(call.cwd if os.path.isdir(call.cwd) else os.sep):
+        places = Places(call)
+        if call.is_start:
+            places.snapshot_all()
+            return None if call.follows_compaction else _context(call, notes.opening_note(places))
+        formats = [agent.hook for agent in load_plugins().agents if agent.hook]
+        for hook in formats:
+            if call.event == hook.before and call.tool in hook.writers:
+                reason = _text(objections(_writes(call, hook), places))
+                return hook.refusal(reason) if reason else None
+            if call.event == hook.before and call.tool in hook.shells:
+                places.snapshot_changed()  # what changed until now is not this command's doing
+                return None
+        knowing = [hook for hook in formats if call.event in hook.after]
+        return _context(call, _after(call, knowing, places)) if knowing else None
+
+
+def _after(call: Call, formats: list[HookFormat], places: Places) -> Iterator[str]:
+    hook = next((hook for hook in formats if call.tool in (*hook.writers, *hook.shells)), formats[0])
+    written = [str(file) for file in _writes(call, hook)] if call.tool in hook.writers else []
+    touched = _record_touches(call, written) if call.event == hook.after[0] else {}
+    if call.tool in hook.shells:
+        yield from aftermath(places.changed_files(), places, is_a_command=True)
+    else:
+        edited = dict.fromkeys([*written, *(file for file, event in touched.items() if event == "edit")])
+        yield from aftermath(list(map(Path, edited)), places, is_a_command=False)
+    read = [Path(file) for file, event in touched.items() if event == "read" and os.path.isfile(file)]
+    yield from notes.freshness_notes(read, places)
+
+
+def _writes(call: Call, hook: HookFormat) -> dict[Path, Write]:
+    """By the real file, those that may be to a memory."""
+    found = {}
+    for write in hook.writers[call.tool](call.arguments):
+        file, owner = call.locate(os.path.abspath(os.path.expanduser(write.path)))
+        if is_markdown(file) and (may_be_memory(file, owner, call.now) or write.source not in (None, write.path)):
+            found[Path(file)] = write
+    return found
+
+
+def _record_touches(call: Call, written: Iterable[str]) -> dict[str, str]:
+    """Spool each touch of what may be a memory, before any slow work. Gives each file's `read` or `edit`."""
+    known = (agent.touched_files(call.tool, call.arguments, call.cwd) for agent in load_plugins().agents)
+    touched = {}
+    for path, event in dict.fromkeys(
+        [*(touch for touches in known for touch in touches), *((f, "edit") for f in written)]
+    ):
+        file, owner = call.locate(path)
+        if touched.get(file) == event or not may_be_memory(file, owner, call.now):
+            continue
+        touched[file] = event
+        record = {"time": call.now, "event": event, "id": call.id, "session": call.conversation}
+        # Memories that live in a repository of their own may be checked from either side.
+        for spool in {owner.folder: owner, call.project.folder: call.project}.values() if os.path.isfile(file) else ():
+            call.record(spool, [{**record, "path": (owner if spool.folder == owner.folder else spool).relative(file)}])
+    return touched
+
+
+def _context(call: Call, lines: Iterable[str]) -> Mapping[str, object] | None:
+    text = _text(lines)
+    return {"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": text}} if text else None
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "\n".join(printable(redact(line)) for line in lines)[:_MOST_CHARACTERS]

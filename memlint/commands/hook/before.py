@@ -1,0 +1,81 @@
+"""Before a write: the reasons to refuse it."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from memlint.commands.hook.notes import listed, shown
+from memlint.commands.hook.places import Places, compared, members, on_disk
+from memlint.engine import run
+from memlint.engine.agent_hook import Write
+from memlint.engine.report import Result
+from memlint.engine.session import Session
+from memlint.memory.secrets import redact
+from memlint.records.snapshots import snapshots_for
+from memlint.text import plural, readable
+
+_NEVER_WRITTEN = ("secret", "hidden-text")
+_MOST_REMEMBERED, _LONGEST_QUOTE = 100, 80
+
+
+def objections(writes: Mapping[Path, Write], places: Places) -> Iterator[str]:
+    texts = {file: _proposed(file, write) for file, write in writes.items()}
+    faults: list[str] = []
+    losses: list[str] = []
+    for disk, paths in places.holding(texts):
+        root = disk.target.root
+        ignored = {path: data for path in paths if path not in disk.tree and (data := on_disk(root / path))}
+        session = compared(disk, ignored, {path: texts[root / path] for path in paths})
+        if members(session).union(members(session.at_base or session)).isdisjoint(paths):
+            continue
+        guards = [rule.name for rule in session.plugins.rules if rule.loss and _drops_lines(session, paths)]
+        found = run.check(session.about(paths), only=[*_NEVER_WRITTEN, *guards]).new
+        faults += (f"{shown(session, f.place)}: {f.fact}" for f in found if not f.is_loss and f.level == "error")
+        losses += _what_would_go(session, paths, [f for f in found if f.is_loss and f.level != "note"])
+        if snapshots_for(str(root)).changed() != [] or losses:
+            places.snapshot(session.at_base or session)
+    if faults:
+        yield "memlint: nothing was written, as a memory must hold no secret and no hidden text."
+        yield from listed(faults)
+        yield "The same write without that will go through."
+    elif losses and _is_first_try(texts, places):
+        yield "memlint: nothing was written, as this would destroy what a memory holds now."
+        yield from listed(losses)
+        yield "To add to it, append or edit instead. If the loss is intended, the same write again will go through."
+
+
+def _proposed(file: Path, write: Write) -> bytes | None:
+    present = on_disk(Path(write.source).expanduser() if write.source else file) or b""
+    text = write.rewrite(readable(present.decode("utf-8", "surrogateescape")))
+    return None if text is None else text.encode("utf-8", "replace")
+
+
+def _drops_lines(session: Session, paths: Sequence[str]) -> bool:
+    return any(_dropped(session, path) for path in paths)
+
+
+def _dropped(session: Session, path: str) -> list[str]:
+    before, kept = (session.at_base or session).tree.text(path), set(redact(session.tree.text(path)).split("\n"))
+    return [line for line in redact(before).split("\n") if line.strip() and line not in kept]
+
+
+def _what_would_go(session: Session, paths: Sequence[str], losses: Sequence[Result]) -> Iterator[str]:
+    named = {path for loss in losses for path in loss.data.get("lost", ())}.intersection(paths)
+    for path in sorted(named or paths) if losses else ():
+        if dropped := _dropped(session, path):
+            total = sum(map(bool, map(str.strip, (session.at_base or session).tree.text(path).split("\n"))))
+            example = dropped[len(dropped) // 2].strip()[:_LONGEST_QUOTE]
+            yield f'{shown(session, path)} would lose {len(dropped):,} of its {plural(total, "line")}, such as "{example}"'
+
+
+def _is_first_try(texts: Mapping[Path, bytes | None], places: Places) -> bool:
+    """An OSError lets the write through: one that cannot be remembered would be refused for ever."""
+    call = places.call
+    sides = [(file, on_disk(file), text) for file, text in texts.items()]
+    digest = hashlib.sha256(ascii((call.conversation, sides)).encode()).hexdigest()[:16]
+    refused = call.project.remembered("refused")[1]
+    if digest not in refused:
+        call.project.remember("refused", call.now, [digest, *refused][:_MOST_REMEMBERED])
+    return digest not in refused

@@ -1,0 +1,161 @@
+"""The places in which an agent has memories at hand: the engine's view of each, and its snapshots."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import chdir, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from memlint.commands.hook import sieve
+from memlint.commands.hook.call import Call, complain
+from memlint.dates import from_epoch
+from memlint.engine.plugins import load_plugins
+from memlint.engine.session import Session, open_session
+from memlint.engine.snapshots import take_snapshot
+from memlint.engine.target import Request
+from memlint.errors import MemlintError
+from memlint.records.snapshot_repository import SnapshotRepository
+from memlint.records.snapshots import snapshots_for
+from memlint.records.spool import Spool, has_root_mark
+
+_STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
+
+
+class Places:
+    def __init__(self, call: Call) -> None:
+        self.call, self._project = call, call.project
+        self._sessions: dict[tuple[Path, bool], Session] = {}
+
+    def folders(self) -> list[Path]:
+        """The project, and its agents' own folders for it, which need not exist yet."""
+        root, agents = Path(self._project.root), load_plugins().agents
+        shared = Path(self._project.folder).parent
+        main = shared.parent if self._project.is_in_git and shared.name == ".git" else root
+        own = [folder.resolve() for agent in agents if (folder := agent.memory_folder(main))]
+        if self._project.is_a_project:
+            return [root, *(folder for folder in own if not folder.is_relative_to(main))]
+        usual = (found for agent in agents for pattern in agent.store_folders for found in root.glob(f"{pattern}/"))
+        return list(dict.fromkeys([*own, *(folder.resolve() for folder in usual)]))
+
+    def session(self, folder: Path, *, with_history: bool = False) -> Session:
+        if (folder, with_history) not in self._sessions:
+            self._sessions[folder, with_history] = self._open(folder, with_history)
+        return self._sessions[folder, with_history]
+
+    def holding(self, files: Iterable[Path], *, with_history: bool = False) -> Iterator[tuple[Session, list[str]]]:
+        """Each session that would hold some of the files if they are memories, with their paths in it."""
+        paths: dict[Session, list[str]] = {}
+        for file in files:
+            if session := self._session_for(file, with_history):
+                paths.setdefault(session, []).append(file.relative_to(session.target.root).as_posix())
+        return iter(paths.items())
+
+    def changed_files(self) -> list[Path]:
+        """Those that differ from the last snapshot."""
+        if sieve.is_unseen(self.call):
+            self._guard(self.folders())
+        changed = (Path(place.root, path) for place in sieve.guarded(self.call) for path in place.changed() or ())
+        return list(dict.fromkeys(changed))
+
+    def snapshot(self, session: Session) -> None:
+        """A snapshot that fails must not cost the agent its answer."""
+        self._guard([session.target.root])
+        try:
+            take_snapshot(session)
+        except MemlintError as error:
+            complain(str(error))
+
+    def snapshot_all(self) -> None:
+        self._guard(folders := self.folders())
+        for folder in filter(Path.is_dir, folders):
+            self.snapshot(self.session(folder))
+
+    def snapshot_changed(self) -> None:
+        if sieve.is_unseen(self.call):
+            self.snapshot_all()
+        for place in sieve.guarded(self.call):
+            if place.changed() and Path(place.root).is_dir():
+                self.snapshot(self.session(Path(place.root)))
+            elif place.changed():
+                SnapshotRepository(place).take((), (), int(self.call.now), None)
+
+    def _guard(self, folders: Iterable[Path]) -> None:
+        """Have each later shell command look at these too."""
+        known = [place.root for place in sieve.guarded(self.call)]
+        roots = list(dict.fromkeys([*known, *(snapshots_for(str(folder)).root for folder in folders)]))
+        if roots != known or sieve.is_unseen(self.call):
+            with suppress(OSError):
+                self._project.remember(sieve.places_topic(self.call), self.call.now, roots)
+
+    def _session_for(self, file: Path, with_history: bool) -> Session | None:
+        """Its repository; or, for a file that git does not keep, the nearest folder that looks like a store."""
+        owner = Spool(str(file.parent))
+        root = Path(owner.root)
+        parents = [folder for folder in file.parents if not owner.is_in_git or root in folder.parents]
+        marked = [folder for folder in parents if has_root_mark(str(folder))]
+        store = next(iter(marked or filter(_looks_like_a_store, parents)), None)
+        if owner.is_in_git:
+            session, path = self.session(root, with_history=with_history), file.relative_to(root).as_posix()
+            if not (store and path not in session.tree and session.target.repository):
+                return session
+            if not session.target.repository.ignored([path]):
+                return session
+        elif store is None:
+            # Instruction files stand at the top of a project. A home folder would take minutes to search.
+            store = Path(self._project.root) if file.is_relative_to(self._project.root) else file.parent
+            if Path.home().resolve().is_relative_to(store) or not store.is_dir():
+                return None
+        return self.session(store or root, with_history=with_history)
+
+    def _open(self, folder: Path, with_history: bool) -> Session:
+        owner, project = Spool(str(folder)), self._project
+        request = Request(
+            paths=[str(folder)],
+            code=project.root if project.is_in_git and owner.folder != project.folder else None,
+            now=from_epoch(self.call.now),
+            current_call=self.call.id,
+            without_history=not with_history,
+            may_be_missing=True,
+        )
+        is_a_store = owner.is_in_git or not folder.is_dir() or has_root_mark(str(folder)) or _looks_like_a_store(folder)
+        with chdir(Path.cwd() if is_a_store else folder):
+            # Naming a folder would make memories of all its Markdown.
+            session = replace(open_session(request if is_a_store else replace(request, paths=())), request=request)
+        if owner.root == str(session.target.root) and (owner.is_in_git or owner.root == project.root):
+            with suppress(OSError):
+                _leave_lists(session, owner, self.call.now)
+        return session
+
+
+def _looks_like_a_store(folder: Path) -> bool:
+    is_a_subagents = folder.parent.name.startswith("agent-memory")
+    if folder.name in _STORE_NAMES or is_a_subagents or (folder / "MEMORY.md").is_file():
+        return True
+    return not folder.exists() and snapshots_for(str(folder)).root == str(folder) and snapshots_for(str(folder)).exists
+
+
+def _leave_lists(session: Session, spool: Spool, now: float) -> None:
+    """For the sieve: the folders of memories and each instruction file, and what only looks like one of those."""
+    stores = session.found_stores
+    places = {p if s.holds_instructions else posixpath.dirname(p) for s in stores for p in (*s.files, *s.guarded)}
+    others = set(filter(sieve.looks_like_instructions, session.tree.markdown())) - members(session)
+    spool.remember("lookalikes", now, sorted(others))
+    spool.remember("memories", now, sorted(places))
+
+
+def members(session: Session) -> set[str]:
+    """Every file of a store, blank or uncounted ones too."""
+    return {path for store in session.found_stores for path in (*store.files, *store.guarded)}
+
+
+def on_disk(file: Path) -> bytes | None:
+    return file.read_bytes() if file.is_file() else None
+
+
+def compared(session: Session, before: Mapping[str, bytes | None], after: Mapping[str, bytes | None]) -> Session:
+    """One call's change. Each side is the disk, but for these files."""
+    target = session.target
+    old, new = (target.tree.with_files(files) if files else target.tree for files in (before, after))
+    return replace(session, target=replace(target, kind="proposed text", tree=new, beneath=replace(target, tree=old)))
