@@ -58,7 +58,6 @@ _ITS_OWN_SHARE = 0.25
 _POINTER_LINES = 20
 
 _FILE_TOOLS = {"Read": "read", "Edit": "edit", "MultiEdit": "edit", "Write": "edit"}
-TOOL_PATTERN = f"^({'|'.join(_FILE_TOOLS)}|Bash|mcp__.*({'|'.join(MEMORY_TOOLS)}))$"
 _IMPORT_DEPTH = 4
 _INSTRUCTION_LIMIT = LoadLimit("Claude Code", 4 * 2**20, unit="bytes", effect="skipped", counts="all")
 _LONGEST_SLUG = 200

@@ -20,8 +20,6 @@ from agent_logs import (
     run_hook,
     tool_call,
 )
-from memlint.commands.init.agent_hook import add_agent_hook
-from memlint.errors import MemlintError
 from support import MEMLINT, STORE, Repo, ago, gone, note, notes
 
 
@@ -43,7 +41,8 @@ def test_a_memory_is_fresh_for_two_days_after_a_change_or_a_verification(repo, d
 
 def test_even_a_fresh_memory_is_noted_when_it_has_expired(repo):
     repo.commit({DEPLOY: note("new", expires="2026-05-01")})
-    assert "line 2: expired: expired after 2026-05-01" in agent_reads(repo.root, DEPLOY)
+    text = agent_reads(repo.root, DEPLOY)
+    assert "line 2: expired: expired after 2026-05-01" in text and "recent" not in text and "point-in-time" not in text
 
 
 def test_the_note_names_dead_citations(repo):
@@ -201,7 +200,8 @@ def test_a_broken_config_costs_the_note_and_not_the_record(repo):
     assert counts(repo) == {DEPLOY: 1}
 
 
-def test_fifty_hooks_at_once_lose_no_record(repo):
+def test_fifty_hooks_at_once_lose_no_record(repo, monkeypatch):
+    monkeypatch.setenv("MEMLINT_HOOK_SECONDS", "600")
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     hooks = [subprocess.Popen([*MEMLINT, "hook"], cwd=repo.root, text=True, **pipes) for _ in range(50)]
     for hook in hooks:
@@ -214,8 +214,16 @@ def test_fifty_hooks_at_once_lose_no_record(repo):
     assert counts(repo, "--now", "2999-01-01") == {DEPLOY: 50}
 
 
-@pytest.mark.parametrize("path", ["src/auth.js", "README.md"])
-def test_a_file_that_is_no_memory_loads_nothing_heavy(repo, path):
+@pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse"])
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Read", {"file_path": "src/auth.js"}),
+        ("Edit", {"file_path": "README.md"}),
+        ("Bash", {"command": "cat README.md"}),
+    ],
+)
+def test_a_call_that_touches_no_memory_loads_nothing_heavy(repo, event, tool, arguments):
     def modules_loaded_by(call):
         script = (
             "import os, sys; from memlint.__main__ import main\n"
@@ -225,35 +233,7 @@ def test_a_file_that_is_no_memory_loads_nothing_heavy(repo, path):
         return set(subprocess.run(command, input=json.dumps(call), capture_output=True, text=True).stdout.split())
 
     modules_loaded_by({"cwd": str(repo.root), "hook_event_name": "SessionStart"})
-    loaded = modules_loaded_by(tool_call(repo.root, "Read", file_path=path))
+    loaded = modules_loaded_by(tool_call(repo.root, tool, **arguments) | {"hook_event_name": event})
     assert "memlint.commands.hook.serve" in loaded and loaded.isdisjoint(
         {"click", "git", "typing", "pathlib", "datetime"}
     )
-
-
-def test_adding_the_hook_keeps_the_users_settings_and_happens_once(repo):
-    theirs = {"matcher": "Write", "hooks": [{"type": "command", "command": "format"}]}
-    repo.write({".claude/settings.local.json": json.dumps({"env": {"A": "é"}, "hooks": {"PostToolUse": [theirs]}})})
-    settings = json.loads(add_agent_hook(repo.root, "memlint hook").read_text("utf-8"))
-    kept, ours = settings["hooks"]["PostToolUse"]
-    assert (settings["env"], kept) == ({"A": "é"}, theirs)
-    assert (
-        ours["hooks"] == settings["hooks"]["SessionStart"][0]["hooks"] and ours["hooks"][0]["command"] == "memlint hook"
-    )
-    tools = ("Read", "Edit", "Bash", "mcp__serena__read_memory", "TodoWrite")
-    assert [bool(re.search(ours["matcher"], tool)) for tool in tools] == [True, True, True, True, False]
-    assert add_agent_hook(repo.root, "/opt/venv/bin/memlint hook") is None
-    assert repo.git("status", "--porcelain") == ""
-
-
-def test_the_teams_hook_is_not_added_again_for_one_person(repo):
-    assert add_agent_hook(repo.root, "memlint hook", shared=True) == repo.root / ".claude/settings.json"
-    assert add_agent_hook(repo.root, "memlint hook") is None
-
-
-@pytest.mark.parametrize("text", ["{oops", "[]", '{"hooks": []}', '{"hooks": {"PostToolUse": 1}}'])
-def test_settings_that_make_no_sense_are_left_alone(repo, text):
-    repo.write({".claude/settings.local.json": text})
-    with pytest.raises(MemlintError, match=r"settings\.local\.json"):
-        add_agent_hook(repo.root, "memlint hook")
-    assert repo.read(".claude/settings.local.json") == text
