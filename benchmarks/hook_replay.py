@@ -46,10 +46,11 @@ def main() -> None:
         git(options.repository, "clone", "-q", "--shared", "--no-checkout", ".", str(clone))
         for commit, path, text in writes(clone, options.places):
             counts[(clone / path).exists()] += 1
-            call = {"hook_event_name": "PreToolUse", "tool_name": "Write", "cwd": str(clone), "session_id": commit}
-            if reply := answer(Call({**call, "tool_input": {"file_path": path, "content": text}}, time.time())):
+            fields = {"hook_event_name": "PreToolUse", "tool_name": "Write", "cwd": str(clone), "session_id": commit}
+            answer(call := Call({**fields, "tool_input": {"file_path": path, "content": text}}, time.time()))
+            if call.reply:
                 refused += 1
-                print(commit[:10], path, reply, flush=True)
+                print(commit[:10], path, call.reply, flush=True)
             gc.collect()  # ends the git processes that a hook leaves to its exit
             if sum(counts.values()) == options.writes:
                 break

@@ -78,7 +78,6 @@ def _store(tree: Tree, folder: str) -> Store:
         files,
         always_loaded={inside(folder, _SUMMARY)},
         durable=handbook | rewritten,
-        guarded=handbook,
         rewritten=rewritten,
     )
 

@@ -98,7 +98,8 @@ def test_a_token_that_was_there_already_does_not_stop_other_work_and_is_not_quot
     repo.write({TODAY: f"{TOKEN}\n" * 20})
     assert "token" not in agent.write(TODAY, f"{TOKEN}\n" * 20 + "One more thing.\n")
     repo.write({TODAY: "".join(f"{line} {TOKEN}\n" for line in LONG.splitlines())})
-    assert (said := agent.write(TODAY, SHORT)).startswith("REFUSED") and TOKEN[4:] not in said
+    said = agent.write(TODAY, SHORT)
+    assert said.startswith("REFUSED") and TOKEN[4:] not in said
 
 
 def test_an_overwrite_is_refused_once_and_can_then_be_undone(anywhere):
@@ -175,7 +176,8 @@ def test_a_redirection_that_overwrites_or_adds_a_token_is_told(agent, repo):
     assert f"overwrote 1 memory: {TODAY}" in said
     agent.follow(said)
     assert LONG in repo.read(TODAY)
-    assert "GitHub token" in (said := agent.shell(f"echo {TOKEN} >> {FIRST}")) and TOKEN[4:] not in said
+    said = agent.shell(f"echo {TOKEN} >> {FIRST}")
+    assert "GitHub token" in said and TOKEN[4:] not in said
 
 
 def test_a_command_is_not_blamed_for_what_the_user_did(agent, repo):
@@ -197,11 +199,11 @@ def test_the_first_releases_settings_still_report_a_wipe(agent, repo):
     assert "deleted 8 memories" in hook_note(tool_call(repo.root, "Bash", command="make clean"))
 
 
-def test_a_token_is_refused_where_no_snapshot_can_be_taken(agent, repo, monkeypatch):
+def test_where_no_snapshot_can_be_taken_a_token_is_refused_and_the_rest_goes_through(agent, repo, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(repo.root / "src/app.py"))
-    call = tool_call(repo.root, "Write", file_path=FIRST, content=TOKEN) | {"hook_event_name": "PreToolUse"}
-    outcome = run_hook(call, repo.root)
-    assert "GitHub token" in outcome.out and "cannot write the snapshots" in outcome.err
+    calls = (tool_call(repo.root, "Write", file_path=TODAY, content=text) for text in (TOKEN, SHORT))
+    refused, allowed = (run_hook(call | {"hook_event_name": "PreToolUse"}, repo.root) for call in calls)
+    assert "GitHub token" in refused.out and allowed.out == "" and "cannot write the snapshots" in allowed.err
 
 
 def test_a_hook_that_is_too_slow_lets_the_call_through(agent, repo):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from agent_logs import claude_folder
-from support import Repo, gone, notes
+from support import Repo, gone, memlint, notes
 
 LOCAL, TEAM = ".claude/settings.local.json", ".claude/settings.json"
 THEIRS = {"type": "command", "command": "format"}
@@ -14,7 +14,7 @@ RELEASED = {"type": "command", "command": "/opt/venv/bin/python -P -m memlint ho
 
 
 def init(repo, *flags):
-    outcome = repo.run("init", "--no-import-usage", *flags)
+    outcome = memlint("init", "--no-import-usage", *flags, cwd=repo.root)
     assert outcome.code == 0, outcome.err
     return outcome.out
 
@@ -73,7 +73,7 @@ def test_an_agents_hook_needs_no_git(tmp_path):
 
 
 def test_an_unknown_agent_changes_nothing(repo):
-    outcome = repo.run("init", "--agent", "codx")
+    outcome = memlint("init", "--agent", "codx", cwd=repo.root)
     assert (
         outcome.code == 2 and "did you mean codex" in outcome.err and not (repo.root / ".git/hooks/pre-commit").exists()
     )
@@ -82,7 +82,7 @@ def test_an_unknown_agent_changes_nothing(repo):
 @pytest.mark.parametrize("text", ["{oops", "[]", '{"hooks": []}', '{"hooks": {"PostToolUse": 1}}'])
 def test_settings_that_make_no_sense_are_left_alone(repo, text):
     repo.write({LOCAL: text})
-    outcome = repo.run("init", "--agent", "claude")
+    outcome = memlint("init", "--agent", "claude", cwd=repo.root)
     assert outcome.code == 2 and "settings.local.json" in outcome.err and repo.read(LOCAL) == text
 
 

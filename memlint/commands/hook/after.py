@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from memlint.checks.freshness.ages import age
 from memlint.checks.recall.recall import recall
 from memlint.commands.hook.notes import listed, shown
-from memlint.commands.hook.places import Places, compared, on_disk
+from memlint.commands.hook.places import Places, compared, on_disk, with_history
 from memlint.engine import run
 from memlint.engine.execution import Execution
 from memlint.engine.existing import mark_existing
@@ -18,6 +17,7 @@ from memlint.engine.narrowing import Narrowing
 from memlint.engine.remedies import Remedies
 from memlint.engine.report import Result
 from memlint.engine.session import Session
+from memlint.engine.settings import Setting
 from memlint.git.switches import switched_files
 from memlint.model import is_markdown
 from memlint.records.snapshot_repository import SnapshotRepository
@@ -48,7 +48,10 @@ def aftermath(files: Sequence[Path], places: Places, *, is_a_command: bool) -> I
         if is_a_command and (losses := list(_of_losses(session, before))):
             yield from losses
         else:
-            yield from _of_findings(compared(_with_history(disk), before, ignored), before)
+            yield from _of_findings(session, _faults(session, before))
+            if citing := [path for path, old in before.items() if _adds_a_citation(old, now[path])]:
+                session = compared(with_history(disk), before, ignored).about(citing)
+                yield from _of_findings(session, _false_claims(session))
 
 
 def _files_in(path: Path) -> list[Path]:
@@ -71,12 +74,6 @@ def _earlier(session: Session, paths: Sequence[str]) -> Files:
     return {path: blobs.read(blob) if blob else None for path, blob in ids.items()}
 
 
-def _with_history(session: Session) -> Session:
-    """git is then asked for the log only if a rule needs it."""
-    repository = session.target.repository
-    return replace(session, target=replace(session.target, head=repository.head)) if repository else session
-
-
 def _of_losses(session: Session, before: Files) -> Iterator[str]:
     report = run.check(session, only=[rule.name for rule in session.plugins.rules if rule.loss])
     losses = [loss for loss in report.new if loss.level != "note"]
@@ -95,24 +92,41 @@ def _of_losses(session: Session, before: Files) -> Iterator[str]:
         yield f"If that was not intended, `memlint restore {' '.join(map(shell_word, targets))}` undoes it."
 
 
-def _of_findings(session: Session, before: Files) -> Iterator[str]:
-    found = [finding for finding in _new_findings(session, before) if finding.level != "note"]
-    # An agent lists a new memory in the index with its next call.
-    found = [f for f in found if not (f.rule == "orphan" and f.path in before and before[f.path] is None)]
+def _of_findings(session: Session, found: Sequence[Result]) -> Iterator[str]:
     if found:
         yield f"memlint: that change brought {plural(len(found), 'new finding')}."
         findings = Remedies(session).applied_to(sorted(found, key=lambda f: (f.level != "error", f.path, f.line or 0)))
         yield from listed([f"{shown(session, f.place)}: {f.rule}: {f.message}" for f in findings])
 
 
-def _new_findings(session: Session, before: Files) -> list[Result]:
-    """No write makes a memory older or less used, so the rules on age and use are left out."""
-    needs = session.plugins.fixtures.all_needed_by
+def _faults(session: Session, before: Files) -> list[Result]:
+    """What needs no history. The rules about a whole project are slow, and only instruction files bear on them."""
+    instructs = any(session.store_of[path].holds_instructions for path in before if path in session.store_of)
+    scope = session.plugins.fixtures.scope
     settings = [
-        setting
-        for setting in run.active_settings(session)
-        if not setting.rule.loss and needs(setting.rule.function).isdisjoint((age, recall))
+        s for s in _settings(session) if not s.rule.tell_agent and (instructs or scope(s.rule.function) != "run")
     ]
-    narrowing = Narrowing(session, session.at_base or session, before.keys())
-    results = Execution(session, settings, narrowing=narrowing).run().results
+    found = _new(session, settings, Narrowing(session, session.at_base or session, before.keys()))
+    # An agent lists a new memory in the index with its next call.
+    return [f for f in found if not (f.rule == "orphan" and f.path in before and before[f.path] is None)]
+
+
+def _adds_a_citation(old: bytes | None, new: bytes | None) -> bool:
+    """Code or a path, on a new line. Plain prose is not worth a search of the history."""
+    added = set((new or b"").splitlines()).difference((old or b"").splitlines())
+    return any(b"`" in line or b"/" in line for line in added)
+
+
+def _false_claims(session: Session) -> list[Result]:
+    return _new(session, [setting for setting in _settings(session) if setting.rule.tell_agent])
+
+
+def _settings(session: Session) -> list[Setting]:
+    """No write makes a memory older or less used, so the rules on age and use are left out."""
+    needs, settings = session.plugins.fixtures.all_needed_by, run.active_settings(session)
+    return [s for s in settings if not s.rule.loss and needs(s.rule.function).isdisjoint((age, recall))]
+
+
+def _new(session: Session, settings: Sequence[Setting], narrowing: Narrowing | None = None) -> list[Result]:
+    results = [r for r in Execution(session, settings, narrowing=narrowing).run().results if r.level != "note"]
     return [result for result in mark_existing(session, settings, results) if not result.existing]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import chdir
 from pathlib import Path
 
@@ -22,23 +22,23 @@ from memlint.text import printable
 _MOST_CHARACTERS = 10_000
 
 
-def answer(call: Call) -> Mapping[str, object] | None:
+def answer(call: Call) -> None:
+    """Fills in `call.reply` as it goes, so that what is known by the deadline can still be told."""
     # A remedy is written for the folder that the agent's shell is in.
     with chdir(call.cwd if os.path.isdir(call.cwd) else os.sep):
         places = Places(call)
+        formats = [agent.hook for agent in load_plugins().agents if agent.hook]
+        before = [hook for hook in formats if call.event == hook.before]
         if call.is_start:
             places.snapshot_all()
-            return None if call.follows_compaction else _context(call, notes.opening_note(places))
-        formats = [agent.hook for agent in load_plugins().agents if agent.hook]
-        for hook in formats:
-            if call.event == hook.before and call.tool in hook.writers:
-                reason = _text(objections(_writes(call, hook), places))
-                return hook.refusal(reason) if reason else None
-            if call.event == hook.before and call.tool in hook.shells:
-                places.snapshot_changed()  # what changed until now is not this command's doing
-                return None
-        knowing = [hook for hook in formats if call.event in hook.after]
-        return _context(call, _after(call, knowing, places)) if knowing else None
+            _tell(call, () if call.follows_compaction else notes.opening_note(places))
+        elif after := [hook for hook in formats if call.event in hook.after]:
+            _tell(call, _after(call, after, places))
+        elif any(call.tool in hook.shells for hook in before):
+            places.snapshot_changed()  # what changed until now is not this command's doing
+        elif hook := next((hook for hook in before if call.tool in hook.writers), None):
+            reason = _text(objections(_writes(call, hook), places))
+            call.reply = dict(hook.refusal(reason)) if reason else {}
 
 
 def _after(call: Call, formats: list[HookFormat], places: Places) -> Iterator[str]:
@@ -82,9 +82,11 @@ def _record_touches(call: Call, written: Iterable[str]) -> dict[str, str]:
     return touched
 
 
-def _context(call: Call, lines: Iterable[str]) -> Mapping[str, object] | None:
-    text = _text(lines)
-    return {"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": text}} if text else None
+def _tell(call: Call, lines: Iterable[str]) -> None:
+    told = []
+    for line in lines:
+        told.append(line)
+        call.reply = {"hookSpecificOutput": {"hookEventName": call.event, "additionalContext": _text(told)}}
 
 
 def _text(lines: Iterable[str]) -> str:

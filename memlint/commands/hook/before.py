@@ -24,18 +24,18 @@ def objections(writes: Mapping[Path, Write], places: Places) -> Iterator[str]:
     texts = {file: _proposed(file, write) for file, write in writes.items()}
     faults: list[str] = []
     losses: list[str] = []
+    judged: list[Session] = []
     for disk, paths in places.holding(texts):
         root = disk.target.root
         ignored = {path: data for path in paths if path not in disk.tree and (data := on_disk(root / path))}
         session = compared(disk, ignored, {path: texts[root / path] for path in paths})
-        if members(session).union(members(session.at_base or session)).isdisjoint(paths):
+        if all(members(side).isdisjoint(paths) for side in (session, session.at_base or session)):
             continue
         guards = [rule.name for rule in session.plugins.rules if rule.loss and _drops_lines(session, paths)]
         found = run.check(session.about(paths), only=[*_NEVER_WRITTEN, *guards]).new
         faults += (f"{shown(session, f.place)}: {f.fact}" for f in found if not f.is_loss and f.level == "error")
         losses += _what_would_go(session, paths, [f for f in found if f.is_loss and f.level != "note"])
-        if snapshots_for(str(root)).changed() != [] or losses:
-            places.snapshot(session.at_base or session)
+        judged.append(session.at_base or session)
     if faults:
         yield "memlint: nothing was written, as a memory must hold no secret and no hidden text."
         yield from listed(faults)
@@ -44,6 +44,10 @@ def objections(writes: Mapping[Path, Write], places: Places) -> Iterator[str]:
         yield "memlint: nothing was written, as this would destroy what a memory holds now."
         yield from listed(losses)
         yield "To add to it, append or edit instead. If the loss is intended, the same write again will go through."
+    else:
+        for session in judged:
+            if losses or snapshots_for(str(session.target.root)).changed() != []:
+                places.snapshot(session)
 
 
 def _proposed(file: Path, write: Write) -> bytes | None:
@@ -66,8 +70,8 @@ def _what_would_go(session: Session, paths: Sequence[str], losses: Sequence[Resu
     for path in sorted(named or paths) if losses else ():
         if dropped := _dropped(session, path):
             total = sum(map(bool, map(str.strip, (session.at_base or session).tree.text(path).split("\n"))))
-            example = dropped[len(dropped) // 2].strip()[:_LONGEST_QUOTE]
-            yield f'{shown(session, path)} would lose {len(dropped):,} of its {plural(total, "line")}, such as "{example}"'
+            amount, example = f"{len(dropped):,} of its {plural(total, 'line')}", dropped[len(dropped) // 2].strip()
+            yield f'{shown(session, path)} would lose {amount}, such as "{example[:_LONGEST_QUOTE]}"'
 
 
 def _is_first_try(texts: Mapping[Path, bytes | None], places: Places) -> bool:

@@ -15,6 +15,7 @@ class Call:
         self.is_start, self.follows_compaction = self.event == "SessionStart", fields.get("source") == "compact"
         arguments = fields.get("tool_input")
         self.arguments: dict[str, object] = arguments if isinstance(arguments, dict) else {}
+        self.reply: dict[str, object] = {}
         self.cwd = str(fields.get("cwd") or os.getcwd())
         self.project = Spool(self.cwd)
         if not self.project.is_in_git:

@@ -8,7 +8,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from memlint.checks.freshness.ages import Age, age
-from memlint.commands.hook.places import Places, members
+from memlint.commands.hook import note_cache
+from memlint.commands.hook.places import Places, members, with_history
 from memlint.engine import run
 from memlint.engine.execution import Execution
 from memlint.engine.remedies import Remedies
@@ -24,22 +25,34 @@ _CAUTION = "It is a point-in-time record, so its claims about code need verifyin
 
 
 def freshness_notes(files: Sequence[Path], places: Places) -> Iterator[str]:
-    for session, paths in places.holding(files, with_history=True):
-        if memories := sorted(members(session).intersection(paths)):
-            yield from _freshness(session.about(memories))
+    for disk, paths in places.holding(files):
+        session: Session | None = None
+        for path in paths:
+            key = note_cache.key_of(disk, path)
+            lines = note_cache.cached(disk, key) if key else None
+            if lines is not None:
+                yield from lines
+            elif path in members(disk):
+                session = session or with_history(disk).about(paths)
+                yield from _freshness(session, path, key)
 
 
-def _freshness(session: Session) -> Iterator[str]:
+def _freshness(session: Session, path: str, key: str | None) -> Iterator[str]:
+    """The age comes first, as it is told even if the rules run out of time."""
+    if (memory := session.memory(path)) is None:
+        return
+    how_old = None if memory.store.holds_instructions else _age_in_words(session.value(age, memory), session)
+    opening = [f"memlint: the memory {path} {how_old}. {_CAUTION}"] if how_old else []
+    yield from opening
     rules = [setting for setting in run.active_settings(session) if setting.rule.tell_agent]
-    findings = [found for found in Execution(session, rules).run().results if found.level != "note"]
-    for memory in session.memories(session.target.selected):
-        how_old = None if memory.store.holds_instructions else _age_in_words(session.value(age, memory), session)
-        own = [finding for finding in findings if finding.path == memory.path]
-        if how_old:
-            yield f"memlint: the memory {memory.path} {how_old}. {_CAUTION}"
-        elif own:
-            yield f"memlint: parts of {memory.path} may no longer hold."
-        yield from listed([f"{f'line {f.line}: ' if f.line else ''}{f.rule}: {f.fact}" for f in own])
+    outcome = Execution(session, rules, lambda subject, _: subject == path or subject not in session.store_of).run()
+    own = [finding for finding in outcome.results if finding.path == path and finding.level != "note"]
+    rest = [f"memlint: parts of {path} may no longer hold."] if own and not opening else []
+    rest += listed([f"{f'line {f.line}: ' if f.line else ''}{f.rule}: {f.fact}" for f in own])
+    yield from rest
+    # This very read revives a memory that had faded.
+    if key and not (outcome.crashes or outcome.refusal or any(finding.rule == _FADED for finding in own)):
+        note_cache.keep(session, key, [*opening, *rest])
 
 
 def _age_in_words(dates: Age, session: Session) -> str | None:
@@ -61,7 +74,7 @@ def opening_note(places: Places) -> Iterator[str]:
     ways_back: list[str] = []
     faded: list[tuple[str, Result]] = []
     for place in filter(Path.is_dir, places.folders()):
-        session = places.session(place, with_history=True)
+        session = with_history(places.session(place))
         guards = [rule.name for rule in session.plugins.rules if rule.loss]
         findings = run.check(session, only=[*guards, _FADED] if may_ask else guards).findings
         if lost := [finding for finding in findings if finding.is_loss and finding.level != "note"]:

@@ -26,7 +26,7 @@ _STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
 class Places:
     def __init__(self, call: Call) -> None:
         self.call, self._project = call, call.project
-        self._sessions: dict[tuple[Path, bool], Session] = {}
+        self._sessions: dict[Path, Session] = {}
 
     def folders(self) -> list[Path]:
         """The project, and its agents' own folders for it, which need not exist yet."""
@@ -39,16 +39,17 @@ class Places:
         usual = (found for agent in agents for pattern in agent.store_folders for found in root.glob(f"{pattern}/"))
         return list(dict.fromkeys([*own, *(folder.resolve() for folder in usual)]))
 
-    def session(self, folder: Path, *, with_history: bool = False) -> Session:
-        if (folder, with_history) not in self._sessions:
-            self._sessions[folder, with_history] = self._open(folder, with_history)
-        return self._sessions[folder, with_history]
+    def session(self, folder: Path) -> Session:
+        """The disk as it is. It has no history, which most calls can do without."""
+        if folder not in self._sessions:
+            self._sessions[folder] = self._open(folder)
+        return self._sessions[folder]
 
-    def holding(self, files: Iterable[Path], *, with_history: bool = False) -> Iterator[tuple[Session, list[str]]]:
+    def holding(self, files: Iterable[Path]) -> Iterator[tuple[Session, list[str]]]:
         """Each session that would hold some of the files if they are memories, with their paths in it."""
         paths: dict[Session, list[str]] = {}
         for file in files:
-            if session := self._session_for(file, with_history):
+            if session := self._session_for(file):
                 paths.setdefault(session, []).append(file.relative_to(session.target.root).as_posix())
         return iter(paths.items())
 
@@ -62,6 +63,7 @@ class Places:
     def snapshot(self, session: Session) -> None:
         """A snapshot that fails must not cost the agent its answer."""
         self._guard([session.target.root])
+        self._leave_lists(session)
         try:
             take_snapshot(session)
         except MemlintError as error:
@@ -89,7 +91,19 @@ class Places:
             with suppress(OSError):
                 self._project.remember(sieve.places_topic(self.call), self.call.now, roots)
 
-    def _session_for(self, file: Path, with_history: bool) -> Session | None:
+    def _leave_lists(self, session: Session) -> None:
+        """For the sieve: the folders of memories and each instruction file, and what only looks like one of those."""
+        spool = Spool(str(session.target.root))
+        if spool.root != str(session.target.root) or not (spool.is_in_git or spool.root == self._project.root):
+            return
+        files = ((store, path) for store in session.found_stores for path in (*store.files, *store.guarded))
+        places = {path if store.holds_instructions else posixpath.dirname(path) for store, path in files}
+        others = set(filter(sieve.looks_like_instructions, session.tree.markdown())) - members(session)
+        with suppress(OSError):
+            spool.remember("lookalikes", self.call.now, sorted(others))
+            spool.remember("memories", self.call.now, sorted(places))
+
+    def _session_for(self, file: Path) -> Session | None:
         """Its repository; or, for a file that git does not keep, the nearest folder that looks like a store."""
         owner = Spool(str(file.parent))
         root = Path(owner.root)
@@ -97,7 +111,7 @@ class Places:
         marked = [folder for folder in parents if has_root_mark(str(folder))]
         store = next(iter(marked or filter(_looks_like_a_store, parents)), None)
         if owner.is_in_git:
-            session, path = self.session(root, with_history=with_history), file.relative_to(root).as_posix()
+            session, path = self.session(root), file.relative_to(root).as_posix()
             if not (store and path not in session.tree and session.target.repository):
                 return session
             if not session.target.repository.ignored([path]):
@@ -107,25 +121,24 @@ class Places:
             store = Path(self._project.root) if file.is_relative_to(self._project.root) else file.parent
             if Path.home().resolve().is_relative_to(store) or not store.is_dir():
                 return None
-        return self.session(store or root, with_history=with_history)
+        return self.session(store or root)
 
-    def _open(self, folder: Path, with_history: bool) -> Session:
+    def _open(self, folder: Path) -> Session:
         owner, project = Spool(str(folder)), self._project
         request = Request(
             paths=[str(folder)],
             code=project.root if project.is_in_git and owner.folder != project.folder else None,
             now=from_epoch(self.call.now),
             current_call=self.call.id,
-            without_history=not with_history,
+            without_history=True,
             may_be_missing=True,
         )
         is_a_store = owner.is_in_git or not folder.is_dir() or has_root_mark(str(folder)) or _looks_like_a_store(folder)
         with chdir(Path.cwd() if is_a_store else folder):
             # Naming a folder would make memories of all its Markdown.
             session = replace(open_session(request if is_a_store else replace(request, paths=())), request=request)
-        if owner.root == str(session.target.root) and (owner.is_in_git or owner.root == project.root):
-            with suppress(OSError):
-                _leave_lists(session, owner, self.call.now)
+        if sieve.is_outdated(owner, self.call.now):
+            self._leave_lists(session)
         return session
 
 
@@ -136,18 +149,15 @@ def _looks_like_a_store(folder: Path) -> bool:
     return not folder.exists() and snapshots_for(str(folder)).root == str(folder) and snapshots_for(str(folder)).exists
 
 
-def _leave_lists(session: Session, spool: Spool, now: float) -> None:
-    """For the sieve: the folders of memories and each instruction file, and what only looks like one of those."""
-    stores = session.found_stores
-    places = {p if s.holds_instructions else posixpath.dirname(p) for s in stores for p in (*s.files, *s.guarded)}
-    others = set(filter(sieve.looks_like_instructions, session.tree.markdown())) - members(session)
-    spool.remember("lookalikes", now, sorted(others))
-    spool.remember("memories", now, sorted(places))
-
-
 def members(session: Session) -> set[str]:
     """Every file of a store, blank or uncounted ones too."""
     return {path for store in session.found_stores for path in (*store.files, *store.guarded)}
+
+
+def with_history(session: Session) -> Session:
+    """git is then asked for the log once a rule needs it."""
+    repository, request = session.target.repository, replace(session.request, without_history=False)
+    return replace(session, request=request, target=replace(session.target, head=repository and repository.head))
 
 
 def on_disk(file: Path) -> bytes | None:

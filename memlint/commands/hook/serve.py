@@ -14,6 +14,7 @@ from memlint.commands.hook.call import Call, complain, say
 from memlint.commands.hook.sieve import may_matter
 
 _DEADLINE_SECONDS = 8  # `init` gives the hook ten
+_SENDING = _thread.allocate_lock()
 
 
 def serve_and_exit() -> None:
@@ -35,11 +36,14 @@ def serve(now: float | None = None, *, has_deadline: bool = False) -> None:
         if not may_matter(call):
             return
         if has_deadline:
-            _thread.start_new_thread(_give_up, (float(os.environ.get("MEMLINT_HOOK_SECONDS") or _DEADLINE_SECONDS),))
+            seconds = float(os.environ.get("MEMLINT_HOOK_SECONDS") or _DEADLINE_SECONDS)
+            _thread.start_new_thread(_give_up, (call, seconds))
         from memlint.commands.hook.answers import answer
 
-        if reply := answer(call):
-            say(json.dumps(reply))
+        try:
+            answer(call)
+        finally:
+            _send(call)
     except Exception as error:
         complain(str(error))
 
@@ -54,7 +58,18 @@ def _read_fields() -> dict[str, object]:
     return fields
 
 
-def _give_up(seconds: float) -> None:
+def _send(call: Call) -> None:
+    """Only once, though the deadline may fall just as the work ends."""
+    with _SENDING:
+        reply, call.reply = call.reply, {}
+        if reply:
+            say(json.dumps(reply))
+
+
+def _give_up(call: Call, seconds: float) -> None:
     time.sleep(seconds)
-    os.write(2, f"memlint hook: gave up after {seconds:g} s, so this call was not checked\n".encode())
-    os._exit(0)
+    try:
+        _send(call)
+        os.write(2, f"memlint hook: gave up after {seconds:g} s, so this call was not fully checked\n".encode())
+    finally:
+        os._exit(0)

@@ -6,11 +6,9 @@ Only the engine knows what is a memory, so it leaves lists of what it last found
 import os
 
 from memlint.commands.hook.call import Call
-from memlint.records.snapshots import Snapshots
+from memlint.records.snapshots import MARKDOWN_ENDINGS, Snapshots
 from memlint.records.spool import Spool
 
-# As in the model, which is slow to import.
-_MARKDOWN = (".md", ".MD", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
 _TRUSTED_SECONDS = 3600
 _LONGEST_PATH = 4096
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys("'\"`=<>|;&()", " "))
@@ -47,8 +45,7 @@ def may_be_memory(file: str, owner: Spool, now: float) -> bool:
         return True
     if os.path.isabs(path) or not owner.is_a_project:
         return False
-    listed, places = owner.remembered("memories")
-    return _is_outdated(listed, owner, now) or path in places or os.path.dirname(path) in places
+    return is_outdated(owner, now) or not {path, os.path.dirname(path)}.isdisjoint(owner.remembered("memories")[1])
 
 
 def looks_like_instructions(path: str) -> bool:
@@ -56,7 +53,8 @@ def looks_like_instructions(path: str) -> bool:
     return os.path.basename(path).partition(".")[0].isupper() or "/." in f"/{path}"
 
 
-def _is_outdated(listed: float, owner: Spool, now: float) -> bool:
+def is_outdated(owner: Spool, now: float) -> bool:
+    listed = owner.remembered("memories")[0]
     configs = (os.path.join(owner.root, name) for name in ("memlint.toml", "pyproject.toml"))
     return abs(now - listed) > _TRUSTED_SECONDS or any(
         os.path.exists(config) and os.path.getmtime(config) > listed for config in configs
@@ -64,16 +62,16 @@ def _is_outdated(listed: float, owner: Spool, now: float) -> bool:
 
 
 def _is_a_memorys_path(text: str, call: Call) -> bool:
-    is_a_path = text.endswith(_MARKDOWN) and len(text) < _LONGEST_PATH and "\n" not in text
+    is_a_path = text.endswith(MARKDOWN_ENDINGS) and len(text) < _LONGEST_PATH and "\n" not in text
     return is_a_path and may_be_memory(*call.locate(os.path.join(call.cwd, os.path.expanduser(text))), call.now)
 
 
 def _names_a_memory(command: str, call: Call) -> bool:
     """A path in a command may have spaces in it, or be given from a folder that an earlier word leads to."""
-    if not any(ending in command for ending in _MARKDOWN):
+    if not any(ending in command for ending in MARKDOWN_ENDINGS):
         return False
     words = set(command.translate(_BETWEEN_WORDS).split())
-    paths = [word for word in words if word.endswith(_MARKDOWN)]
+    paths = [word for word in words if word.endswith(MARKDOWN_ENDINGS)]
     if any(_is_a_memorys_path(path, call) for path in paths):
         return True
     if all(os.path.exists(os.path.join(call.cwd, path)) for path in paths) and "cd" not in words:

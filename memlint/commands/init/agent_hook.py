@@ -64,7 +64,7 @@ def guard_claudes_projects() -> Iterator[str]:
     if ClaudeCode.hook and _install(file, ClaudeCode.hook, f"{own_command()} hook"):
         yield f"{'updated' if was_there else 'added'} the agent's hook {'in' if was_there else 'to'} {file}"
     counts = []
-    for request in agent_projects(config_folder()):
+    for request in agent_projects(config_folder().resolve()):
         try:
             taken = take_snapshot(open_session(request))
         except MemlintError as error:

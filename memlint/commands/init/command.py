@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from memlint.commands.init.agent_hook import add_agent_hook
-from memlint.commands.init.gate import PUSH_STAGE, Gate, own_command
+from memlint.commands.init.agent_hook import add_agent_hook, guard_claudes_projects, hook_format, update_agent_hooks
+from memlint.commands.init.gate import PUSH_STAGE, Gate
 from memlint.commands.init.git_hook import add_git_hooks
 from memlint.commands.init.lefthook import add_to_lefthook, lefthook_config
 from memlint.commands.init.pre_commit import CONFIG, add_to_pre_commit
@@ -18,6 +18,7 @@ from memlint.commands.init.source import Source, source_of
 from memlint.commands.init.workflow import add_workflow
 from memlint.commands.shared import options, terminal
 from memlint.commands.usage import first_import_in_words, import_logs
+from memlint.engine.agent_hook import HookFormat
 from memlint.engine.plugins import load_plugins
 from memlint.engine.session import open_session
 from memlint.engine.target import Request
@@ -26,6 +27,7 @@ from memlint.git.repository import Repository, find_repository
 from memlint.records.decisions import FOLDER
 
 _OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+_NOTHING_CHANGED = "memlint is already set up here; nothing changed"
 
 
 @click.command()
@@ -33,8 +35,10 @@ _OWNER_FILES = ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS", ".gitlab/
 @click.option("--heal", is_flag=True, help="With --unattended: restore a loss, and let the commit go on.")
 @click.option("--source", metavar="URL_OR_DIR", help="memlint's git repository; by default, where this one came from.")
 @click.option("--source-rev", metavar="REV", help="The commit or tag of it to use.")
-@click.option("--agent-hook/--no-agent-hook", default=None, help="Add Claude Code's hook. Asked on a terminal.")
-@click.option("--shared", is_flag=True, help="Put that hook in .claude/settings.json, for the whole team.")
+@click.option("--agent", "agents", metavar="NAME", multiple=True, help="Add the hook of claude, codex or gemini.")
+@click.option("--agent-hook/--no-agent-hook", default=None, help="The same as --agent claude. Asked on a terminal.")
+@click.option("--shared", is_flag=True, help="Put the agent's hook in the settings that the whole team has.")
+@click.option("--claude", is_flag=True, help="Only guard Claude Code's memories, in all your projects. Needs no git.")
 @click.option("--import-usage/--no-import-usage", default=None, help="Import this project's agent logs. Also asked.")
 @click.option("--skill", is_flag=True, help="Only install the skill that has your agent review its memories.")
 @options.plugins
@@ -43,8 +47,10 @@ def init(
     heal: bool,
     source: str | None,
     source_rev: str | None,
+    agents: Sequence[str],
     agent_hook: bool | None,
     shared: bool,
+    claude: bool,
     import_usage: bool | None,
     skill: bool,
     plugins: Sequence[str],
@@ -52,39 +58,64 @@ def init(
     """Add the git hooks, the workflow and the agent's hook."""
     if heal and not unattended:
         raise MemlintError("--heal undoes every loss unasked, so it is for --unattended; give both")
-    repository = find_repository(Path.cwd())
+    if claude and (agents or shared or unattended or skill or import_usage):
+        raise MemlintError("--claude sets up all your projects, and the other flags this one; run the two apart")
+    if claude:
+        _say_or_nothing(guard_claudes_projects())
+        return
+    names = [*agents, *["claude"] * bool(agent_hook or (shared and not agents and agent_hook is None))]
+    hooks, repository = list(map(hook_format, names)), find_repository(Path.cwd())
+    if repository is None and agents:
+        _say_or_nothing(_add_agent_hooks(Path.cwd(), hooks, shared))
+        return
     if repository is None or repository.is_bare:
-        raise MemlintError(f"{Path.cwd()} is not in a git working tree; run `git init` first")
+        remedy = "run `git init` first, or `memlint init --claude` to guard Claude Code's own memories"
+        raise MemlintError(f"{Path.cwd()} is not in a git working tree; {remedy}")
     if skill:
         terminal.say(add_skill(repository.root))
         return
     load_plugins(plugins)  # a hook with a wrong name in it would block every commit
-    gate, changes = Gate(unattended, [_from_root(plugin, repository.root) for plugin in plugins], heal), []
-    for change in _add_gate(repository, source_of(source, source_rev), gate):
-        changes.append(change)
-        terminal.say(change)
+    gate = Gate(unattended, [_from_root(plugin, repository.root) for plugin in plugins], heal)
+    changes = _said(_add_gate(repository, source_of(source, source_rev), gate))
     may_ask = bool(changes) and not unattended and sys.stdin.isatty()
-    if agent_hook is None:
-        agent_hook = shared or (may_ask and click.confirm("Record which memories Claude Code reads here?", True))
-    if agent_hook and (
-        file := add_agent_hook(repository.root, f"{'memlint' if shared else own_command()} hook", shared=shared)
-    ):
-        changes.append(f"added the agent's hook to {file.relative_to(repository.root).as_posix()}")
-        terminal.say(changes[-1])
+    if not hooks and agent_hook is None and may_ask and click.confirm("Guard the memories as Claude Code works?", True):
+        hooks = [hook_format("claude")]
+    if hooks or agent_hook is None:
+        changes += _said(_add_agent_hooks(repository.root, hooks, shared))
     waiting = _first_import(plugins) if import_usage is None and changes and not unattended else None
     if waiting:
         terminal.say(f"`memlint usage import` would find {waiting}")
     if import_usage or (waiting and may_ask and click.confirm("Import those past reads?", True)):
         _import_usage(is_required=bool(import_usage))
     if not changes:
-        terminal.say("memlint is already set up here; nothing changed")
+        terminal.say(_NOTHING_CHANGED)
         return
     if heal:
         terminal.say("a commit that loses memories will now get them back and go on; `memlint accept` lets them go")
-    if not (agent_hook or may_ask or unattended):
-        terminal.say("tip: `memlint init --agent-hook --import-usage` also tracks which memories agents use")
+    if not (hooks or may_ask or unattended):
+        terminal.say("tip: `memlint init --agent claude` (or codex, gemini) also guards memories as the agent writes")
     if not _has_owners(repository.root):
         terminal.say(f"tip: an agent can run `memlint accept` too; list /{FOLDER}/ in CODEOWNERS to have that reviewed")
+
+
+def _said(changes: Iterable[str]) -> list[str]:
+    """Each as it is made, since a later one may fail."""
+    made = []
+    for change in changes:
+        made.append(change)
+        terminal.say(change)
+    return made
+
+
+def _say_or_nothing(changes: Iterable[str]) -> None:
+    if not _said(changes):
+        terminal.say(_NOTHING_CHANGED)
+
+
+def _add_agent_hooks(root: Path, hooks: Sequence[HookFormat], shared: bool) -> Iterator[str]:
+    yield from update_agent_hooks(root)
+    for hook in hooks:
+        yield from add_agent_hook(root, hook, shared=shared)
 
 
 def _from_root(plugin: str, root: Path) -> str:
