@@ -184,6 +184,8 @@ def times_ignored(recall: Recall) -> int:
 def usage_cover(_session: Session) -> str:
     """What the logs cover, in words."""
     days, names = usage_of(_session).covered, [log.name for log in logs_to_check(_session)]
+    if not names and any(agent.projects_in(_session.target.root) for agent in _session.plugins.agents):
+        return "each project's findings go by its own transcripts"
     if not days:
         return f"no days covered by {first_few(names)}" if names else "no log"
     sources = f", from {first_few(names)}" if names else ""

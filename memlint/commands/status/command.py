@@ -12,8 +12,8 @@ from memlint.checks.recall.health import Health
 from memlint.checks.recall.recall import usage_cover
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.charts import bar, sparkline, table
+from memlint.commands.shared.projects import check_by_project
 from memlint.commands.status.overview import ORDERS, STALE, Overview, StoreHealth, status_as_json
-from memlint.engine import run
 from memlint.engine.report import Style
 from memlint.engine.session import open_session
 from memlint.engine.target import Request
@@ -54,7 +54,7 @@ def status(sort: str, limit: int | None, format_name: str, **flags: Any) -> int:
     """
     with terminal.working("Reading memories"):
         session = open_session(Request(**flags))
-        report = run.check(session, only=[STALE, *(rule.name for rule in session.plugins.rules if rule.loss)])
+        report = check_by_project(session, only=[STALE, *(rule.name for rule in session.plugins.rules if rule.loss)])
         overview = Overview(session, report, sort, limit)
         output = status_as_json(overview) if format_name == "json" else status_as_text(overview, terminal.style())
     terminal.emit(output)
