@@ -86,7 +86,7 @@ def _citations(session: Session, memory: Memory) -> Iterator[str]:
     except Skip as skip:
         yield from ("", f"citations are not checked: {skip}")
         return
-    yield from ("", "citations" if verdicts else "no citations of files or symbols")
+    yield from ("", "citations" if verdicts else "no citations of the code")
     for cited, line, reason, dead, blind_spot in verdicts:
         outcome = "unknown" if blind_spot else "ok" if dead is None else "doubtful" if dead.doubt else "dead"
         doubt = f", but {dead.doubt}" if dead and dead.doubt else ""

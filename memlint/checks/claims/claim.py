@@ -241,8 +241,14 @@ def all_verdicts(memory: Memory, session: Session) -> list[Verdict]:
         for verdict in kind._verdicts(memory, kind.find(memory)):
             if not (verdict.dead and any(_is_one_fault(verdict.dead, other) for other in reported)):
                 verdicts.append(verdict)
-    dead = {(verdict.line, verdict.cited) for verdict in verdicts if verdict.dead}
-    return sorted((v for v in verdicts if v.dead or (v.line, v.cited) not in dead), key=attrgetter("line"))
+    # Several kinds may pass the same words, or pass what another finds dead. Once is enough.
+    shown = [verdict for verdict in verdicts if verdict.dead]
+    seen = {(verdict.line, verdict.cited.removesuffix("()")) for verdict in shown}
+    for verdict in verdicts:
+        if (words := (verdict.line, verdict.cited.removesuffix("()"))) not in seen:
+            seen.add(words)
+            shown.append(verdict)
+    return sorted(shown, key=attrgetter("line"))
 
 
 def about_the_present(session: Session, paths: Iterable[str]) -> list[Memory]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from memlint.checks.claims.authorship import moments_of
@@ -167,7 +168,11 @@ class CodeSearch:
         tree, terms = self._code.tree, Terms(wanted)
         first = sorted(tree.ids.keys() & {*likely, *(change.path for change in self._code.uncommitted.changes)})
         paths = [path for path in dict.fromkeys(first) | tree.ids if may_use_symbols(path) and path not in tree.links]
-        for path, data in self._code.read_present(paths):
+        # A copy has nothing new but its name.
+        originals = {(tree.ids[path] or path, extension(path)): path for path in reversed(paths)}
+        unique = set(originals.values())
+        copies = ((path, b"") for path in paths if path not in unique)
+        for path, data in chain(self._code.read_present(filter(unique.__contains__, paths)), copies):
             if data is None:
                 self.unreadable.setdefault(extension(path), path)
             text = b"" if data is None or is_binary(data) or is_data(path, data) else data

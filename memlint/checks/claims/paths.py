@@ -75,7 +75,7 @@ class PathClaims(ClaimKind[Resolution]):
         if found.anchor == "glob":
             last = removals[0]
             fate = f"matches nothing now; its last match, {last.path}, {self._removals.fate(last).story}"
-            return Broken(found.path, fate, last.commit, held=None if held else False)
+            return Broken(found.path, fate, last.commit)
         removal = _meant(held, reading.memory, mention) if held else removals[0]
         renamed_to, fate = self._removals.fate(removal)
         doubt, fix = _doubt_of_identity(reading.wording, mention, found, renamed_to, bool(held)), None

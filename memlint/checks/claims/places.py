@@ -108,6 +108,9 @@ class Places:
     def named(self, name: str) -> Sequence[str]:
         return self._present.by_name.get(name, ())
 
+    def once_named(self, name: str) -> Sequence[str]:
+        return self._gone.by_name.get(name, ())
+
     def in_any_case(self, path: str) -> str | None:
         return self._by_folded_path.get(path.rstrip("/").casefold())
 

@@ -65,6 +65,9 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             return Broken(
                 path, f"was never in git, which has {twin}", None, None, doubt, None, twin, [twin], False, True
             )
+        name = posixpath.basename(path)
+        if not self._places.named(name) and (former := _a_folder_off(path, self._places.once_named(name))):
+            return Broken(path, f"was never in git, and {former[0]} is gone", None, has_twin=True)
         if not (has_file_extension(path) or found.path.endswith("/")):
             return Unbroken("was never in git, and may be an import or a symbol")
         return Broken(path, "was never in git", None, doubt=self._doubt_of_identity(reading, mention, path))
@@ -87,8 +90,7 @@ class UnknownPathClaims(ClaimKind[Resolution]):
         folder, name = posixpath.split(path)
         if not has_file_extension(name):
             return None
-        parts = set(path.split("/"))
-        namesakes = [other for other in self._places.named(name) if len(parts ^ set(other.split("/"))) == 1]
+        namesakes = _a_folder_off(path, self._places.named(name))
         if len(namesakes) == 1 and (len(self._places.named(name)) == 1 or path.count("/") > 2):
             return namesakes[0]
         siblings = [other for other in self._places.files_under(f"{folder}/") if other.count("/") == path.count("/")]
@@ -103,6 +105,11 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             if posixpath.splitext(other)[0] == posixpath.splitext(name)[0] and _is_kin(other, name)
         ]
         return f"{folder}/{close[0]}" if len(close) == 1 else None
+
+
+def _a_folder_off(path: str, namesakes: Sequence[str]) -> list[str]:
+    parts = set(path.split("/"))
+    return [other for other in namesakes if has_file_extension(other) and len(parts ^ set(other.split("/"))) == 1]
 
 
 def _digits(name: str) -> list[str]:

@@ -54,3 +54,9 @@ def test_a_shallow_clone_cannot_know_that_it_was_never_there(repo, tmp_path):
     findings(repo, "Always call `src/user_cache.py`.")
     repo.commit()
     assert "shallow" in repo.clone(tmp_path / "shallow", "--depth", "1").check("unknown-path").skipped["unknown-path"]
+
+
+def test_a_slip_for_a_file_that_has_since_gone_is_a_warning(repo):
+    findings(repo, "It is all in `src/jobs/mail/mailer.py`.")
+    repo.commit({"src/jobs/mailer.py": None})
+    assert repo.check("unknown-path").levels == ["warning"]
