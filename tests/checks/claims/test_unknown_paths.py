@@ -58,5 +58,5 @@ def test_a_shallow_clone_cannot_know_that_it_was_never_there(repo, tmp_path):
 
 def test_a_slip_for_a_file_that_has_since_gone_is_a_warning(repo):
     findings(repo, "It is all in `src/jobs/mail/mailer.py`.")
-    repo.commit({"src/jobs/mailer.py": None})
+    repo.commit({"src/jobs/mailer.py": None, "src/jobs/sweep.py": prose("sweep")})
     assert repo.check("unknown-path").levels == ["warning"]
