@@ -67,7 +67,7 @@ def _writes(call: Call, hook: HookFormat) -> dict[Path, Write]:
 def _record_touches(call: Call, written: Iterable[str]) -> dict[str, str]:
     """Spool each touch of what may be a memory, before any slow work. Gives each file's `read` or `edit`."""
     known = (agent.touched_files(call.tool, call.arguments, call.cwd) for agent in load_plugins().agents)
-    touched = {}
+    touched: dict[str, str] = {}
     for path, event in dict.fromkeys(
         [*(touch for touches in known for touch in touches), *((f, "edit") for f in written)]
     ):

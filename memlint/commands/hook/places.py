@@ -62,10 +62,10 @@ class Places:
 
     def snapshot(self, session: Session) -> None:
         """A snapshot that fails must not cost the agent its answer."""
-        self._guard([session.target.root])
         self._leave_lists(session)
         try:
-            take_snapshot(session)
+            if take_snapshot(session).files:
+                self._guard([session.target.root])
         except MemlintError as error:
             complain(str(error))
 
@@ -157,7 +157,9 @@ def members(session: Session) -> set[str]:
 def with_history(session: Session) -> Session:
     """git is then asked for the log once a rule needs it."""
     repository, request = session.target.repository, replace(session.request, without_history=False)
-    return replace(session, request=request, target=replace(session.target, head=repository and repository.head))
+    return replace(
+        session, request=request, target=replace(session.target, head=repository.head if repository else None)
+    )
 
 
 def on_disk(file: Path) -> bytes | None:

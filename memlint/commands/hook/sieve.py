@@ -49,8 +49,8 @@ def may_be_memory(file: str, owner: Spool, now: float) -> bool:
 
 
 def looks_like_instructions(path: str) -> bool:
-    """Agents look for them under a name in capitals, or in a hidden folder."""
-    return os.path.basename(path).partition(".")[0].isupper() or "/." in f"/{path}"
+    """Agents look for them under a name in capitals, or in a hidden folder of a project."""
+    return os.path.basename(path).partition(".")[0].isupper() or ("/." in f"/{path}" and not os.path.isabs(path))
 
 
 def is_outdated(owner: Spool, now: float) -> bool:
