@@ -22,7 +22,7 @@ from memlint.engine.target import Request
 from memlint.errors import ExitCode, MemlintError
 from memlint.text import nearest, plural
 
-_MOST_ROUNDS_OF_FIXES = 10
+_MOST_ROUNDS_OF_FIXES, _MOST_FIXED_LISTED = 10, 20
 
 
 @click.command()
@@ -37,6 +37,7 @@ _MOST_ROUNDS_OF_FIXES = 10
 @click.option("--report", "reports", metavar="F:FILE", multiple=True, help="Also write a report to a file.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--diff", is_flag=True, help="Only show the safe fixes.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also the fixes that are likely, not proven.")
 @click.option("--heal", is_flag=True, help="With --staged: restore a loss that would fail the commit.")
 @click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
 @click.option("-q", "--quiet", count=True, help="Print the findings and the totals alone.")
@@ -47,6 +48,7 @@ def check(
     reports: Sequence[str],
     fix: bool,
     diff: bool,
+    unsafe_fixes: bool,
     heal: bool,
     quiet: int,
     verbose: int,
@@ -54,6 +56,8 @@ def check(
     **flags: Any,
 ) -> int:
     """Run the rules. PATH is a repository, a store or a memory."""
+    if unsafe_fixes and not (fix or diff):
+        raise MemlintError("--unsafe-fixes goes with --fix, or with --diff to see them first")
     if heal and not flags["staged"]:
         raise MemlintError("--heal is for a commit; give --staged too, or run `memlint restore`")
     wants_html = any(name.partition(":")[0] == "html" for name in (format_name, *reports))
@@ -65,10 +69,10 @@ def check(
     if report is None:
         return _list_checks(session)
     if diff:
-        terminal.emit("".join(edit.diff() for edit in planned_fixes(session, report)))
+        terminal.emit("".join(edit.diff() for edit in planned_fixes(session, report, unsafe_fixes)))
     else:
         session, report = _after_healing(session, report) if heal else (session, report)
-        session, report = _after_fixing(session, report) if fix else (session, report)
+        session, report = _after_fixing(session, report, unsafe_fixes) if fix else (session, report)
         destinations.send(session, report, verbose, quiet)
     return report.exit_code
 
@@ -127,16 +131,17 @@ def _after_healing(session: Session, report: Report) -> tuple[Session, Report]:
     return session, run.check(session)
 
 
-def _after_fixing(session: Session, report: Report) -> tuple[Session, Report]:
+def _after_fixing(session: Session, report: Report, unsafe_fixes: bool) -> tuple[Session, Report]:
     """Apply the fixes, and check again so that the report tells what is left."""
     made: Counter[str] = Counter()
     # Of two fixes that overlap, a round makes one. The limit is for a plugin whose fix never settles.
     for _ in range(_MOST_ROUNDS_OF_FIXES):
-        if not (edits := apply_fixes(session, report)):
+        if not (edits := apply_fixes(session, report, unsafe_fixes)):
             break
         made.update({edit.path: edit.count for edit in edits})
         session = open_session(session.request)
         report = check_by_project(session)
-    for path, count in made.items():
+    lines = made if len(made) <= _MOST_FIXED_LISTED else {plural(len(made), "file"): made.total()}
+    for path, count in lines.items():
         terminal.say(f"fixed {path} ({plural(count, 'fix', 'fixes')})", err=True)
     return session, report
