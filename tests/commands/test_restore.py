@@ -133,3 +133,12 @@ def test_the_path_of_a_check_undoes_its_loss_and_leaves_the_archive_alone(repo):
     shutil.rmtree(repo.root / STORE)
     repo.run("restore", STORE)
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_archived_copies_that_were_blanked_come_back_from_git(repo):
+    repo.commit(notes(10))
+    repo.run("archive", *notes(9))
+    repo.commit()
+    repo.write({f".memlint/archive/{path}.archived": "" for path in notes(9)})
+    assert repo.run("restore").code == 0
+    assert {path: repo.read(path) for path in notes(9)} == notes(9)

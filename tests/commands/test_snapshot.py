@@ -250,6 +250,17 @@ def test_accept_ends_a_restore_that_cannot_finish(project, own):
     assert project.run("restore", "--claude").code == 0
 
 
+@pytest.mark.parametrize("blank", ["", "\0" * 100])
+def test_archived_copies_that_were_blanked_come_back_from_a_snapshot(project, own, blank):
+    before = {path: data for path, data in contents(own.root).items() if path != "MEMORY.md"}
+    project.run("snapshot", "--claude")
+    project.run("archive", "--claude", *list(before)[:6])
+    project.run("snapshot", "--claude")
+    own.write({path: blank for path in contents(own.root) if path.endswith(".archived")})
+    assert project.run("restore", "--claude").code == 0
+    assert {path: (own.root / path).read_bytes() for path in before} == before
+
+
 def test_forgetting_removes_them_all(project, own, home):
     project.run("snapshot", "--claude")
     assert "deleted the snapshots" in project.run("snapshot", "--claude", "--forget").out

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from agent_logs import tool_call
 from memlint.git.vault import Entry
 from memlint.model import MARKDOWN_ENDINGS
 from memlint.records import snapshots
 from memlint.records.snapshot_repository import SnapshotRepository, worth_keeping
 from memlint.records.snapshots import Snapshots
-from support import NOW, PROJECT, Repo, ago, gone, note, notes
+from support import NOW, PROJECT, STORE, Repo, ago, gone, note, notes
 
 DAY = 86_400
 SAMPLE = PROJECT / "tests/snapshots-1"
@@ -104,16 +105,18 @@ def test_the_endings_are_the_models():
     assert snapshots.MARKDOWN_ENDINGS == MARKDOWN_ENDINGS
 
 
-def test_fifty_writers_at_once_lose_nothing(folder):
-    writers = [writer(folder, f"writer-{number}", 1) for number in range(50)]
-    for process in writers:
-        process.stdout.readline()
-    for process in writers:
-        process.stdin.close()
-    assert [process.wait() for process in writers] == [0] * 50
-    assert versions(folder) == {f"writer-{number} 0" for number in range(50)}
-    assert len(git(folder, "ls-tree", "main").split("\n")) == 50
-    git(folder, "fsck", "--strict")
+def test_fifty_hooks_at_once_lose_no_snapshot(repo, monkeypatch):
+    """Each file is deleted as soon as its hook is done, so no later hook can make up for that one."""
+    monkeypatch.setenv("MEMLINT_HOOK_SECONDS", "600")
+    repo.commit(notes(3))
+    files, hooks = {f"{STORE}/new-{number}.md": f"Fact {number}." for number in range(50)}, []
+    for path, text in files.items():
+        call = json.dumps(tool_call(repo.root, "Write", file_path=str(repo.root / path), content=text))
+        script = 'printf %s "$1" > "$0" && printf %s "$2" | memlint hook && rm "$0"'
+        hooks.append(subprocess.Popen(["sh", "-c", script, path, text, call], cwd=repo.root))
+    assert [hook.wait() for hook in hooks] == [0] * 50
+    assert versions(repo) >= set(files.values())
+    git(repo, "fsck", "--strict")
 
 
 @pytest.mark.parametrize("kill", [os.kill, os.killpg], ids=["alone", "with its git"])

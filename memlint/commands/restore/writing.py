@@ -41,7 +41,7 @@ class Restoration:
 def bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) -> None:
     """One file's failure stops no other."""
     target = session.target
-    from_history = {path: blob for path, blob in blobs.items() if blob and archived_copy(path) not in session.tree}
+    from_history = {path: blob for path, blob in blobs.items() if blob and not _has_a_copy(session, path)}
     own_blobs = snapshots.own_blobs if (snapshots := snapshot_steps(session)) else set()
     from_git = {path: blob for path, blob in from_history.items() if target.repository and blob not in own_blobs}
     with ExitStack() as stack:
@@ -60,6 +60,12 @@ def bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) ->
             else:
                 done.restored.append(path)
         writer.stage()
+
+
+def _has_a_copy(session: Session, path: str) -> bool:
+    """An archived copy that was blanked is none."""
+    copy = archived_copy(path)
+    return copy in session.tree and bool(session.tree.text(copy).strip("\0 \t\r\n"))
 
 
 class _Writer:
@@ -100,8 +106,7 @@ class _Writer:
 
     def _old_version(self, path: str, file: Path) -> Version:
         copy = archived_copy(path)
-        if copy not in self._tree:
-            assert self._checkout
+        if self._checkout and not _has_a_copy(self._session, path):
             return self._checkout.version(path)
         data = self._workspace.read(copy) or self._workspace.stored(copy)
         if file.is_symlink() or self._workspace.read(path) not in (None, data):
