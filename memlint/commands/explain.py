@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 import click
 
-from memlint.checks.claims.claim import all_verdicts
+from memlint.checks.claims.claim import Verdict, all_verdicts
 from memlint.checks.recall.health import Health, health_of
 from memlint.checks.recall.recall import NO_COVER
+from memlint.commands.review.brief import brief_fields, brief_of
+from memlint.commands.review.cited_code import cited_code
 from memlint.commands.shared import options, terminal
+from memlint.commands.status.overview import memory_fields
+from memlint.dates import iso_time
 from memlint.engine import run
 from memlint.engine.plugins import load_plugins
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import MemlintError
 from memlint.memory.memory import Memory
+from memlint.memory.secrets import redact
 from memlint.model import Rule, Skip, is_markdown
+from memlint.reporters.json import SCHEMA, dump, finding_fields
 from memlint.text import nearest, plural
 
 
@@ -27,34 +34,65 @@ from memlint.text import nearest, plural
 @click.argument("subject", metavar="RULE_OR_FILE")
 @options.rev
 @options.evidence
-def explain(subject: str, **flags: Any) -> None:
+@options.text_or_json
+def explain(subject: str, format_name: str, **flags: Any) -> None:
     """Explain a rule, or one memory.
 
     For a memory: how it got its dates and score, and what became of each thing that it cites.
     """
     if is_markdown(subject):
-        lines = _of_memory(subject, Request(paths=[subject], **flags))
+        with terminal.working("Reading history"):
+            session = open_session(Request(paths=[subject], **flags))
+            memory = _named_memory(session, subject)
+            fields = _memory_evidence(session, memory) if format_name == "json" else None
+            lines = [] if fields else list(_memory_explanation(session, memory))
     else:
-        rules = load_plugins(flags["plugins"]).rules
-        if not any(rule.name == subject for rule in rules):
-            hint = (
-                "name one of its files" if os.path.isdir(subject) else nearest(subject, sorted({r.name for r in rules}))
-            )
-            raise MemlintError(f"{subject} is neither a rule nor a Markdown file; {hint}")
-        lines = rule_explanation([rule for rule in rules if rule.name == subject])
+        parts = _named_rule(subject, flags["plugins"])
+        fields, lines = _rule_fields(parts) if format_name == "json" else None, rule_explanation(parts)
+    if fields:
+        terminal.emit(dump({"schema": SCHEMA, **fields}))
+        return
     for line in lines:
         terminal.say(line)
 
 
-def _of_memory(subject: str, request: Request) -> list[str]:
-    with terminal.working("Reading history"):
-        session = open_session(request)
-        (path,) = session.target.selected
-        memory = session.memory(path)
-        if memory is None:
-            cause = session.document(path).problem if path in session.tree else "is not in the checked tree"
-            raise MemlintError(f"{subject} {cause or 'is blank or excluded, so it is no memory'}")
-        return list(_memory_explanation(session, memory))
+def _named_rule(subject: str, plugins: Sequence[str]) -> list[Rule]:
+    rules = load_plugins(plugins).rules
+    if parts := [rule for rule in rules if rule.name == subject]:
+        return parts
+    hint = "name one of its files" if os.path.isdir(subject) else nearest(subject, sorted({r.name for r in rules}))
+    raise MemlintError(f"{subject} is neither a rule nor a Markdown file; {hint}")
+
+
+def _named_memory(session: Session, subject: str) -> Memory:
+    (path,) = session.target.selected
+    if memory := session.memory(path):
+        return memory
+    cause = session.document(path).problem if path in session.tree else "is not in the checked tree"
+    raise MemlintError(f"{subject} {cause or 'is blank or excluded, so it is no memory'}")
+
+
+def _rule_fields(parts: Sequence[Rule]) -> dict[str, object]:
+    return {"rule": parts[0].name, "level": parts[0].level, "doc": "\n".join(rule_explanation(parts)[2:])}
+
+
+def _memory_evidence(session: Session, memory: Memory) -> dict[str, object]:
+    """What a brief holds, and the verdict on every citation."""
+    findings = [finding for finding in run.check(session).findings if finding.path == memory.path]
+    brief = brief_of(session, health_of(session, memory), findings, cited_code(session, [memory])[memory.path])
+    verdicts: Sequence[Verdict] = ()
+    with suppress(Skip):  # `not_compared` gives the reason
+        verdicts = all_verdicts(memory, session)
+    return {
+        "now": iso_time(session.now),
+        **memory_fields(brief.health),
+        "findings": list(map(finding_fields, findings)),
+        "citations": [
+            {"cited": redact(v.cited), "line": v.line, "outcome": _outcome(v), "reason": redact(_reason(v))}
+            for v in verdicts
+        ],
+        **brief_fields(brief),
+    }
 
 
 def rule_explanation(parts: Sequence[Rule]) -> list[str]:
@@ -87,10 +125,17 @@ def _citations(session: Session, memory: Memory) -> Iterator[str]:
         yield from ("", f"citations are not checked: {skip}")
         return
     yield from ("", "citations" if verdicts else "no citations of the code")
-    for cited, line, reason, dead, blind_spot in verdicts:
-        outcome = "unknown" if blind_spot else "ok" if dead is None else "doubtful" if dead.doubt else "dead"
-        doubt = f", but {dead.doubt}" if dead and dead.doubt else ""
-        yield f"  {f'line {line}':<10}{outcome:<10}{cited} {reason}{doubt}"
+    for verdict in verdicts:
+        yield redact(f"  {f'line {verdict.line}':<10}{_outcome(verdict):<10}{verdict.cited} {_reason(verdict)}")
+
+
+def _outcome(verdict: Verdict) -> str:
+    dead = verdict.dead
+    return "unknown" if verdict.blind_spot else "ok" if dead is None else "doubtful" if dead.doubt else "dead"
+
+
+def _reason(verdict: Verdict) -> str:
+    return verdict.reason + (f", but {verdict.dead.doubt}" if verdict.dead and verdict.dead.doubt else "")
 
 
 def _facts(session: Session, health: Health) -> Iterator[tuple[str, str]]:

@@ -164,6 +164,16 @@ def test_an_ignore_goes_where_it_works_and_breaks_nothing(repo, text, ignored):
     assert (terminal.close(), repo.read(DRIFTED), repo.check().findings) == (0, ignored, [])
 
 
+def test_the_menu_says_when_an_ignore_would_hide_another_finding(repo):
+    repo.commit({DRIFTED: "Use `src/a.js`.\nUse `src/b.js`.\n"} | {f"src/{n}.js": n for n in "abc"}, days_ago=9)
+    repo.commit({"src/a.js": None}, days_ago=1)
+    repo.commit({"src/b.js": None})
+    terminal = Terminal(repo)
+    assert "[i]gnore (also hides a finding on line 2)" in terminal.shown
+    terminal.press("q", "changed")
+    terminal.close()
+
+
 @pytest.fixture
 def moved(repo):
     """One commit moved a folder that five memories cite."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import click
 
 from memlint.commands.review.answering import SNOOZE_DAYS, Review
-from memlint.commands.review.ignoring import covers_the_file
+from memlint.commands.review.ignoring import extent_of_ignoring
 from memlint.commands.review.keys import choose
 from memlint.commands.review.questions import Answer, Question, has_fix, question_for
 from memlint.commands.review.queue import ReviewItem
@@ -90,8 +90,8 @@ def _ask(review: Review, position: int, item: ReviewItem) -> int | None:
 
 def _menu(item: ReviewItem, question: Question) -> str:
     labels = {answer: _WORDING[answer].label for answer in question.others}
-    if "ignore" in labels and any(covers_the_file(item.health.memory, finding) for finding in question.findings):
-        labels["ignore"] += " in the whole file"
+    if "ignore" in labels:
+        labels["ignore"] += extent_of_ignoring(item.health.memory, question.findings, item.findings)
     return "  ".join([f"[y]es, {question.yes}", *labels.values(), "[s]kip  [u]ndo  [q]uit"])
 
 

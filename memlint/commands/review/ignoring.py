@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from memlint.commands.shared.fixes import Edit
 from memlint.engine.report import Result
@@ -19,7 +19,16 @@ def ignore_edits(session: Session, findings: Iterable[Result]) -> list[Edit]:
     return [Edit(memory.path, _fixes(memory, places), memory.text) for memory, places in rules.items()]
 
 
-def covers_the_file(memory: Memory, finding: Result) -> bool:
+def extent_of_ignoring(memory: Memory, asked: Sequence[Result], findings: Iterable[Result]) -> str:
+    """What else the comments would cover, in words. One covers the next line too."""
+    if any(_covers_the_file(memory, finding) for finding in asked):
+        return " in the whole file"
+    covered = {(finding.rule, (finding.line or 0) + step) for finding in asked for step in (0, 1)}
+    lines = sorted({f.line for f in findings if f.line and f not in asked and (f.rule, f.line) in covered})
+    return f" (also hides a finding on line {', '.join(map(str, lines))})" if lines else ""
+
+
+def _covers_the_file(memory: Memory, finding: Result) -> bool:
     """In the header or in a code block, a comment would be part of the text."""
     return finding.line is None or not _takes_a_comment(memory, finding.line)
 
@@ -32,7 +41,7 @@ def _takes_a_comment(memory: Memory, line: int) -> bool:
 
 
 def _place(memory: Memory, finding: Result) -> tuple[int, str]:
-    if finding.line and not covers_the_file(memory, finding):
+    if finding.line and not _covers_the_file(memory, finding):
         return finding.line, "ignore"
     lines = range(len(memory.lines), 0, -1)
     return next((line for line in lines if _takes_a_comment(memory, line)), 0), "ignore-file"

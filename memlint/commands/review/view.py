@@ -15,7 +15,7 @@ from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump, finding_fields
 from memlint.text import plural
 
-_LINES_SHOWN, _LINE_WIDTH = 24, 400
+_LINES_SHOWN, _LINE_WIDTH, _FLAGGED_WIDTH = 24, 400, 2000
 _SEVERAL, _PATHS_SHOWN, _FINDINGS_SHOWN = 3, 10, 4
 
 
@@ -69,7 +69,8 @@ def card(item: ReviewItem, question: Question) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if number <= start or not flagged.isdisjoint(range(number - 2, number + 3)):
             yield from ["       ..."] if number > last + 1 else []
-            yield f"{'>' if number in flagged else ' '}{number:>4} | {_cut(line)}"
+            mark, width = (">", _FLAGGED_WIDTH) if number in flagged else (" ", _LINE_WIDTH)
+            yield f"{mark}{number:>4} | {_cut(line, width)}"
             last = number
     yield from [f"       ... and {plural(len(lines) - last, 'more line')}"] if last < len(lines) else []
     yield ""
@@ -87,12 +88,12 @@ def proposed(edits: Sequence[Edit], path: str) -> Iterator[str]:
     for edit in edits:
         yield from ("", "   The fix:" if edit.path == path else f"   The fix, in {edit.path}:")
         changed = [line for line in edit.diff().split("\n")[2:] if line.startswith(("+", "-"))]
-        yield from (f"   {line[0]} {_cut(line[1:])}" for line in changed[: 2 * _FINDINGS_SHOWN])
+        yield from (f"   {line[0]} {_cut(line[1:], _FLAGGED_WIDTH)}" for line in changed[: 2 * _FINDINGS_SHOWN])
         yield from ["   ..."] if changed[2 * _FINDINGS_SHOWN :] else []
 
 
-def _cut(line: str) -> str:
-    return line[:_LINE_WIDTH] + "..." * (len(line) > _LINE_WIDTH)
+def _cut(line: str, width: int) -> str:
+    return line[:width] + "..." * (len(line) > width)
 
 
 def age_and_use(item: ReviewItem) -> str:
