@@ -47,8 +47,7 @@ def _after(call: Call, formats: list[HookFormat], places: Places) -> Iterator[st
     touched = _record_touches(call, written) if call.event == hook.after[0] else {}
     if call.tool in hook.shells:
         yield from aftermath(places.changed_files(), places, is_a_command=True)
-    else:
-        edited = dict.fromkeys([*written, *(file for file, event in touched.items() if event == "edit")])
+    elif edited := dict.fromkeys([*written, *(file for file, event in touched.items() if event == "edit")]):
         yield from aftermath(list(map(Path, edited)), places, is_a_command=False)
     read = [Path(file) for file, event in touched.items() if event == "read" and os.path.isfile(file)]
     yield from notes.freshness_notes(read, places)
@@ -66,11 +65,9 @@ def _writes(call: Call, hook: HookFormat) -> dict[Path, Write]:
 
 def _record_touches(call: Call, written: Iterable[str]) -> dict[str, str]:
     """Spool each touch of what may be a memory, before any slow work. Gives each file's `read` or `edit`."""
-    known = (agent.touched_files(call.tool, call.arguments, call.cwd) for agent in load_plugins().agents)
+    touches = [t for agent in load_plugins().agents for t in agent.touched_files(call.tool, call.arguments, call.cwd)]
     touched: dict[str, str] = {}
-    for path, event in dict.fromkeys(
-        [*(touch for touches in known for touch in touches), *((f, "edit") for f in written)]
-    ):
+    for path, event in [*touches, *((file, "edit") for file in written)]:
         file, owner = call.locate(path)
         if touched.get(file) == event or not may_be_memory(file, owner, call.now):
             continue

@@ -13,6 +13,7 @@ class Call:
         self.id = str(fields.get("tool_use_id") or os.urandom(8).hex())
         self.conversation = str(fields.get("session_id") or "")
         self.is_start, self.follows_compaction = self.event == "SessionStart", fields.get("source") == "compact"
+        self.is_before = self.event.startswith(("Pre", "Before"))
         arguments = fields.get("tool_input")
         self.arguments: dict[str, object] = arguments if isinstance(arguments, dict) else {}
         self.reply: dict[str, object] = {}

@@ -19,7 +19,10 @@ def may_matter(call: Call) -> bool:
         return True
     command = call.arguments.get("command")
     if isinstance(command, str):
-        return _names_a_memory(command, call) or is_unseen(call) or any(place.changed() for place in guarded(call))
+        # Before it runs, what a command names matters only if it is a patch, which has several lines.
+        if ("\n" in command or not call.is_before) and _names_a_memory(command, call):
+            return True
+        return is_unseen(call) or any(place.changed() for place in guarded(call))
     return any(_is_a_memorys_path(text, call) for text in call.arguments.values() if isinstance(text, str))
 
 
