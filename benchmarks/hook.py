@@ -76,6 +76,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["HOME"] = os.environ["XDG_STATE_HOME"] = folder
+        os.environ["MEMLINT_HOOK_SECONDS"] = "600"  # a hook that gave up would look quick
         for repository in options.real:
             time_in(repository.resolve(), scratch, options.runs, 0.7)
         if not options.real:

@@ -47,8 +47,8 @@ def test_a_token_is_refused(agent, repo):
 
 def test_an_overwrite_is_refused_once_then_allowed_and_restorable(agent, repo):
     repo.write({TODAY: LONG})
-    steps = [write(TODAY, SHORT), shell(f"wc -l {TODAY}"), write(TODAY, SHORT)]
-    refused, counted, allowed = agent.run(repo, steps).results
+    steps = [read(TODAY), write(TODAY, SHORT), shell(f"wc -l {TODAY}"), write(TODAY, SHORT)]
+    _, refused, counted, allowed = agent.run(repo, steps).results
     assert "would lose 40 of its 40 lines" in refused and f"40 {TODAY}" in counted and "memlint" not in allowed
     assert repo.read(TODAY) == SHORT
     assert repo.attempt("memlint", "restore").code == 0

@@ -180,6 +180,19 @@ def test_a_redirection_that_overwrites_or_adds_a_token_is_told(agent, repo):
     assert "GitHub token" in said and TOKEN[4:] not in said
 
 
+@pytest.mark.parametrize(
+    "way_back", ["git checkout -q .", f"{shlex.join(MEMLINT)} restore {FIRST}"], ids=["git", "restore"]
+)
+def test_a_memory_that_comes_back_is_not_blamed_for_its_old_faults(agent, repo, way_back):
+    repo.commit({FIRST: "---\nname: [oops\n---\nText.\n"})
+    assert "deleted 1 memory" in agent.shell(f"rm {FIRST}")
+    assert agent.shell(way_back) == "" and "oops" in repo.read(FIRST)
+
+
+def test_archiving_takes_nothing(agent, repo):
+    assert agent.shell(f"{shlex.join(MEMLINT)} archive {FIRST}") == "" and not (repo.root / FIRST).exists()
+
+
 def test_a_command_is_not_blamed_for_what_the_user_did(agent, repo):
     repo.write({FIRST: None})
     assert agent.shell("ls") == ""

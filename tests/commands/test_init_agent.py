@@ -100,3 +100,9 @@ def test_one_command_guards_all_of_a_users_projects(home, tmp_path):
     projects[0].write(gone(memories))
     projects[0].run("restore", "memory")
     assert {path: projects[0].read(path) for path in memories} == memories
+
+
+def test_a_local_file_that_was_committed_gets_no_path_of_this_machine(repo):
+    repo.commit({LOCAL: "{}"})
+    assert "out of git" not in init(repo, "--agent", "claude")
+    assert hooked(repo.read(LOCAL), "SessionStart")[0]["command"] == "memlint hook"

@@ -19,6 +19,7 @@ from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.engine.settings import Setting
 from memlint.git.switches import switched_files
+from memlint.git.trees import DiskTree
 from memlint.model import is_markdown
 from memlint.records.snapshot_repository import SnapshotRepository
 from memlint.records.snapshots import snapshots_for
@@ -47,7 +48,7 @@ def aftermath(files: Sequence[Path], places: Places, *, is_a_command: bool) -> I
         # A write that destroys text has been refused once already.
         if is_a_command and (losses := list(_of_losses(session, before))):
             yield from losses
-        else:
+        elif not (is_a_command and _is_a_return(disk, before, places)):
             yield from _of_findings(session, _faults(session, before))
             if citing := [path for path, old in before.items() if _adds_a_citation(old, now[path])]:
                 session = compared(with_history(disk), before, ignored).about(citing)
@@ -74,6 +75,13 @@ def _earlier(session: Session, paths: Sequence[str]) -> Files:
     return {path: blobs.read(blob) if blob else None for path, blob in ids.items()}
 
 
+def _is_a_return(disk: Session, before: Files, places: Places) -> bool:
+    """Memories that a command brings back have the faults that they always had."""
+    tree = disk.tree
+    are_from_git = isinstance(tree, DiskTree) and all(path in tree and path not in tree.dirty for path in before)
+    return "memlint restore" in str(places.call.arguments) or (are_from_git and not any(before.values()))
+
+
 def _of_losses(session: Session, before: Files) -> Iterator[str]:
     report = run.check(session, only=[rule.name for rule in session.plugins.rules if rule.loss])
     losses = [loss for loss in report.new if loss.level != "note"]
@@ -82,7 +90,10 @@ def _of_losses(session: Session, before: Files) -> Iterator[str]:
     paths = [shown(session, path) for group in taken.values() for path in group]
     for verb, group in taken.items():
         if group:
-            names = first_few([shown(session, path) for path in group], _MOST_NAMED)
+            first, *others = (shown(session, path) for path in group)
+            names = first_few(
+                [first, *(path.removeprefix(f"{os.path.dirname(first)}/") for path in others)], _MOST_NAMED
+            )
             yield f"memlint: that command {verb} {plural(len(group), 'memory', 'memories')}: {names}."
     if paths:
         # For a folder, `restore` brings back what the loss rules name.

@@ -71,7 +71,8 @@ def _what_would_go(session: Session, paths: Sequence[str], losses: Sequence[Resu
         if dropped := _dropped(session, path):
             total = sum(map(bool, map(str.strip, (session.at_base or session).tree.text(path).split("\n"))))
             amount, example = f"{len(dropped):,} of its {plural(total, 'line')}", dropped[len(dropped) // 2].strip()
-            yield f'{shown(session, path)} would lose {amount}, such as "{example[:_LONGEST_QUOTE]}"'
+            example = example[:_LONGEST_QUOTE] + "..." * (len(example) > _LONGEST_QUOTE)
+            yield f'{shown(session, path)} would lose {amount}, such as "{example}"'
 
 
 def _is_first_try(texts: Mapping[Path, bytes | None], places: Places) -> bool:

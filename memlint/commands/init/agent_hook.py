@@ -48,7 +48,10 @@ def add_agent_hook(root: Path, hook: HookFormat, *, shared: bool = False) -> Ite
     if _has_hook(root / name) or _has_hook(root / hook.settings):
         return
     repository = find_repository(root)
-    is_private = name == hook.private_settings or not (shared or (repository and (root / name).exists()))
+    if repository and (root / name).exists():
+        is_private = not shared and name == hook.private_settings and name not in repository.index_tree()
+    else:
+        is_private = not shared
     _install(root / name, hook, f"{own_command() if is_private else 'memlint'} hook")
     yield f"added the agent's hook to {name}{'' if is_private else '; it needs memlint on PATH'}"
     if is_private and repository and not repository.ignored([name]):
