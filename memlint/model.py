@@ -23,7 +23,10 @@ class Skip(Exception):
 
 @dataclass(frozen=True)
 class Fix:
-    """Replace `old` with `new` on one line of the finding's file. `new=None` drops the line."""
+    """Replace `old` with `new` on one line of the finding's file. `new=None` drops the line.
+
+    `new` may hold line breaks. With an empty `old`, it is inserted.
+    """
 
     line: int
     old: str
@@ -32,6 +35,8 @@ class Fix:
     """Where `old` starts in the line, counted from 0; by default, its first occurrence."""
     path: str | None = None
     """The file to change, if it is not the finding's."""
+    blanks_secrets: bool = False
+    """Instead, blank the secrets that start on the line. `old` is then empty, so that no result holds one."""
 
 
 @dataclass(frozen=True)

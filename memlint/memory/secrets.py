@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
 REDACTED = "[redacted]"
+REMOVED = "[removed]"
+"""What a fix leaves in the file. It differs from what a report shows, so that a diff shows the change."""
 URL_PASSWORD = "password in a URL"
 _KEY_BLOCK = r"-----BEGIN (?:[A-Z0-9]{1,12} )?PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=\s:,>]|\\[^\"]|-(?!----))*+"
+_KEY_END = re.compile(r"-----END [A-Z0-9 ]{1,40}-----")
 # The kind, text that each such secret holds (a substring search is far quicker than a pattern), the pattern.
 _FORMATS = (
     ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{36,}+"),
@@ -98,6 +101,19 @@ def real_secrets(text: str) -> list[Secret]:
     return sorted(tokens | passwords, key=attrgetter("start", "kind"))
 
 
+def without_secrets(text: str, lines: Collection[int]) -> str:
+    """The text less the secrets that start on these lines, with its lines still where they were."""
+    limit = len(text)
+    for kind, start, end in reversed(real_secrets(text)):
+        if kind == "private key":
+            # Without its last line, there is no telling a key from the prose after it.
+            closing = _KEY_END.match(text, end)
+            end = closing.end() if closing else start
+        if start < end <= limit and len(re.findall(r"\r\n?|\n", text[:start])) + 1 in lines:
+            text, limit = text[:start] + re.sub(r"[^\r\n]+", REMOVED, text[start:end]) + text[end:], start
+    return text
+
+
 def _is_real_token(kind: str, written: str) -> bool:
     if kind == "private key":
         return bool(re.search(r"[A-Za-z0-9+/]{24}", written))
@@ -119,7 +135,7 @@ def _spans_to_blank(text: str) -> Iterator[tuple[int, int]]:
         if any(sign in text for sign in signs):
             yield from (match.span() for match in re.finditer(pattern, text, re.ASCII))
     if "://" in text:
-        yield from (login.span("password") for login in _logins(text))
+        yield from (login.span("password") for login in _logins(text) if login["password"] != REMOVED)
         yield from (login.span(1) for login in _CUT_LOGIN.finditer(text))
 
 

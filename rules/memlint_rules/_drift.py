@@ -1,7 +1,7 @@
 """How the claim rules report a dead citation."""
 
 from memlint import DeadCitation, Finding
-from memlint_rules._wording import APPLY_THE_FIX
+from memlint_rules._wording import APPLY_THE_FIX, APPLY_THE_LIKELY_FIX, commit_as_cause, naming_successors
 
 
 def finding_for(citation: DeadCitation, rule: str) -> Finding:
@@ -15,15 +15,19 @@ def finding_for(citation: DeadCitation, rule: str) -> Finding:
         "subject": citation.subject,
         "successors": list(citation.successors),
     }
-    way_out = APPLY_THE_FIX if citation.fix else "edit the line"
+    way_out = APPLY_THE_FIX if citation.fix else APPLY_THE_LIKELY_FIX if citation.unsafe_fix else "edit the line"
+    untold = [name for name in citation.successors if name not in citation.fate]
+    has_commit = citation.commit or citation.is_uncommitted
     return Finding(
-        f"{subject} {citation.fate}{doubt}",
+        f"{subject} {citation.fate}{doubt}{naming_successors(untold)}",
         line=citation.line,
         column=citation.column,
         end_column=citation.end_column,
         key=target,
         data={"cited": cited, "commit": citation.commit, **{key: value for key, value in extras.items() if value}},
         fix=citation.fix,
+        unsafe_fix=citation.unsafe_fix,
+        cause=commit_as_cause(citation.commit or "") if has_commit else f"the missing {target}",
         minor=citation.doubt is not None,
         remedy=f"{way_out}; if it is right, add `<!-- memlint: ignore {rule} -->`",
     )

@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from memlint import Finding, Link, Memory, rule
-from memlint_rules._wording import APPLY_THE_FIX, some_of
+from memlint_rules._wording import APPLY_THE_FIX, APPLY_THE_LIKELY_FIX, commit_as_cause, naming_successors, some_of
 
 _MANY = 10
 
@@ -20,7 +20,8 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     Example: `- [Deploys](deploys.md)` in `MEMORY.md`, after `deploys.md` was renamed.
 
     Remedy: `memlint check --fix` follows a rename that git proves. Otherwise `memlint restore` the target, or
-    correct or remove the link.
+    correct or remove the link. `--unsafe-fixes` aims it at the one memory of much the same name, or else drops a
+    list item that holds little but the link.
     """
     broken = [link for link in links if link.is_broken]
     if not broken:
@@ -43,26 +44,39 @@ def broken_link(memory: Memory, links: Sequence[Link]) -> Iterator[Finding]:
     is_harmless = not memory.is_index and (memory.is_journal or memory.is_inactive or "permalink" in memory.meta)
     for link in broken:
         noun = "file" if memory.store.holds_instructions else "memory"
-        fate = f"leads nowhere: that {noun} is now {link.renamed_to}" if link.renamed_to else "leads nowhere"
+        commit = link.removed_in
+        evidence = {"commit": commit and commit.id, "subject": commit and commit.subject, "successors": link.successors}
         kind = "import" if link.is_import else "entry" if link.is_entry else "link"
         yield Finding(
-            f"the {kind} {link.target} {fate}",
+            f"the {kind} {link.target} leads nowhere{_fate(link, noun)}",
             line=link.line,
             column=link.column,
             end_column=link.end_column,
             key=link.target,
-            data={"target": link.target, "renamed_to": link.renamed_to},
+            data={"target": link.target, "renamed_to": link.renamed_to, **{k: v for k, v in evidence.items() if v}},
             fix=link.fix,
+            unsafe_fix=None if is_harmless else link.unsafe_fix,
+            cause=commit_as_cause(commit.id) if commit else f"the missing {link.path.rpartition('/')[2]}",
             minor=not link.is_entry,
             at_most="note" if is_harmless or link.is_doubtful else ceiling,
             existing=link.was_broken,
-            remedy=_remedy(link),
+            remedy=_remedy(link, is_harmless),
         )
 
 
-def _remedy(link: Link) -> str:
+def _fate(link: Link, noun: str) -> str:
+    commit = link.removed_in
+    when = commit and (f"in {commit}" if commit.id else "by this uncommitted change")
+    if link.renamed_to:
+        return f": that {noun} is now {link.renamed_to}" + (f", moved {when}" if when else "")
+    return (f": that {noun} was deleted {when}" if when else "") + naming_successors(link.successors)
+
+
+def _remedy(link: Link, is_harmless: bool) -> str:
     if link.fix:
         return APPLY_THE_FIX
+    if link.unsafe_fix and not is_harmless:
+        return f"{APPLY_THE_LIKELY_FIX}; if its target was lost, `memlint restore` brings it back"
     if link.is_import:
         return "correct or remove the import; an `@path` starts from this file's folder"
     return "correct or remove the link; if its target was lost, `memlint restore` brings it back"

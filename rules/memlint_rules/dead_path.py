@@ -15,7 +15,8 @@ def dead_path(dead_paths: Sequence[DeadCitation]) -> Iterator[Finding]:
 
     Example: a memory says "Tokens are checked in `src/auth.js`", and a later commit renames that file.
 
-    Remedy: `memlint check --fix` repoints a renamed path. Otherwise edit the line, or keep it with
+    Remedy: `memlint check --fix` repoints a renamed path, and `--unsafe-fixes` one with a likely successor: a file
+    of the same name, spelled another way, that came in its place. Otherwise edit the line, or keep it with
     `<!-- memlint: ignore dead-path -->`. `memlint explain FILE` shows how each citation was judged.
     """
     for citation in dead_paths:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
-from memlint import Finding, rule
+from memlint import Finding, Fix, rule
 
 
 @rule("secret", level="error", affected_by=())
@@ -15,7 +15,8 @@ def secret(secrets: Sequence[tuple[int, str, str]]) -> Iterator[Finding]:
 
     Example: a GitHub token pasted into a note on how to release.
 
-    Remedy: remove it. If it was ever committed, revoke it too, since git keeps it.
+    Remedy: remove it, as `memlint check --fix --unsafe-fixes` does. If it was ever committed, revoke it too, since
+    git keeps it.
     """
     return _findings(secrets)
 
@@ -33,6 +34,8 @@ def _findings(secrets: Sequence[tuple[int, str, str]], path: str | None = None) 
             path=path,
             line=line,
             key=digest,
+            # A file that is no memory, such as an imported `.env`, may be where the secret belongs.
+            unsafe_fix=None if path else Fix(line, "", "", blanks_secrets=True),
             data={"kind": kind},
             at_most="warning" if kind == "password in a URL" else "error",
             remedy="remove it; if it was ever committed, revoke it too",

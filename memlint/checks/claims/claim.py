@@ -46,6 +46,9 @@ class DeadCitation:
     """That of the commit."""
     successors: Sequence[str] = ()
     """What the line should probably name, the likeliest first."""
+    unsafe_fix: Fix | None = None
+    is_uncommitted: bool = False
+    """The change that made it false is not yet committed."""
 
 
 class Verdict(NamedTuple):
@@ -83,6 +86,7 @@ class Broken(NamedTuple):
     """Whether it was true when the line was written. By default, whether the line is older than the commit."""
     has_twin: bool = False
     """Something is there under nearly this name, so the line is a slip even if it was never true."""
+    unsafe_fix: Fix | None = None
 
 
 class Reading:
@@ -206,6 +210,8 @@ class ClaimKind(ABC, Generic[Detail]):
             now=found.now or found.renamed_to,
             subject=(found.commit and found.commit.subject) or None,
             successors=found.successors or ([found.renamed_to] if found.renamed_to else []),
+            unsafe_fix=None if doubt else found.unsafe_fix,
+            is_uncommitted=found.commit is not None and not found.commit.id,
         )
         return Verdict(cited, line, found.fate, dead)
 
@@ -297,6 +303,9 @@ def _without_repeats(memory: Memory, verdicts: Sequence[Verdict]) -> list[Verdic
             kept.append(verdict)
         elif first.fix and second.fix:
             kept[-1] = kept[-1]._replace(dead=replace(first, fix=_joined(first.fix, second.fix, line)))
+        elif first.unsafe_fix and second.unsafe_fix:
+            joined = _joined(first.unsafe_fix, second.unsafe_fix, line)
+            kept[-1] = kept[-1]._replace(dead=replace(first, unsafe_fix=joined))
     return kept
 
 

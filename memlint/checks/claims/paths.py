@@ -14,7 +14,7 @@ from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
 from memlint.checks.claims.places import Places, Resolution, places_of
 from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
-from memlint.checks.claims.sources import is_source, stem
+from memlint.checks.claims.sources import extension, is_source, stem
 from memlint.checks.claims.wording import Wording
 from memlint.engine.change import Change, may_name
 from memlint.engine.fixtures import fixture
@@ -27,6 +27,8 @@ _MOST_ASKED = 5
 
 # Before `_`, a backslash is Markdown's escape.
 _AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
+_OPTION_OR_LINE = re.compile(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
+_INTERPRETER = re.compile(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
 class PathClaims(ClaimKind[Resolution]):
@@ -89,7 +91,12 @@ class PathClaims(ClaimKind[Resolution]):
             fix = _repointed(reading.memory, mention, found, removal.path, renamed_to, self._places)
         elif renamed_to and found.anchor == "drawing":
             fix = _redrawn(mention, removal.path, renamed_to)
-        return Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
+        broken = Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
+        if renamed_to or not (successors := self._removals.successors(removal)):
+            return broken
+        if len(successors) == 1 and is_spelled_out and _can_take(reading, mention, removal.path, successors[0]):
+            fix = _repointed(reading.memory, mention, found, removal.path, successors[0], self._places)
+        return broken._replace(successors=successors, unsafe_fix=fix)
 
     def _code_that_names(self, memory: Memory, name: str) -> str | None:
         checked, term = self.session.checked, name.encode()
@@ -131,6 +138,17 @@ def _doubt_of_identity(
     is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
+
+
+def _can_take(reading: Reading, mention: Mention, old: str, new: str) -> bool:
+    """Whether the line holds with the new name in it. A script in another language is run in another way."""
+    if extension(old) == extension(new):
+        return True
+    line = reading.memory.lines[mention.line - 1]
+    before, after = line[: mention.column], line[mention.end :]
+    is_in_a_command = before.count("`") % 2 == 1 and not (before.endswith("`") and after.startswith("`"))
+    is_given_more = _OPTION_OR_LINE.match(after) or _INTERPRETER.search(before)
+    return not (is_in_a_command or is_given_more or reading.wording.is_in_code_block(mention))
 
 
 def _redrawn(mention: Mention, old: str, new: str) -> Fix | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase, when
 from memlint.checks.claims.places import Places, under
+from memlint.checks.claims.successors import Successors
 from memlint.git.log import Commit, FileChange
 
 _FOLDER_SAMPLE = 6
@@ -31,6 +32,7 @@ class Fate(NamedTuple):
 class PathRemovals:
     def __init__(self, code: Codebase, places: Places) -> None:
         self._code, self._places = code, places
+        self._successors = Successors(code)
         self._known: dict[str, PathRemoval | None] = {}
 
     def of(self, paths: Sequence[str]) -> list[PathRemoval]:
@@ -59,6 +61,10 @@ class PathRemovals:
         if last is first:
             return Fate(name, f"was renamed to {name} {when(last)}" if name else f"was deleted {when(last)}")
         return Fate(name, f"was renamed {when(first)}, and {f'is now {name}' if name else f'deleted {when(last)}'}")
+
+    def successors(self, removal: PathRemoval) -> list[str]:
+        """The likely ones, for a file that git shows no present name of."""
+        return [] if removal.path.endswith("/") else self._successors.of_file(self._follow(removal.deletions[0])[1])
 
     def _follow(self, deletion: FileChange) -> tuple[str | None, FileChange]:
         """The file's present name, if it has one, and the last deletion on the way there."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from memlint.checks.claims.changed_terms import citing_changed_terms
@@ -11,10 +12,12 @@ from memlint.checks.claims.codebase import when
 from memlint.checks.claims.mentions import Mention, symbol_mentions, unmarked_mentions
 from memlint.checks.claims.removed_terms import TermRemoval
 from memlint.checks.claims.sources import extension, is_test, names_in, stem
+from memlint.checks.claims.successors import Successors
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.model import Fix
 
 
 class SymbolClaims(ClaimKind[list[str]]):
@@ -23,6 +26,7 @@ class SymbolClaims(ClaimKind[list[str]]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._search = code_search(session.checked)
+        self._successors = Successors(self.code)
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, list[str]]]:
         """A word that nothing marks as code counts only once git shows that it was code."""
@@ -56,7 +60,10 @@ class SymbolClaims(ClaimKind[list[str]]):
         renamed_to = renamed_to if renamed_to and self._still_holds(change.path, renamed_to) else None
         event = f"renamed to {renamed_to} in" if renamed_to else "removed from"
         doubt = self._doubt_of_identity(reading, mention, name, removal)
-        return Broken(name, f"was {event} {change.path} {when(change.commit)}", change.commit, renamed_to, doubt)
+        broken = Broken(name, f"was {event} {change.path} {when(change.commit)}", change.commit, renamed_to, doubt)
+        successors = [renamed_to] if renamed_to else self._successors.of_symbol(name, change)
+        fix = _renamed(reading, mention, name, successors[0]) if len(successors) == 1 else None
+        return broken._replace(successors=successors, unsafe_fix=fix)
 
     def _still_holds(self, path: str, name: str) -> bool:
         contents = self.code.read_present([path] if path in self.code.tree.ids else [])
@@ -71,6 +78,16 @@ class SymbolClaims(ClaimKind[list[str]]):
         if is_test(path) and "test" not in name.lower() and stem(path) not in reading.memory.text:
             return "only a test or an example defined it"
         return None
+
+
+def _renamed(reading: Reading, mention: Mention, old: str, new: str) -> Fix | None:
+    """Every copy on the line. In a block of code, more than the name is likely to have changed."""
+    line = reading.memory.lines[mention.line - 1]
+    spans = [found.span() for found in re.finditer(rf"(?<!\w){re.escape(old)}(?!\w)", line)]
+    if not spans or reading.wording.is_in_code_block(mention):
+        return None
+    written = line[spans[0][0] : spans[-1][1]]
+    return Fix(mention.line, written, re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", new, written), spans[0][0])
 
 
 @fixture(replaceable=True, reach=SymbolClaims.reach)

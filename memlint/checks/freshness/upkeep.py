@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 from memlint.checks.claims.stated_values import without_values
 from memlint.engine.ignores import without_ignores
 from memlint.engine.session import Session
 from memlint.git.log import Commit
+from memlint.memory.secrets import REMOVED
 from memlint.memory.words import words_of
 from memlint.model import is_markdown
 
@@ -22,6 +23,8 @@ _MANY_FILES = 4
 _LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
 _LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
 _TOKEN = re.compile(r"[\w./\\@%~-]*[\w/]")
+_SYMBOL = re.compile(r"(?=.*(?:[a-z0-9][A-Z]|_))[\w.]++")
+_LINK_ITEM = re.compile(r"[ \t]*+[-*+][ \t]++[*_`]{0,3}(?:\[[^\]]*+\]\((?![a-z]++://)|\[\[|mem:|@)")
 _SEPARATOR = re.compile(r"[/\\]")
 
 
@@ -52,9 +55,12 @@ class Upkeep:
         """What is left of an edit without its fixes and ignores; None if nothing is."""
         before, after = (without_ignores(self._documents.of(blob).body).split("\n") for blob in (old, new))
         went, came = _only_in(before, after), _only_in(after, before)
+        is_edited = bool(went)
+        if len(went) > len(came):
+            went = self._without_dropped_entries(went, came)
         if len(went) == len(came):
             meant = [pair for pair in zip(went, came, strict=True) if not self._is_a_fix(*pair)]
-            if went and not meant:
+            if is_edited and not meant:
                 return None
             went, came = [line for line, _ in meant], [line for _, line in meant]
         lost, gained = (Counter(words_of("\n".join(lines))) for lines in (went, came))
@@ -62,14 +68,22 @@ class Upkeep:
             return None
         return frozenset(lost - gained), frozenset(gained - lost)
 
+    def _without_dropped_entries(self, went: Sequence[str], came: Sequence[str]) -> list[str]:
+        """Less the list items that were only a link to a memory, and that no new line stands for."""
+        rewritten = {_LINK_TARGET.sub("", line) for line in came}
+        return [line for line in went if not _LINK_ITEM.match(line) or _LINK_TARGET.sub("", line) in rewritten]
+
     def _is_a_fix(self, old_line: str, new_line: str) -> bool:
+        if REMOVED in new_line:
+            head, *_, tail = new_line.split(REMOVED)
+            return old_line.startswith(head) and old_line.endswith(tail)
         if abs(old_line.count(" ") - new_line.count(" ")) > 2:
             return False
         old, new = (_TOKEN.findall(_LINE_NUMBERS.sub("", _LINK_TARGET.sub("", line))) for line in (old_line, new_line))
         swaps = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
         if len(old) != len(new):
             return False
-        others = [pair for pair in swaps if not self._is_repointed(*pair)]
+        others = [pair for pair in swaps if not (self._is_repointed(*pair) or _is_a_renamed_symbol(*pair))]
         return not others or (len(others) <= 2 and without_values(old_line) == without_values(new_line))
 
     def _is_repointed(self, old: str, new: str) -> bool:
@@ -86,6 +100,10 @@ class Upkeep:
         gone = {place for path in session.log.changes if path not in session.tree.ids for place in _places(path)}
         present = {place for path in session.tree.ids for place in _places(path)} if gone else set()
         return {posixpath.basename(place) for place in gone - present}
+
+
+def _is_a_renamed_symbol(old: str, new: str) -> bool:
+    return all(_SYMBOL.fullmatch(name) for name in (old, new))
 
 
 def _places(path: str) -> Iterator[str]:

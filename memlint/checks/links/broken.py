@@ -12,14 +12,18 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from memlint.checks.links.intent import is_doubtful
+from memlint.checks.links.repairs import dropping, namesakes_of, removal_of
 from memlint.checks.links.targets import Reference, link_targets, linking_to_the_change, loosely
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
+from memlint.git.log import Commit
 from memlint.memory.markdown import WrittenLink, beside, is_entry
 from memlint.memory.memory import Memory
 from memlint.model import Fix, is_markdown, is_under, path_in_store
 from memlint.records.decisions import archived_copy
 from memlint.text import UNREADABLE_LETTER
+
+_MOST_TO_DROP = 0.6
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,11 @@ class Link:
     is_import: bool = False
     is_doubtful: bool = False
     """It is broken, but may be an example, or a name that never stood for a memory."""
+    removed_in: Commit | None = None
+    """The commit that deleted or renamed its target. Its id is empty while that change is uncommitted."""
+    successors: Sequence[str] = ()
+    """The memories that it may have been meant to lead to."""
+    unsafe_fix: Fix | None = None
 
 
 @fixture(replaceable=True, reach=linking_to_the_change)
@@ -72,8 +81,30 @@ def links(memory: Memory, _session: Session) -> Sequence[Link]:
             fix = _repointed(memory, [copy.link for copy in references], renamed_to) if renamed_to else None
             was_broken = target in _missing_at_base(_session)(memory)
             link = replace(link, is_broken=True, was_broken=was_broken, renamed_to=renamed_to, fix=fix)
-            found.append(replace(link, is_doubtful=not renamed_to and is_doubtful(references[0], memory, _session)))
-    return found
+            link = replace(link, is_doubtful=not renamed_to and is_doubtful(references[0], memory, _session))
+            found.append(link if link.is_doubtful else _with_evidence(link, references, memory, _session))
+    return _sparing_the_memory(found, memory)
+
+
+def _with_evidence(link: Link, copies: Sequence[Reference], memory: Memory, session: Session) -> Link:
+    link = replace(link, removed_in=removal_of(copies[0], memory, session))
+    # A target that has only just gone is more likely lost than unwanted.
+    if link.renamed_to or link.removed_in is session.history.uncommitted:
+        return link
+    successors = namesakes_of(copies[0], memory, session)
+    if len(successors) == 1:
+        fix = _repointed(memory, [copy.link for copy in copies], successors[0])
+    else:
+        fix = None if successors else dropping(copies[0], memory, session)
+    return replace(link, successors=successors, unsafe_fix=fix)
+
+
+def _sparing_the_memory(found: list[Link], memory: Memory) -> list[Link]:
+    """To drop most of a memory's text would be a loss, which is for a person to decide."""
+    drops = {link.line: link.unsafe_fix.old for link in found if link.unsafe_fix and link.unsafe_fix.new is None}
+    if sum(map(len, drops.values())) <= _MOST_TO_DROP * len(memory.body):
+        return found
+    return [replace(link, unsafe_fix=None) if link.line in drops else link for link in found]
 
 
 def _is_broken(link: Link, memory: Memory, session: Session) -> bool:

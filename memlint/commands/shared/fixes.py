@@ -1,4 +1,4 @@
-"""The safe fixes. Each changes only its own bytes."""
+"""Applying fixes. Each changes only its own bytes."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from memlint.commands.shared.workspace import Workspace
 from memlint.engine.report import Report, Result
 from memlint.engine.session import Session
-from memlint.memory.secrets import redact
+from memlint.memory.secrets import redact, without_secrets
 from memlint.model import Fix
 from memlint.text import UNREADABLE_LETTER, printable, readable, saved_lines, unix_lines
 
@@ -34,11 +35,18 @@ class Edit:
         by_line: dict[int, list[Fix]] = {}
         for fix in self.fixes:
             by_line.setdefault(fix.line - 1, []).append(fix)
+        secret_lines = {fix.line for fix in self.fixes if fix.blanks_secrets}
+        # That moves the line's columns, so its other fixes wait for the next round.
+        if secret_lines and (blanked := without_secrets(text, secret_lines)) != text:
+            lines = saved_lines(blanked)
+        line_end = "\r\n" if "\r\n" in text else "\n"
         for index, fixes in by_line.items():
             line = lines[index].rstrip("\r\n") if 0 <= index < min(len(lines), len(checked)) else None
             if line is not None and readable(line) == checked[index]:
                 is_dropped = any(fix.new is None for fix in fixes)
-                lines[index] = "" if is_dropped else _replaced(line, fixes) + lines[index][len(line) :]
+                lines[index] = (
+                    "" if is_dropped else _replaced(line, fixes).replace("\n", line_end) + lines[index][len(line) :]
+                )
         return "".join(lines)
 
     def diff(self) -> str:
@@ -52,8 +60,8 @@ class Edit:
 def _replaced(line: str, fixes: Iterable[Fix]) -> str:
     """From right to left, so that columns hold. Of two fixes that overlap, only one is made."""
     limit, checked = len(line), readable(line)
-    starts = {checked.find(fix.old) if fix.column is None else fix.column: fix for fix in fixes}
-    for start, fix in sorted(starts.items(), reverse=True):
+    starts = [(checked.find(fix.old) if fix.column is None else fix.column, fix) for fix in fixes]
+    for start, fix in sorted(starts, key=itemgetter(0))[::-1]:
         if start >= 0 and checked.startswith(fix.old, start, limit):
             end = start + len(fix.old)
             line, limit = line[:start] + _with_bytes_of(line[start:end], fix.new or "") + line[end:], start
