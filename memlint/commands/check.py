@@ -36,7 +36,7 @@ _MOST_ROUNDS_OF_FIXES, _MOST_FIXED_LISTED = 10, 20
 )
 @click.option("--report", "reports", metavar="F:FILE", multiple=True, help="Also write a report to a file.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
-@click.option("--diff", is_flag=True, help="Only show the safe fixes.")
+@click.option("--diff", is_flag=True, help="Show the fixes, and change nothing.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also the fixes that are likely, not proven.")
 @click.option("--heal", is_flag=True, help="With --staged: restore a loss that would fail the commit.")
 @click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")

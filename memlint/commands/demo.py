@@ -50,7 +50,7 @@ _NOTES = (
     _Note(85, _TEAM, "search", "project", "The search prototype ranks by title alone.", (84,)),
     _Note(60, _REVIEWER, "logging", "feedback", "No card numbers in logs, even masked."),
     _Note(45, _TEAM, "freeze", "project", "No schema changes until the sale is over.", (40, 20), "ttl_days: 30\n"),
-    _Note(9, _TEAM, "refunds", "project", "Refunds over 200 need a second approval.", (3,)),
+    _Note(9, _TEAM, "refunds", "project", "Refunds over 200 need a second approval; see `src/auth.js`.", (3,)),
 )
 
 

@@ -6,7 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memlint import Report, Result, plural, printable
-from memlint.reporters.phrases import skips_by_reason, totals
+from memlint.reporters.phrases import (
+    by_cause,
+    cause_of,
+    place_name,
+    skips_by_reason,
+    the_others,
+    totals,
+    what_fixes_mend,
+)
 
 # GitHub drops a step summary of over 1 MiB whole. These keep one under it, whatever the text.
 _MOST_ROWS, _LONGEST_CELL = 100, 500
@@ -25,33 +33,47 @@ def _lines(report: Report) -> Iterator[str]:
     yield "\n| store | layout | before | after |\n|---|---|--:|--:|"
     for store in sorted(report.stores, key=lambda s: s.at_base in (None, s.files))[:_MOST_ROWS]:
         before = "" if store.at_base is None else store.at_base
-        yield f"| {_inert(store.path)} | {_inert(store.layout)} | {before} | {store.files} |"
-    yield from _table("Findings", [f for f in report.new if f.level != "note" or f.is_loss], _MOST_ROWS)
-    yield from _deleted(report.deleted)
-    yield from _table("Already so at the base", [f for f in report.findings if f.existing], _MOST_EXISTING)
+        yield f"| {_inert(place_name(report, store.path))} | {_inert(store.layout)} | {before} | {store.files} |"
+    yield from _table(report, "Findings", [f for f in report.new if f.level != "note" or f.is_loss], _MOST_ROWS)
+    if fixes := what_fixes_mend(report):
+        yield f"\n{printable(fixes)}."
+    yield from _deleted(report)
+    yield from _table(report, "Already so at the base", [f for f in report.findings if f.existing], _MOST_EXISTING)
     yield from (f"\nThe rule {_inert(crash.rule)} crashed; the log has the traceback." for crash in report.crashes)
     yield from (f"\nSkipped {_inert(f'{rules}: {why}')}" for rules, why in skips_by_reason(report)[:_MOST_EXISTING])
 
 
-def _deleted(paths: Sequence[str]) -> Iterator[str]:
-    if paths:
+def _deleted(report: Report) -> Iterator[str]:
+    if paths := report.deleted:
         yield f"\n### Deleted: {plural(len(paths), 'file')}\n"
     room = _ROOM_FOR_DELETED
     for number, path in enumerate(paths):
         line = f"- {_inert(path)}"
         if (room := room - len(line.encode()) - 1) < 0:
-            yield f"\nAnd {len(paths) - number:,} more; `memlint check -v` lists them."
+            yield _the_rest(report, len(paths) - number)
             return
         yield line
 
 
-def _table(title: str, findings: Sequence[Result], most: int) -> Iterator[str]:
+def _table(report: Report, title: str, findings: Sequence[Result], most: int) -> Iterator[str]:
     if findings:
         yield f"\n### {title}\n\n| level | rule | where | what |\n|---|---|---|---|"
-    for finding in findings[:most]:
-        yield f"| {finding.level} | {' | '.join(map(_inert, (finding.rule, finding.place, finding.message)))} |"
-    if len(findings) > most:
-        yield f"\nAnd {len(findings) - most:,} more; `memlint check -v` lists them."
+    causes = by_cause(findings)
+    for cause in causes[:most]:
+        first = cause[0]
+        cells = " | ".join(map(_inert, (first.rule, place_name(report, first.place), first.message)))
+        if len(cause) > 1:
+            cells += f"<br>**{_inert(the_others(cause))}**"
+        elif first.cause and first.data.get("subject"):
+            cells += f"<br>from {_inert(cause_of(first))}"
+        yield f"| {first.level} | {cells} |"
+    if rest := sum(map(len, causes[most:])):
+        yield _the_rest(report, rest)
+
+
+def _the_rest(report: Report, count: int) -> str:
+    base = f" --base-exact {report.base[:12]}" if report.base else ""
+    return f"\nAnd {count:,} more; {printable(report.pasteable(f'`memlint check -v{base}`'))} lists them."
 
 
 def _inert(text: str) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from memlint import Health, Report, Result, StoreCount, plural
 
-_SOURCE_WIDTH = 160
+_SOURCE_WIDTH, _SUBJECT_WIDTH = 160, 72
+_MOST_PLACES = 2
 _AGE_BANDS = (-1, 7, 30, 90, 180, 365)
 
 
@@ -32,6 +33,45 @@ def memory_count(store: StoreCount) -> str:
     return count if store.at_base in (None, store.files) else f"{count}, was {store.at_base:,}"
 
 
+def place_name(report: Report, place: str) -> str:
+    """A bare `.` says little."""
+    return f"{report.root.name} (the root)" if place == "." else place
+
+
+def by_cause(findings: Iterable[Result]) -> list[list[Result]]:
+    """Those of one rule, level and cause go together. Rules keep their order, and within one the largest is first."""
+    groups: dict[tuple[str, str], dict[str | int, list[Result]]] = {}
+    for number, finding in enumerate(findings):
+        groups.setdefault((finding.rule, finding.level), {}).setdefault(finding.cause or number, []).append(finding)
+    return [group for causes in groups.values() for group in sorted(causes.values(), key=len, reverse=True)]
+
+
+def cause_of(finding: Result) -> str:
+    """With the commit's subject, where there is one."""
+    subject = str(finding.data.get("subject") or "")
+    shown = subject if len(subject) <= _SUBJECT_WIDTH else f"{subject[:_SUBJECT_WIDTH]}..."
+    return f'{finding.cause} "{shown}"' if subject else finding.cause or ""
+
+
+def the_others(group: Sequence[Result]) -> str:
+    """What is said of a cause's findings after the first."""
+    places = [finding.place for finding in group[1:]]
+    files = plural(len({finding.path for finding in group[1:]}), "file")
+    where = f"at {', '.join(places)}" if len(places) <= _MOST_PLACES else f"in {files}"
+    return f"and {len(places):,} more from {cause_of(group[0])}, {where}"
+
+
+def what_fixes_mend(report: Report) -> str | None:
+    safe, unsafe = sum(bool(f.fix) for f in report.new), sum(bool(f.unsafe_fix) for f in report.new)
+    if safe and unsafe:
+        words = f"`memlint check --fix` mends {safe:,}; adding `--unsafe-fixes` tries {unsafe:,} more"
+    elif safe:
+        words = f"`memlint check --fix` mends {safe:,}"
+    else:
+        words = f"`memlint check --fix --unsafe-fixes` tries to mend {unsafe:,}"
+    return report.pasteable(words + " (`--diff` shows how)" * bool(unsafe)) if safe or unsafe else None
+
+
 def excerpt(finding: Result) -> str | None:
     """The offending line, cut down to the part that the finding is about."""
     line = (finding.source or "").strip()
@@ -43,11 +83,13 @@ def excerpt(finding: Result) -> str | None:
     return "..." * bool(start) + line[start:end] + "..." * (end < len(line))
 
 
-def skips_by_reason(report: Report) -> list[tuple[str, str]]:
+def skips_by_reason(report: Report, only_loss: bool = False) -> list[tuple[str, str]]:
     """Rules that share a reason are named together."""
     rules: dict[str, list[str]] = {}
+    guards = {rule.name for rule in report.rules if rule.loss}
     for skip in report.skipped:
-        rules.setdefault(skip.reason, []).append(skip.rule)
+        if skip.rule in guards or not only_loss:
+            rules.setdefault(skip.reason, []).append(skip.rule)
     return [(", ".join(names), reason) for reason, names in rules.items()]
 
 

@@ -8,7 +8,18 @@ from itertools import groupby
 from pathlib import Path
 
 from memlint import ExitCode, Report, Result, StoreCount, plural, printable
-from memlint.reporters.phrases import excerpt, file_count, memory_count, skips_by_reason, totals
+from memlint.reporters.phrases import (
+    by_cause,
+    cause_of,
+    excerpt,
+    file_count,
+    memory_count,
+    place_name,
+    skips_by_reason,
+    the_others,
+    totals,
+    what_fixes_mend,
+)
 
 NO_MEMORIES = "no memories found; name their folder (`memlint check DIR`), or set `stores` in memlint.toml"
 _MOST_TO_A_RULE = 10
@@ -36,6 +47,7 @@ class _Writer:
             yield self._paint(f"memlint: {NO_MEMORIES}", "warning")
         elif report.is_about_a_change and not (self._shown or report.crashes or verbosity > 0):
             yield self._one_line()
+            yield from self._skips() if verbosity == 0 else ()
         else:
             yield from self._header() if verbosity >= 0 else self._notices()
             yield from self._findings()
@@ -66,13 +78,20 @@ class _Writer:
         yield from (self._progress(store, worst) for store in sorted(stores[:most], key=lambda store: store.path))
         if rest := stores[most:]:
             yield f"and {plural(len(rest), 'more store')} with {file_count(rest)}"
+        if report.scope == "all" and any(path in worst for store in stores[:most] for path in store.selected):
+            yield self._paint(
+                "marks: E error, w warning, . nothing found (a mark may stand for several files)", "faint"
+            )
 
     def _notices(self) -> Iterator[str]:
         return (self._paint(f"note: {notice}", "warning") for notice in self._report.notices)
 
     def _progress(self, store: StoreCount, worst: Mapping[str, str]) -> str:
         """A mark for each memory, or where the line has no room for that, the worst of each few."""
-        label = printable(f"store: {store.path} ({store.layout}, {memory_count(store)})")
+        name = f"{self._report.root.name}, at its root" if store.path == "." else store.path
+        label = printable(
+            f"store: {name} ({f'{store.layout}, ' * (not store.holds_instructions)}{memory_count(store)})"
+        )
         outcomes = [worst.get(path, "passed") for path in store.selected if self._report.scope == "all"]
         step = -(-len(outcomes) // max(self._style.width - len(label) - 1, 20)) or 1
         marks = (min(outcomes[n : n + step], key=list(_MARKS).index) for n in range(0, len(outcomes), step))
@@ -88,20 +107,31 @@ class _Writer:
                 yield from self._one_rule(list(group))
 
     def _one_rule(self, findings: Sequence[Result]) -> Iterator[str]:
-        """Findings with the same remedy are listed together, above it."""
-        listed = findings if self._style.verbosity > 0 else findings[:_MOST_TO_A_RULE]
-        for remedy in dict.fromkeys(finding.remedy for finding in listed):
-            group = [finding for finding in listed if finding.remedy == remedy]
-            for finding in group:
-                rule = self._paint(finding.rule, finding.level)
-                yield f"{self._paint(finding.place, 'bold')}: {rule}: {printable(finding.fact)}"
-                if (source := excerpt(finding)) and self._style.verbosity >= 0:
-                    yield self._paint(f"  {finding.line:>4} | {source}", "faint")
+        """A cause is shown by its first finding. Those with the same remedy are listed together, above it."""
+        causes = by_cause(findings)
+        listed = [[f] for cause in causes for f in cause] if self._style.verbosity > 0 else causes[:_MOST_TO_A_RULE]
+        for remedy in dict.fromkeys(cause[0].remedy for cause in listed):
+            alike = [cause for cause in listed if cause[0].remedy == remedy]
+            for cause in alike:
+                yield from self._one_cause(cause)
             if remedy:
-                is_shared = len({finding.own_remedy for finding in group}) > 1
-                yield printable(f"  fix: {group[0].own_remedy}{' (and likewise for the others)' * is_shared}")
-        if hidden := len(findings) - len(listed):
-            yield f"  and {hidden:,} more; `-v -k {printable(findings[0].rule)}` lists them"
+                is_shared = len({finding.own_remedy for cause in alike for finding in cause[:1]}) > 1
+                yield printable(f"  fix: {alike[0][0].own_remedy}{' (and likewise for the others)' * is_shared}")
+        hidden = len(findings) - sum(map(len, listed))
+        if hidden or any(len(cause) > 3 for cause in listed):
+            rest = f"and {hidden:,} more; " * bool(hidden)
+            yield f"  {rest}add `-v -k {printable(findings[0].rule)}` to list all {len(findings):,}"
+
+    def _one_cause(self, findings: Sequence[Result]) -> Iterator[str]:
+        first, is_quiet = findings[0], self._style.verbosity < 0
+        place, rule = place_name(self._report, first.place), self._paint(first.rule, first.level)
+        yield f"{self._paint(place, 'bold')}: {rule}: {printable(first.fact)}"
+        if (source := excerpt(first)) and not is_quiet:
+            yield self._paint(f"  {first.line:>4} | {source}", "faint")
+        if len(findings) > 1:
+            yield self._paint(f"  {the_others(findings)}", "bold")
+        elif first.cause and first.data.get("subject") and not is_quiet:
+            yield self._paint(f"  from {cause_of(first)}", "faint")
 
     def _deleted(self) -> Iterator[str]:
         if self._report.deleted:
@@ -119,14 +149,21 @@ class _Writer:
         for (level, rule), count in Counter((f.level, f.rule) for f in report.new).items():
             hint = " (-v lists notes)" if not any(f.rule == rule and f.level == level for f in self._shown) else ""
             lines.append(self._paint(f"{level.upper()} {rule}: {count:,}{hint}", level))
-        lines += [self._paint(f"SKIPPED {rules}: {reason}", "faint") for rules, reason in skips_by_reason(report)]
+        lines += self._skips()
         if report.deleted and self._style.verbosity == 0:
             lines.append(f"DELETED: {len(report.deleted):,} (-v names them)")
+        if fixes := what_fixes_mend(report):
+            lines.append(printable(fixes))
         if report.summary["warnings"] > _MOST_TO_A_RULE and not report.is_about_a_change:
             lines.append(printable(report.pasteable("`memlint review` takes you through these, one memory at a time")))
         if lines:
             yield self._banner("short summary", "bold")
         yield from lines
+
+    def _skips(self) -> list[str]:
+        """The others would be the same on every commit, so a change is told only of what is left unguarded."""
+        skips = skips_by_reason(self._report, only_loss=self._report.is_about_a_change and self._style.verbosity <= 0)
+        return [self._paint(f"SKIPPED {rules}: {reason}", "faint") for rules, reason in skips]
 
     def _outcome(self) -> str:
         return "error" if self._report.exit_code else "warning" if self._report.summary["warnings"] else "passed"

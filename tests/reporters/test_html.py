@@ -87,3 +87,14 @@ def test_a_large_store_is_drawn_a_page_at_a_time(repo, report_of):
     assert len(names(page)) == 600
     page.get_by_label("Filter").fill(f"{STORE}/note-699")
     assert names(page) == ["note-699.md"]
+
+
+def test_findings_with_one_cause_are_one_entry_that_opens(demo):
+    [cause] = demo.locator("details.cause").all()
+    assert cause.inner_text().startswith("2 dead-path from commit")
+    assert "Move auth to TypeScript" in cause.inner_text()
+    assert "refunds.md" not in cause.inner_text()
+    cause.locator("summary").click()
+    assert "refunds.md" in cause.inner_text()
+    assert "memlint check --fix mends 2" in demo.locator("header").inner_text()
+    assert "healthy" not in demo.locator("body").inner_text()

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from memlint import Health, Report, Result, StartLoad, StoreHistory, plural, printable
 from memlint.reporters.html.plots import count_plots, load_plots, salience_plots
-from memlint.reporters.phrases import age_spread, skips_by_reason
+from memlint.reporters.phrases import age_spread, by_cause, cause_of, skips_by_reason, what_fixes_mend
 
-_MOST_PLOTS = 12
+_MOST_PLOTS, _MOST_CAUSES = 12, 8
 
 
 def render(
@@ -25,7 +25,7 @@ def render(
     templates = Environment(
         loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    templates.filters.update(plural=plural, printable=printable)
+    templates.filters.update(plural=plural, printable=printable, cause=cause_of)
     readable = {health.memory.path for health in memories}
     shown = [finding for finding in report.findings if finding.level != "note" or finding.is_loss]
     return templates.get_template("report.html").render(
@@ -35,8 +35,11 @@ def render(
         usage=usage_cover or "unknown",
         skips=skips_by_reason(report),
         total=sum(store.files for store in report.stores),
-        healthy=len(readable - {finding.path for finding in shown}),
+        unflagged=len(readable - {finding.path for finding in shown}),
         alarms=[finding for finding in shown if finding.is_loss or finding.path not in readable],
+        causes=sorted((cause for cause in by_cause(shown) if len(cause) > 1), key=len, reverse=True),
+        most_causes=_MOST_CAUSES,
+        fixes=what_fixes_mend(report),
         stores=stores,
         loads=load_plots(start_loads or (), report.now),
         most_plots=_MOST_PLOTS,
