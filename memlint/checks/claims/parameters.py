@@ -1,0 +1,59 @@
+"""The parameters that a memory gives a function, and the items between any pair of brackets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from memlint.checks.claims.definitions import definition
+from memlint.checks.claims.mentions import Mention, is_distinctive
+from memlint.memory.memory import Memory
+
+OPENS_PARAMETERS = r"(?: = (?:async )?|<[^<>()\n]{1,40}>)?\("
+_FUNCTION = re.compile(rf"\b([A-Za-z_]\w{{7,}}+){OPENS_PARAMETERS}(?!\))", re.ASCII)
+_MAY_HOLD_A_FUNCTION = re.compile(r"\((?:[\w&*]|$)")
+_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n,]|\\.)*+'|[-=]>|(?<=\w)<|[()\[\]{},>]""")
+_NO_PARAMETER = re.compile(r"(?:&(?:mut )?)?self|cls|[*/]")
+_LONGEST_LIST = 20_000
+_MOST_LINES = 15
+
+
+def items(text: str, start: int) -> list[str] | None:
+    """What commas part, from just after an opening bracket to the closing one. None if there is no such end."""
+    found, depth, angles = [], 0, 0
+    for token in _TOKEN.finditer(text, start, start + _LONGEST_LIST):
+        mark = token[0]
+        depth += (mark in "([{") - (mark in ")]}")
+        angles = max(0, angles + (mark == "<") - (mark == ">"))
+        if depth < 0 or (mark == "," and not depth and not angles):
+            found.append(" ".join(text[start : token.start()].split()))
+            start = token.end()
+        if depth < 0:
+            return list(filter(None, found))
+    return None
+
+
+def parameters(text: str, start: int) -> list[str] | None:
+    found = items(text, start)
+    return found and [item for item in found if not _NO_PARAMETER.fullmatch(item)]
+
+
+@lru_cache(4)
+def signatures_in(memory: Memory) -> list[tuple[Mention, list[str]]]:
+    """A definition in a code block, or a code span that opens with `name(a, b)`."""
+    return list(_signatures(memory))
+
+
+def _signatures(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
+    for number, line in enumerate(memory.lines if "(" in memory.text else (), 1):
+        for match in _FUNCTION.finditer(line, 0, 1000) if _MAY_HOLD_A_FUNCTION.search(line) else ():
+            if not is_distinctive(match[1]):
+                continue
+            text = "\n".join(memory.lines[number - 1 : number + _MOST_LINES])
+            is_a_span = line.endswith("`", 0, match.start()) and line.count("`", 0, match.start()) % 2 == 1
+            if not is_a_span and definition(text.encode(), match[1].encode()) != line.rstrip():
+                continue
+            stated = parameters(text, match.end())
+            if stated and not any("..." in item or "…" in item for item in stated):
+                yield Mention(match[1], number, match.start()), stated
