@@ -53,8 +53,17 @@ def test_a_file_added_beside_a_deleted_one_is_its_successor(repo):
     assert repo.read(AUTH) == f"{prose('auth')}\nMerges are checked by `scripts/test_merged.py`.\n"
 
 
-def test_a_command_is_not_given_a_script_in_another_language(repo):
-    port(repo, "Run `pwsh scripts/Test-Merged.ps1 -Number 4` first.")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Run `pwsh scripts/Test-Merged.ps1 -Number 4` first.",
+        "`scripts/Test-Merged.ps1` takes `-Number`.",
+        "`scripts/Test-Merged.ps1` is the PowerShell wrapper.",
+        "Both `scripts/Test-Merged.ps1` and `scripts/test_merged.py` check merges.",
+    ],
+)
+def test_a_successor_is_not_put_into_a_line_that_it_would_make_false(repo, line):
+    port(repo, line)
     [finding] = repo.check("dead-path").findings
     assert (finding["data"]["successors"], finding["fix"]) == (["scripts/test_merged.py"], None)
 

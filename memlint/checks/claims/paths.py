@@ -28,6 +28,7 @@ _MOST_ASKED = 5
 # Before `_`, a backslash is Markdown's escape.
 _AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
 _OPTION_OR_LINE = re.compile(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
+_OF_ONE_LANGUAGE = re.compile(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
 _INTERPRETER = re.compile(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
@@ -142,12 +143,14 @@ def _doubt_of_identity(
 
 def _can_take(reading: Reading, mention: Mention, old: str, new: str) -> bool:
     """Whether the line holds with the new name in it. A script in another language is run in another way."""
+    if reading.wording.names_nearby(mention, new):
+        return False
     if extension(old) == extension(new):
         return True
     line = reading.memory.lines[mention.line - 1]
     before, after = line[: mention.column], line[mention.end :]
     is_in_a_command = before.count("`") % 2 == 1 and not (before.endswith("`") and after.startswith("`"))
-    is_given_more = _OPTION_OR_LINE.match(after) or _INTERPRETER.search(before)
+    is_given_more = _OPTION_OR_LINE.match(after) or _INTERPRETER.search(before) or _OF_ONE_LANGUAGE.search(line)
     return not (is_in_a_command or is_given_more or reading.wording.is_in_code_block(mention))
 
 
