@@ -6,35 +6,41 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, suppress
+from itertools import takewhile
 
 from memlint.engine.execution import Execution, Outcome
-from memlint.engine.fixtures import is_builtin
+from memlint.engine.fixtures import Catalogue, is_builtin
 from memlint.engine.keyword import Matcher
 from memlint.engine.narrowing import Narrowing
 from memlint.engine.session import Session
 from memlint.engine.settings import Setting
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+Job = Sequence[Setting]
+"""Rules that share their evidence, and so run together."""
 
 _MANY_MEMORIES = 100
-# The rules on claims are about half of the work, and share their reading of the code, so they stay together.
-_CLAIMS = "memlint.checks.claims."
+# Reading all of the code is the longest job, so it starts first.
+_SEARCH_THE_CODE = frozenset({"dead_literals", "dead_symbols"})
 
 
 def execute(
     session: Session, settings: Sequence[Setting], wanted: Matcher | None, narrowing: Narrowing | None
 ) -> Outcome:
-    def run(part: Sequence[Setting]) -> Outcome:
-        return Execution(session, part, wanted, narrowing).run()
+    def run(job: Job) -> Outcome:
+        return Execution(session, job, wanted, narrowing).run()
 
-    theirs = [s for s in settings if _may_move(s, session)] if narrowing is None and _may_fork(session) else []
-    if len(theirs) in (0, len(settings)):
+    if narrowing or not _may_fork(session):
         return run(settings)
-    outcomes = _side_by_side(session, run, [setting for setting in settings if setting not in theirs], theirs)
-    return _joined(settings, *outcomes)
+    _read_what_both_need(session)
+    whole = Outcome(checked={setting.rule.name: [] for setting in settings})
+    for part in _from_both_ends(_jobs(settings, session.plugins.fixtures), run, session.tree.blobs.missing):
+        whole.checked |= part.checked
+        whole.results += part.results
+        whole.skips |= part.skips
+        whole.crashes |= part.crashes
+        whole.refusal = whole.refusal or part.refusal
+    return whole
 
 
 def _may_fork(session: Session) -> bool:
@@ -48,44 +54,6 @@ def _may_fork(session: Session) -> bool:
     )
 
 
-def _may_move(setting: Setting, session: Session) -> bool:
-    function = setting.rule.function
-    return is_builtin(function) and not any(
-        fixture.__module__.startswith(_CLAIMS) for fixture in session.plugins.fixtures.all_needed_by(function)
-    )
-
-
-def _side_by_side(
-    session: Session, run: Callable[[Sequence[Setting]], Outcome], ours: Sequence[Setting], theirs: Sequence[Setting]
-) -> tuple[Outcome, Outcome]:
-    import multiprocessing
-
-    def work(pipe: Connection) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process hears it too, and ends this one
-        answers.close()
-        with suppress(Exception):
-            pipe.send((run(theirs), session.tree.blobs.missing))
-
-    _read_what_both_need(session)
-    context = multiprocessing.get_context("fork")
-    answers, pipe = context.Pipe(duplex=False)
-    child = context.Process(target=work, args=(pipe,), daemon=True)
-    with answers:
-        with pipe, suppress(OSError):
-            child.start()
-        try:
-            own = run(ours)
-            try:
-                other, missing = answers.recv()
-            except (EOFError, OSError):  # it did not start, or did not finish
-                return own, run(theirs)
-        finally:
-            if child.is_alive():
-                child.kill()
-    session.tree.blobs.missing |= missing
-    return own, other
-
-
 def _read_what_both_need(session: Session) -> None:
     session.memories(session.selected_paths)
     _ = session.log.changes, session.head_tree
@@ -93,12 +61,52 @@ def _read_what_both_need(session: Session) -> None:
         repository.rest()
 
 
-def _joined(settings: Sequence[Setting], one: Outcome, other: Outcome) -> Outcome:
-    checked = one.checked | other.checked
-    return Outcome(
-        checked={setting.rule.name: checked[setting.rule.name] for setting in settings},
-        results=one.results + other.results,
-        skips=one.skips | other.skips,
-        crashes=one.crashes | other.crashes,
-        refusal=one.refusal or other.refusal,
-    )
+def _jobs(settings: Sequence[Setting], catalogue: Catalogue) -> list[Job]:
+    """One for each package of checks, and for each rule on claims. The first has the plugins' rules too."""
+
+    def job_of(setting: Setting) -> str:
+        function = setting.rule.function
+        needed = catalogue.all_needed_by(function) if is_builtin(function) else None
+        if needed is None or not _SEARCH_THE_CODE.isdisjoint(fixture.__name__ for fixture in needed):
+            return ""
+        package = min((fixture.__module__.rpartition(".")[0] for fixture in needed), default="no fixtures")
+        return f"{package} {setting.rule.name}" if package.endswith(".claims") else package
+
+    jobs: dict[str, list[Setting]] = {"": []}
+    by_rule: dict[str, str] = {}
+    for setting in settings:
+        jobs.setdefault(by_rule.setdefault(setting.rule.name, job_of(setting)), []).append(setting)
+    return [jobs[name] for name in sorted(jobs)]
+
+
+def _from_both_ends(jobs: Sequence[Job], run: Callable[[Job], Outcome], missing: set[str]) -> list[Outcome]:
+    """This process works from the first job, and a second from the last, until they meet."""
+    import multiprocessing
+
+    def take(queue: Sequence[Job]) -> list[Outcome]:
+        return list(map(run, takewhile(lambda _: unclaimed.acquire(block=False), queue)))
+
+    def work() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process hears it too, and ends this one
+        answers.close()
+        with suppress(Exception):
+            pipe.send((take(jobs[::-1]), missing))
+
+    context = multiprocessing.get_context("fork")
+    with ExitStack() as stack:
+        try:
+            unclaimed = context.Semaphore(len(jobs) - 1)
+            answers, pipe = map(stack.enter_context, context.Pipe(duplex=False))
+            child = context.Process(target=work, daemon=True)
+            child.start()
+        except OSError:  # as in a sandbox with no shared memory
+            return list(map(run, jobs))
+        stack.callback(child.kill)
+        pipe.close()
+        ours = [run(jobs[0]), *take(jobs[1:])]
+        try:
+            theirs, also_missing = answers.recv()
+        except (EOFError, OSError):  # it did not finish
+            return [*ours, *map(run, jobs[len(ours) :])]
+    missing |= also_missing
+    return [*ours, *reversed(theirs)]
