@@ -118,6 +118,8 @@ def _by_name(name: str) -> ModuleType:
 
 
 def modules_in(package: ModuleType) -> Iterator[ModuleType]:
-    """At any depth. A built-in agent or check needs no registering: its module is enough."""
-    found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-    return (importlib.import_module(module.name) for module in found)
+    """Its own, and those of its packages. A built-in agent or check needs no registering: its module is enough."""
+    prefix = f"{package.__name__}."
+    found = (module.name for module in pkgutil.walk_packages(package.__path__, prefix))
+    # What lies deeper is a part of one of those, which imports it when it is needed.
+    return (importlib.import_module(name) for name in found if name.removeprefix(prefix).count(".") <= 1)

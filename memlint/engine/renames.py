@@ -32,8 +32,29 @@ class Renames:
     def old_name(self, path: str) -> str | None:
         """Of several equal files, any will do: they have the same text."""
         if is_markdown(path):
-            return self.of_markdown.get(path)
+            return self.of_markdown.get(path) if self._may_be_renamed(path) else None
         return next((old for old in self._gone if self.new_name(old) == path), None)
+
+    def _may_be_renamed(self, path: str) -> bool:
+        """Most new files are like none that went, which shows without reading the other new ones."""
+        if path not in self._added or not self._gone_markdown:
+            return False
+        if self._added[path] in self._gone_blobs:
+            return True
+        document, (digests, lines_gone) = self._documents.of(self._added[path]), self._words_gone
+        lines = _worded_lines(document.body)
+        return len(lines_gone.intersection(lines)) >= _SIMILAR * len(lines) or document.digest in digests
+
+    @cached_property
+    def _gone_markdown(self) -> Mapping[str, str]:
+        return {path: blob for path, blob in self._gone.items() if is_markdown(path)}
+
+    @cached_property
+    def _words_gone(self) -> tuple[set[str], set[bytes]]:
+        """The digests of the deleted Markdown, and its lines."""
+        self._documents.preload(self._gone_markdown.values())
+        documents = list(map(self._documents.of, self._gone_markdown.values()))
+        return {d.digest for d in documents}, {line for d in documents for line in _worded_lines(d.body)}
 
     def new_name(self, path: str) -> str | None:
         """None if that is in doubt, since a fix may be made from it."""
@@ -54,7 +75,7 @@ class Renames:
     @cached_property
     def of_markdown(self) -> Mapping[str, str]:
         """New path to old. Unlike git, this goes by words, so it sees through reformatting."""
-        gone, added = ({p: b for p, b in side.items() if is_markdown(p)} for side in (self._gone, self._added))
+        gone, added = self._gone_markdown, {path: blob for path, blob in self._added.items() if is_markdown(path)}
         pairs, of = _equal(gone, added), self._documents.of
         gone, added = _unpaired(gone, added, pairs)
         if gone and added:

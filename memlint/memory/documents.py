@@ -11,7 +11,7 @@ from memlint.git.blobs import Blobs
 from memlint.git.trees import DiskTree, ObjectTree
 from memlint.memory import front_matter
 from memlint.memory.words import words_of
-from memlint.text import decode, readable, stray_bytes_in
+from memlint.text import decode, readable, stray_bytes_in, unix_lines
 
 # Only a small file is read just to learn whether it is blank.
 _SURELY_NOT_BLANK_BYTES = 256
@@ -91,6 +91,7 @@ class Documents:
 def _parse(data: bytes) -> Document:
     try:
         text = decode(data)
-        return Document(readable(text), stray_bytes=stray_bytes_in(text))
+        stray_bytes = stray_bytes_in(text)
+        return Document(readable(text) if stray_bytes else unix_lines(text), stray_bytes=stray_bytes)
     except ValueError as error:
         return Document("", str(error))

@@ -149,7 +149,10 @@ class CodeSearch:
                     terms.discard(name)
             if literals := [term for term in held - found.owned.keys() if owns(data, term)]:
                 code = without_comments(change.path, data)
-                found.owned.update({term: change for term in literals if owns(code, term)})
+                for term in (term for term in literals if owns(code, term)):
+                    found.owned[term] = change
+                    if not _NAME.fullmatch(term):
+                        terms.discard(term)
 
     def _files_cited_by(self, memory: Memory) -> Sequence[str]:
         resolutions = (found for _, found in cited_paths(memory, self._session))

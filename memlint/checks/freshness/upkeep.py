@@ -19,7 +19,7 @@ from memlint.model import is_markdown
 Edit = tuple[frozenset[bytes], frozenset[bytes]]
 """The words that went, and those that came."""
 
-_MANY_FILES = 4
+_MANY_FILES, _MANY_QUESTIONS = 4, 50
 _LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
 _LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
 _TOKEN = re.compile(r"[\w./\\@%~-]*[\w/]")
@@ -32,21 +32,38 @@ class Upkeep:
     def __init__(self, session: Session) -> None:
         self._session, self._documents = session, session.documents
         self._edit = cache(self._meant_edit)
-        self._sweeps = cache(self._edits_made_to_many)
+        self._sweeps, self._edited = cache(self._edits_made_to_many), cache(self._edited_markdown)
+        self._questions = Counter[Commit]()
 
     def explains(self, commit: Commit, old: str, new: str) -> bool:
         """Whether the commit did nothing else when it took a memory from one blob to the other."""
         if self._documents.of(old).problem or self._documents.of(new).problem:
             return False
         edit = self._edit(old, new)
-        return edit is None or (any(edit) and edit in self._sweeps(commit))
+        return edit is None or (any(edit) and self._may_be_a_sweep(commit, edit) and edit in self._sweeps(commit))
 
-    def _edits_made_to_many(self, commit: Commit) -> set[Edit]:
+    def _may_be_a_sweep(self, commit: Commit, edit: Edit) -> bool:
+        """Whether enough files hold the edit's words. After many questions, it is quicker to work out each edit."""
+        self._questions[commit] += 1
+        if self._questions[commit] > _MANY_QUESTIONS:
+            return True
+        lost, gained = edit
+        blobs = [new if gained else old for old, new in self._edited(commit)]
+        words = sorted((word.decode() for word in gained or lost if word.isascii()), key=len, reverse=True)
+        self._documents.preload(blobs)
+        texts = (without_ignores(self._documents.of(blob).text) for blob in blobs)
+        return sum(all(map(text.__contains__, words)) for text in texts) >= _MANY_FILES
+
+    def _edited_markdown(self, commit: Commit) -> list[tuple[str, str]]:
+        """Each file's blob before and after, if they are enough for a sweep."""
         edited = [change for change in commit.changes if change.old and change.new is not None]
         edited = [change for change in edited if is_markdown(change.path)]
         if len(edited) < _MANY_FILES:
-            return set()
-        pairs = [(change.old or "", change.new or self._session.tree.blob(change.path)) for change in edited]
+            return []
+        return [(change.old or "", change.new or self._session.tree.blob(change.path)) for change in edited]
+
+    def _edits_made_to_many(self, commit: Commit) -> set[Edit]:
+        pairs = self._edited(commit)
         self._documents.preload(blob for pair in pairs for blob in pair)
         counts = Counter(self._edit(*pair) for pair in pairs)
         return {edit for edit, count in counts.items() if edit and count >= _MANY_FILES}

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from memlint.checks.loading.startup import instructions_of
 from memlint.config import glob_matcher
@@ -16,13 +15,14 @@ from memlint.model import Skip
 from memlint.text import first_few
 
 _BRACES = re.compile(r"\{([^{}]*+)\}")
+_PLAIN_PART = re.compile(r"[\w.-]+")
 _MOST_ALTERNATIVES = 1000
 
 
 @fixture(reach=lambda session: ["."])
 def unread_files(_session: Session) -> Sequence[Unread]:
     def was_held(globs: Sequence[str]) -> bool:
-        return any(map(glob_matcher(tuple(globs)), _session.log.changes))
+        return any(glob_matcher(tuple(globs))(path) for path in _candidates(globs, _session.log.changes))
 
     found = list(_matching_nothing(_session))
     for agent in _session.plugins.agents:
@@ -55,10 +55,10 @@ def _matching_nothing(session: Session) -> Iterator[Unread]:
             if not file.globs or (path := real_path(tree, file.path)) in judged:
                 continue
             judged.add(path)
-            matches = _matcher(tuple(file.globs), home_of(file.path))
-            if any(map(matches, tree.paths)) or _may_match_unseen(session, file.globs):
+            home = home_of(file.path)
+            if _match_any(file.globs, home, tree.paths) or _may_match_unseen(session, file.globs):
                 continue
-            did_match = any(map(matches, session.log.changes))
+            did_match = _match_any(file.globs, home, session.log.changes)
             yield Unread(
                 path,
                 f"its globs {'no longer match any' if did_match else 'match no'} file ({first_few(list(file.globs))}), "
@@ -79,20 +79,28 @@ def _may_match_unseen(session: Session, globs: Sequence[str]) -> bool:
     return repository is None or bool(repository.ignored([s for s in samples if s and ".." not in s]))
 
 
-@cache
-def _matcher(globs: tuple[str, ...], home: str) -> Callable[[str], bool]:
+def _match_any(globs: Sequence[str], home: str, paths: Collection[str]) -> bool:
     """Agents' dialects differ, so a path matches if it would in any. A glob beyond this one matches all."""
     patterns = [glob.removeprefix("./") for glob in globs if not glob.startswith("!")]
     while len(patterns) < _MOST_ALTERNATIVES and any(map(_BRACES.search, patterns)):
         patterns = [alternative for pattern in patterns for alternative in _without_first_braces(pattern)]
     if not patterns or any(re.search(r"[{}\\]|[!@+*?]\(", pattern) for pattern in patterns):
-        return lambda path: True
+        return bool(paths)
     patterns += [re.sub(r"[\[\]]", r"\\\g<0>", pattern) for pattern in patterns]  # as in app/[id]/page.tsx
     try:
         matches = glob_matcher(tuple(patterns))
     except (ValueError, re.error):
-        return lambda path: True
-    return matches if home == "." else lambda path: matches(path) or matches(path.removeprefix(f"{home}/"))
+        return bool(paths)
+    return any(matches(path) or matches(path.removeprefix(f"{home}/")) for path in _candidates(patterns, paths))
+
+
+def _candidates(globs: Iterable[str], paths: Collection[str]) -> Iterator[str]:
+    """The paths that hold the plain parts of some glob. Matching is slow, and only these can match."""
+    for glob in globs:
+        holders: Iterable[str] = paths
+        for part in sorted(_PLAIN_PART.findall(glob.partition("[")[0]), key=len, reverse=True):
+            holders = [path for path in holders if part in path]
+        yield from holders
 
 
 def _without_first_braces(pattern: str) -> list[str]:
