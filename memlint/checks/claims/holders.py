@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from memlint.checks.claims.claim import about_the_present
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.claims.libraries import dropped_libraries, import_words
+from memlint.checks.claims.parameters import signatures_in
 from memlint.checks.claims.sources import is_binary, is_data, is_test, may_use_symbols, names_in
 from memlint.checks.claims.stated_values import settings_in
 from memlint.engine.session import Session, per_session
@@ -42,6 +43,7 @@ class Holders:
         session = self._session
         for memory in about_the_present(session, session.selected_paths):
             yield from (setting.name.partition("-")[0] for _, setting in settings_in(memory))
+            yield from (mention.text for mention, _ in signatures_in(memory))
             for mention, name in dropped_libraries(session).named_in(memory):
                 yield from (*import_words(mention.text), *import_words(name))
 
