@@ -61,7 +61,8 @@ def check(
     if heal and not flags["staged"]:
         raise MemlintError("--heal is for a commit; give --staged too, or run `memlint restore`")
     wants_html = any(name.partition(":")[0] == "html" for name in (format_name, *reports))
-    request = Request(**flags, needs_every_plugin=True, may_narrow=not (verbose or fix or diff or wants_html))
+    may_narrow = not (verbose or fix or diff or wants_html)
+    request = Request(**flags, needs_every_plugin=True, may_narrow=may_narrow, may_fork=True)
     with terminal.working("Checking memories"):
         session = open_session(request)
         destinations = _Destinations(session, format_name, reports)

@@ -57,6 +57,8 @@ class Request:
     """Whether settings for an unknown rule are an error. A command that undoes a loss must work without it."""
     may_narrow: bool = False
     """Whether a staged check of a large repository may leave out what the change cannot affect."""
+    may_fork: bool = False
+    """Whether a large check may use a second process. A program that calls memlint may not expect one."""
 
 
 @dataclass(frozen=True)

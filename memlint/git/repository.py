@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -101,6 +102,14 @@ class Repository:
             commands += [(*LOG_COMMAND, head, "--")] * (form != "staged changes") + [(*trees.LIST_COMMIT, head)]
         self._started |= {command: self.git.start(*command) for command in commands}
 
+    def rest(self) -> None:
+        """Leave no pipe to git open, since two processes cannot share one. Each is opened again when needed."""
+        for wait in self._started.values():
+            with suppress(GitError):
+                wait()
+        self.blobs.close()
+        self._ignore_rules.close()
+
     def _output_of(self, *command: str) -> bytes:
         return self._started.pop(command)() if command in self._started else self.git.run(*command)
 
@@ -169,6 +178,9 @@ class _IgnoreRules:
             pattern = "" if "\0" in path else self._matching_pattern(path)
             self._answers[path] = bool(pattern) and not pattern.startswith("!")
         return self._answers[path]
+
+    def close(self) -> None:
+        self._process = None
 
     def _matching_pattern(self, path: str) -> str:
         self._process = self._process or self._git.spawn("check-ignore", "--no-index", "-z", "-v", "-n", "--stdin")
