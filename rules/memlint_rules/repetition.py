@@ -8,8 +8,8 @@ def repetition(repeats: Sequence[Repeat]) -> Iterator[Finding]:
     """The memory holds a block or a fact more than once, or fragments of a tool call.
 
     An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
-    a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells
-    and commands may repeat.
+    a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
+    commands and a conversation saved in a journal may repeat.
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
 

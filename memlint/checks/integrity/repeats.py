@@ -65,6 +65,9 @@ def _copies(memory: Memory) -> dict[range, list[range]]:
     written = [text for line in plain if len(text := line.strip(" \t-*+")) >= _LEAST_FACT]
     if len(written) == len(set(written)):
         return {}
+    # A saved conversation records what was said, however often that was.
+    if memory.is_journal and all(f"\n{speaker}: " in memory.text for speaker in ("user", "assistant")):
+        return {}
     separator = memory.store.entry_separator
     pairs = list(_repeated_entries(memory, separator)) if separator else []
     covered = {number for _, copy in pairs for number in copy}

@@ -101,7 +101,11 @@ class Judge:
             if rules := [rule for rule, threshold in limits.items() if already <= threshold < now]:
                 survival = timeline.survival(timeline.sample(position), timeline.files, files)
                 found = StoreText(survival, self._limits, is_net=True).of_stores(store, [store])
-                yield from (loss for loss in found if loss.rule in rules)
+                yield from (loss for loss in found if loss.rule in rules and not self._is_turnover(loss))
+
+    def _is_turnover(self, loss: Loss) -> bool:
+        """A capped list of entries takes a new one only in an old one's place, so over time it must also shrink."""
+        return self._members.separators.keys() >= set(loss.lost) and 2 * loss.current >= loss.previous
 
     def _slow_in_file(self, path: str) -> Iterator[Loss]:
         timeline, steps = self._timeline, self._steps_by_store.get(self._members.owner.get(path, ""), {})

@@ -171,8 +171,21 @@ class Losses:
                 in_git = self._in_git._found(window=window, window_days=window_days, **options)
                 self._judged[key] = _beside_those_in_git(found, in_git, self._snapshots.own_blobs)
             else:
+                found = [replace(loss, is_note=True) if self._is_settled(loss) else loss for loss in found]
                 self._judged[key] = [*found, *self._since_former_tips(window, window_days, limits)]
         return self._judged[key]
+
+    def _is_settled(self, loss: Loss) -> bool:
+        """With no base, an edit that looks meant stops being news once work has gone on from it."""
+        if self.base is not None or self._snapshots or loss.commit_id in (None, self._session.target.head):
+            return False
+        return loss.looks_meant or (loss.kind == "deleted" and loss.path in self._now_ignored)
+
+    @cached_property
+    def _now_ignored(self) -> Collection[str]:
+        """Instruction files that were taken out of git on purpose."""
+        members = {path for timeline in self._timelines.values() for path in timeline.membership.instructions}
+        return self._repository.ignored(members - self.files.keys()) if self._repository else ()
 
     @cached_property
     def _in_git(self) -> Losses:

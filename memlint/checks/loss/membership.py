@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -27,6 +28,8 @@ class Membership:
         self.separators = {path: s.entry_separator for s in counted if s.entry_separator for path in s.files}
         self.instructions = {path for store in found if store.holds_instructions for path in store.files}
         self.instructions -= self.owner.keys() | self.guard.keys()
+        # A workspace's first-run script tells the agent to delete it when it is done.
+        self.instructions -= {posixpath.join(posixpath.dirname(path), "BOOTSTRAP.md") for path in self.guard}
         self.paths = {*self.owner, *self.guard, *self.instructions}
         self._rewritten = {path for store in found for path in store.rewritten}
 

@@ -23,6 +23,7 @@ _STUB = re.compile(
     r"|(?:\.\.\.|…|[\[(<]).{0,9}\b(?:rest of|existing content|previous content)",
     re.IGNORECASE,
 )
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 IsPinned = Callable[[str, str], bool]
 """Asked of a path and its blob."""
 
@@ -52,6 +53,8 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     after = texts.lines(new)
     is_blank = not left or not (after or path in texts.filtered)
     is_stub = is_blank or (path not in texts.filtered and _is_stub(texts.lines(old), after, is_instruction))
+    if not is_stub and path not in texts.filtered and left >= size and _is_starter(texts.lines(old)):
+        return
     is_special = is_vital or is_instruction
     # A short file may be a template that was filled in, or have had two long lines tidied away.
     is_template = path in survival.members.always_loaded and path in survival.members.owner
@@ -77,6 +80,12 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
             )
             yield loss.as_rewrite() if kind != "stub" and survival.heir(path) else loss
             return
+
+
+def _is_starter(lines: Sequence[str]) -> bool:
+    """Nothing but headings and a comment, as in a file that a tool made for its user to fill in."""
+    text, comments = _COMMENT.subn("", "\n".join(lines))
+    return comments == 1 and all(line.startswith("#") for line in text.split("\n") if line.strip())
 
 
 def _is_stub(before: Sequence[str], after: Sequence[str], may_refer: bool) -> bool:

@@ -73,6 +73,12 @@ class Loss:
     def as_rewrite(self) -> Loss:
         return replace(self, is_error=False, is_note=not self.is_error, is_rewrite=True)
 
+    @property
+    def looks_meant(self) -> bool:
+        """No error, and other text took its place: on the same subject, or no less of it."""
+        is_replaced = self.kind == "shrunk" and self.current >= self.previous
+        return not self.is_error and (self.is_rewrite or is_replaced)
+
     def as_old(self) -> Loss:
         """An overwrite that has stood for a month was most likely meant, unless it was grave and left less."""
         is_settled = self.rule == "overwrite" and (not self.is_error or self.current >= self.previous)

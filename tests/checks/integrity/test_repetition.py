@@ -97,3 +97,9 @@ def test_an_entry_that_hermes_saved_twice(repo):
     ]
     repo.commit({"memories/USER.md": "Is called Sam\n§\nLikes short answers\n"})
     assert found(repo, "\n§\n".join(entries), "memories/MEMORY.md") == [("warning", 8, "lines 3-4 are repeated here")]
+
+
+def test_a_conversation_saved_in_a_journal_may_repeat(repo):
+    turn = f"user: Run the checks.\n\n{BLOCK}assistant: Done.\n\n"
+    assert found(repo, f"# Session\n\n{turn * 3}", f"{STORE}/2026-05-01-checks.md") == []
+    assert found(repo, f"# Session\n\n{turn * 3}") != []

@@ -1,0 +1,61 @@
+"""Edits that git or the text shows to be meant, and their near neighbours that still raise an alarm."""
+
+import pytest
+
+from support import STORE, gone, notes, prose
+
+LOSS = "wipe or overwrite"
+TOPIC, LOG = f"{STORE}/topic.md", f"{STORE}/log.md"
+STARTER = f"# Persona\n\n<!--\n{prose('how to fill this in', 10)}-->\n"
+WORKSPACE = {"MEMORY.md": prose("memory", 30), "SOUL.md": prose("soul", 30), "memory/2026-05-01.md": prose("day")}
+
+
+def levels_before_and_after_more_work(repo, before, change):
+    repo.commit(before, days_ago=3)
+    repo.commit(change, days_ago=2)
+    at_once = [level for _, level in repo.check(LOSS).verdicts]
+    repo.commit({"app.py": "print()\n"}, days_ago=1)
+    assert [level for _, level in repo.check(LOSS, "--base", "HEAD~2").verdicts] == at_once
+    return at_once, [level for _, level in repo.check(LOSS).verdicts]
+
+
+@pytest.mark.parametrize(("path", "lines", "later"), [(TOPIC, 30, "note"), (TOPIC, 8, "warning"), (LOG, 30, "warning")])
+def test_a_file_replaced_by_as_much_text_settles_unless_it_is_a_log(repo, path, lines, later):
+    before = notes(30) | {path: prose("old", 25)}
+    assert levels_before_and_after_more_work(repo, before, {path: prose("new", lines)}) == (["warning"], [later])
+
+
+def test_a_rewrite_settles(repo):
+    words = WORKSPACE["MEMORY.md"].replace(".", "").split()[::-3]
+    change = {"MEMORY.md": " ".join(words) + "\n"}
+    assert levels_before_and_after_more_work(repo, WORKSPACE, change) == (["warning"], ["note"])
+
+
+def test_an_error_does_not_settle(repo):
+    assert levels_before_and_after_more_work(repo, WORKSPACE, {"SOUL.md": prose("other", 40)}) == (["error"], ["error"])
+
+
+@pytest.mark.parametrize(("ignored", "later"), [("CLAUDE.md\n", "note"), ("build\n", "warning")])
+def test_a_deleted_instruction_file_settles_if_git_now_ignores_it(repo, ignored, later):
+    before, change = notes(3) | {"CLAUDE.md": prose("rules", 20)}, gone(["CLAUDE.md"]) | {".gitignore": ignored}
+    assert levels_before_and_after_more_work(repo, before, change) == (["warning"], [later])
+
+
+@pytest.mark.parametrize(("text", "levels"), [(prose("persona", 20), []), ("", ["error"])])
+def test_a_starter_file_may_be_filled_in_but_not_blanked(repo, text, levels):
+    assert levels_before_and_after_more_work(repo, WORKSPACE | {"SOUL.md": STARTER}, {"SOUL.md": text})[0] == levels
+
+
+@pytest.mark.parametrize(("path", "levels"), [("BOOTSTRAP.md", []), ("TOOLS.md", ["warning"])])
+def test_only_the_first_run_script_may_leave_a_workspace(repo, path, levels):
+    assert levels_before_and_after_more_work(repo, WORKSPACE | {path: prose("steps", 20)}, gone([path]))[0] == levels
+
+
+@pytest.mark.parametrize(("is_refilled", "levels"), [(True, []), (False, ["error"])])
+def test_capped_entries_may_turn_over_but_not_drain(repo, is_refilled, levels):
+    path, entries = ".hermes/memories/MEMORY.md", [prose(n, 1) for n in range(12)]
+    repo.commit({path: "§\n".join(entries)}, days_ago=9)
+    for day in range(4):
+        entries = entries[2:] + [prose((day, n), 1) for n in range(2 * is_refilled)]
+        repo.commit({path: "§\n".join(entries)}, days_ago=8 - day)
+    assert [level for _, level in repo.check(LOSS).verdicts] == levels
