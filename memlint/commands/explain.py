@@ -16,6 +16,7 @@ from memlint.checks.recall.recall import NO_COVER
 from memlint.commands.review.brief import brief_fields, brief_of
 from memlint.commands.review.cited_code import cited_code
 from memlint.commands.shared import options, terminal
+from memlint.commands.shared.choosing import readable_memory
 from memlint.commands.status.overview import memory_fields
 from memlint.dates import iso_time
 from memlint.engine import run
@@ -43,7 +44,7 @@ def explain(subject: str, format_name: str, **flags: Any) -> None:
     if is_markdown(subject):
         with terminal.working("Reading history"):
             session = open_session(Request(paths=[subject], **flags))
-            memory = _named_memory(session, subject)
+            memory = readable_memory(session, session.target.selected[0])
             fields = _memory_evidence(session, memory) if format_name == "json" else None
             lines = [] if fields else list(_memory_explanation(session, memory))
     else:
@@ -62,14 +63,6 @@ def _named_rule(subject: str, plugins: Sequence[str]) -> list[Rule]:
         return parts
     hint = "name one of its files" if os.path.isdir(subject) else nearest(subject, sorted({r.name for r in rules}))
     raise MemlintError(f"{subject} is neither a rule nor a Markdown file; {hint}")
-
-
-def _named_memory(session: Session, subject: str) -> Memory:
-    (path,) = session.target.selected
-    if memory := session.memory(path):
-        return memory
-    cause = session.document(path).problem if path in session.tree else "is not in the checked tree"
-    raise MemlintError(f"{subject} {cause or 'is blank or excluded, so it is no memory'}")
 
 
 def _rule_fields(parts: Sequence[Rule]) -> dict[str, object]:

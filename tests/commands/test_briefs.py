@@ -46,6 +46,13 @@ def test_a_named_memory_gets_a_brief_with_no_finding(changed):
     assert prose("calm", 1) in brief(changed, CALM)
 
 
+@pytest.mark.parametrize(("content", "cause"), [("\n", "blank"), ("a\0b", "NUL")])
+def test_a_named_file_that_cannot_be_read_is_an_error(changed, content, cause):
+    changed.write({CALM: content})
+    outcome = changed.run("review", "--format", "markdown", CALM)
+    assert (outcome.code, CALM in outcome.err, cause in outcome.err) == (2, True, True)
+
+
 def test_a_change_is_followed_through_a_rename_and_outlasts_the_fix(repo):
     code = prose("code", 20)
     repo.commit({JOBS: "`lib/jobs.py` retries twice.\n", "lib/jobs.py": f"{code}retries = 2\n"}, days_ago=9)

@@ -15,11 +15,13 @@ from memlint.commands.review.conversation import converse
 from memlint.commands.review.queue import ReviewItem, queue_of, with_changed_code
 from memlint.commands.review.view import queue_as_json, queue_as_text
 from memlint.commands.shared import options, terminal
+from memlint.commands.shared.choosing import readable_memory
 from memlint.engine import run
 from memlint.engine.report import Report
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode
+from memlint.model import is_markdown
 from memlint.reporters.text import NO_MEMORIES
 
 _BRIEFS = 10
@@ -54,6 +56,8 @@ def review(format_name: str, changed: bool, limit: int | None, size: int, **flag
         limit = limit or max(_BRIEFS, len(flags["paths"]))
     with terminal.working("Checking memories"):
         session = open_session(Request(**flags))
+        for path in filter(is_markdown, session.target.selected if format_name == "markdown" else ()):
+            readable_memory(session, path)
         report = run.check(session)
         code = cited_code(session, session.memories(session.selected_paths)) if changed else {}
         whole = with_changed_code(session, queue_of(session, report), code)

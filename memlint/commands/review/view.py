@@ -13,6 +13,7 @@ from memlint.dates import iso_time
 from memlint.engine.report import Report, Result
 from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump, finding_fields
+from memlint.reporters.phrases import cause_of
 from memlint.text import plural
 
 _LINES_SHOWN, _LINE_WIDTH, _FLAGGED_WIDTH = 24, 400, 2000
@@ -55,8 +56,8 @@ def _by_cause(findings: Iterable[Result]) -> list[list[Result]]:
 
 def _shared_cause(findings: Sequence[Result]) -> Iterator[str]:
     first, paths = findings[0], list(dict.fromkeys(finding.path for finding in findings))
-    yield f"{len(findings):,} findings in {len(paths):,} memories have one cause, such as"
-    yield f"   {first.rule}: {first.fact}"
+    yield f"{len(findings):,} findings in {len(paths):,} memories have one cause: {cause_of(first)}"
+    yield f"   such as {first.rule}: {first.fact}"
     yield from (f"   in {path}" for path in paths[:_PATHS_SHOWN])
     yield from [f"   and in {len(paths) - _PATHS_SHOWN:,} more"] if len(paths) > _PATHS_SHOWN else []
 

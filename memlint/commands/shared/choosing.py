@@ -15,6 +15,7 @@ from memlint.engine import keyword, run
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import MemlintError
+from memlint.memory.memory import Memory
 from memlint.model import is_markdown
 from memlint.text import first_few, plural
 
@@ -34,6 +35,13 @@ def chosen_memories(paths: Sequence[str], older_than: int | None = None, **flags
         if session.request.keyword:
             chosen = _matching(session, chosen, session.request.keyword)
     return session, chosen
+
+
+def readable_memory(session: Session, path: str) -> Memory:
+    if memory := session.memory(path):
+        return memory
+    cause = session.document(path).problem if path in session.tree else "is not in the checked tree"
+    raise MemlintError(f"{path} {cause or 'is blank or excluded, so it is no memory'}")
 
 
 def is_sieved(flags: Mapping[str, Any]) -> bool:
