@@ -180,7 +180,7 @@ class Codex(Agent):
         writers={"apply_patch": patch},
         shells=("Bash",),
         refusal=denial,
-        to_do="Codex runs a hook only once you trust both it and the project; start Codex here, and see /hooks",
+        to_do="Codex runs a hook only once you trust both it and the project, and says nothing until then",
     )
 
     def stores(self, tree: Tree) -> Iterator[Store]:
