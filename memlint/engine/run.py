@@ -18,6 +18,7 @@ from memlint.engine.existing import mark_existing, without_accepted
 from memlint.engine.narrowing import narrowing_of
 from memlint.engine.remedies import Remedies
 from memlint.engine.report import Report, Result, Skipped, StoreCount
+from memlint.engine.second_process import execute
 from memlint.engine.session import Session
 from memlint.engine.settings import OFF, Setting, configure, unknown_names
 from memlint.errors import MemlintError
@@ -33,7 +34,7 @@ def check(session: Session, only: Collection[str] | None = None) -> Report:
     wanted = _wanted(session) if only is None else lambda _, rule: rule in only
     if only is None:
         _require_a_match(session, wanted)
-    outcome = Execution(session, settings, wanted, narrowing).run()
+    outcome = execute(session, settings, wanted, narrowing)
     if outcome.refusal and not outcome.crashes:
         raise MemlintError(outcome.refusal)
     results = mark_existing(session, settings, [r for r in outcome.results if session.is_selected(r.path)])

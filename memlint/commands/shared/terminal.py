@@ -16,6 +16,10 @@ from memlint.text import printable
 
 _PATIENCE_SECONDS = 0.7
 _WIDEST = 120
+# A forked process would wait for ever on a module that the spinner's thread had half imported.
+_IMPORTING = threading.Lock()
+if sys.platform == "linux":
+    os.register_at_fork(before=_IMPORTING.acquire, after_in_parent=_IMPORTING.release)
 
 
 def style(verbosity: int = 0) -> Style:
@@ -43,9 +47,10 @@ def working(label: str) -> Iterator[None]:
     with ExitStack() as stack:
 
         def show() -> None:
-            from rich.console import Console
+            with _IMPORTING:
+                from rich.console import Console
 
-            stack.enter_context(Console(stderr=True).status(label))
+                stack.enter_context(Console(stderr=True).status(label))
 
         timer = threading.Timer(_PATIENCE_SECONDS, show)
         timer.start()
