@@ -14,9 +14,10 @@ from memlint.engine.session import Session
 from memlint.text import shell_word
 
 _DECIDING = ("verify", "pin", "unpin", "snooze", "archive")
-_JUDGING = ("check", "restore", "accept", "review", "status", "explain")
+_JUDGING = ("check", "restore", "accept", "review", "status", "explain", "history")
+_IMPORT = "usage import"
 _WORD = r"""(?:'[^']*'|"[^"]*"|[^\s`'"])+"""
-_COMMAND = re.compile(rf"`memlint ({'|'.join((*_DECIDING, *_JUDGING))})((?: {_WORD})*)`")
+_COMMAND = re.compile(rf"`memlint ({'|'.join((*_DECIDING, *_JUDGING, _IMPORT))})((?: {_WORD})*)`")
 _TAKE_A_VALUE = ("--reason", "--days", "--base", "--base-exact", "--rev", "--format", "--usage", "-k", "-o")
 
 
@@ -51,7 +52,9 @@ class Remedies:
             yield self._typed(shlex.split(word)[0]) if is_path and word not in ("PATH", "FILE", "DIR") else word
             has_path, previous = has_path or is_path, word
         yield from self._flags
-        if command in _JUDGING:
+        if command == _IMPORT:
+            yield from (f"--store {path}" for path in self._paths[:1])
+        elif command in _JUDGING:
             # Without the options that raised a finding, the command would see none.
             yield from (f"-o {shlex.quote(o)}" for o in self._request.overrides if o.partition(".")[0] == rule)
             yield from () if has_path else self._paths

@@ -9,6 +9,7 @@ from memlint import Report, Result, plural, printable
 from memlint.reporters.phrases import (
     by_cause,
     cause_of,
+    check_command,
     place_name,
     skips_by_reason,
     the_others,
@@ -72,8 +73,7 @@ def _table(report: Report, title: str, findings: Sequence[Result], most: int) ->
 
 
 def _the_rest(report: Report, count: int) -> str:
-    base = f" --base-exact {report.base[:12]}" if report.base else ""
-    return f"\nAnd {count:,} more; {printable(report.pasteable(f'`memlint check -v{base}`'))} lists them."
+    return f"\nAnd {count:,} more; {printable(check_command(report, '-v'))} lists them."
 
 
 def _inert(text: str) -> str:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from textwrap import shorten
 
 from memlint import Health, Report, Result, StoreCount, plural
 
-_SOURCE_WIDTH, _SUBJECT_WIDTH = 160, 72
+_SOURCE_WIDTH, _SUBJECT_WIDTH = 160, 100
 _MOST_PLACES = 2
 _AGE_BANDS = (-1, 7, 30, 90, 180, 365)
 
@@ -48,9 +49,8 @@ def by_cause(findings: Iterable[Result]) -> list[list[Result]]:
 
 def cause_of(finding: Result) -> str:
     """With the commit's subject, where there is one."""
-    subject = str(finding.data.get("subject") or "")
-    shown = subject if len(subject) <= _SUBJECT_WIDTH else f"{subject[:_SUBJECT_WIDTH]}..."
-    return f'{finding.cause} "{shown}"' if subject else finding.cause or ""
+    subject = shorten(str(finding.data.get("subject") or ""), _SUBJECT_WIDTH, placeholder="...")
+    return f'{finding.cause} "{subject}"' if subject else finding.cause or ""
 
 
 def the_others(group: Sequence[Result]) -> str:
@@ -58,18 +58,29 @@ def the_others(group: Sequence[Result]) -> str:
     places = [finding.place for finding in group[1:]]
     files = plural(len({finding.path for finding in group[1:]}), "file")
     where = f"at {', '.join(places)}" if len(places) <= _MOST_PLACES else f"in {files}"
-    return f"and {len(places):,} more from {cause_of(group[0])}, {where}"
+    # The remedy shown is the first one's.
+    mended = sum(bool(finding.fix) for finding in group)
+    in_part = f"; --fix mends {mended:,} of the {len(group):,}" * (0 < mended < len(group))
+    return f"and {len(places):,} more from {cause_of(group[0])}, {where}{in_part}"
 
 
 def what_fixes_mend(report: Report) -> str | None:
     safe, unsafe = sum(bool(f.fix) for f in report.new), sum(bool(f.unsafe_fix) for f in report.new)
-    if safe and unsafe:
-        words = f"`memlint check --fix` mends {safe:,}; adding `--unsafe-fixes` tries {unsafe:,} more"
-    elif safe:
-        words = f"`memlint check --fix` mends {safe:,}"
+    if safe:
+        words = f"{check_command(report, '--fix')} mends {safe:,}"
+        words += f"; adding `--unsafe-fixes` tries {unsafe:,} more" * bool(unsafe)
     else:
-        words = f"`memlint check --fix --unsafe-fixes` tries to mend {unsafe:,}"
-    return report.pasteable(words + " (`--diff` shows how)" * bool(unsafe)) if safe or unsafe else None
+        words = f"{check_command(report, '--fix --unsafe-fixes')} tries to mend {unsafe:,}"
+    return words + " (add `--diff` to look first)" * bool(unsafe) if safe or unsafe else None
+
+
+def check_command(report: Report, flags: str) -> str:
+    """A check of the same change, with these flags."""
+    if report.subject.startswith("staged"):
+        flags += " --staged"
+    elif report.base:
+        flags += f" --base-exact {report.base[:12]}"
+    return report.pasteable(f"`memlint check {flags}`")
 
 
 def excerpt(finding: Result) -> str | None:

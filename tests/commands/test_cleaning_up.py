@@ -1,6 +1,9 @@
+import re
+import shlex
+
 import pytest
 
-from support import STORE, indexed, note, notes, prose
+from support import STORE, indexed, memlint, note, notes, prose
 
 INDEX, AUTH = f"{STORE}/MEMORY.md", f"{STORE}/auth.md"
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -156,3 +159,18 @@ def test_a_commit_is_not_told_of_skips_that_it_cannot_change(repo):
     repo.stage({AUTH: f"Use {TOKEN}.\n"})
     assert "SKIPPED" not in repo.run("check", "--staged").out
     assert "SKIPPED low-salience" in repo.run("check", "--staged", "-v").out
+
+
+def test_the_commands_in_skips_and_in_the_summary_work_when_pasted(repo, moved_folder, tmp_path):
+    repo.commit({AUTH: "Tokens are checked in `src/token.py`.\n", "src/token.py": prose("token")})
+    repo.git("mv", "src/token.py", "src/tokens.py")
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+
+    def suggested(holding, *flags):
+        out = memlint("check", repo.root, *flags, cwd=elsewhere).out
+        return shlex.split(re.findall(rf"`memlint ({holding}[^`]*)`", out)[-1])
+
+    assert suggested("usage import") == ["usage", "import", "--store", str(repo.root)]
+    assert memlint(*suggested("check --fix", "--staged"), cwd=elsewhere).code == 0
+    assert repo.git("diff", "--cached", "--name-only", "--", STORE) == AUTH

@@ -60,7 +60,7 @@ def test_the_table_sorts_and_filters(demo):
     assert names(demo) == ["freeze.md"]
     demo.get_by_label("Rule").select_option("")
     demo.get_by_label("Filter").fill("AUTH.TS")
-    assert names(demo) == ["auth.md"]
+    assert sorted(names(demo)) == ["auth.md", "refunds.md"]
 
 
 def test_it_fits_a_phone_and_follows_the_colour_scheme(demo):
