@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from memlint.checks.links.targets import NAME_KEYS, Reference, loosely, without_type
 from memlint.engine.session import Session, per_session
+from memlint.memory.markdown import beside
 from memlint.memory.memory import Memory
 from memlint.model import is_markdown
 
@@ -17,6 +18,7 @@ _STAND_IN = re.compile(
 _EXAMPLE_CUE = re.compile(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}$")
 _ENTRY_LEAD = re.compile(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
 _NAME_LINE = re.compile(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
+_CODE_SPAN = re.compile(r"`([^`]++)`")
 _HEADER_BYTES = 2000
 
 
@@ -28,6 +30,10 @@ def is_doubtful(reference: Reference, memory: Memory, session: Session) -> bool:
         return False
     before, stem = memory.lines[link.line - 1][: link.start], loosely(posixpath.basename(reference.wanted))
     if _STAND_IN.fullmatch(stem) or "path/to/" in link.target or _EXAMPLE_CUE.search(before[-60:]):
+        return True
+    # As in "`docs/a.md` says: see [b](b.md)", where the link is that file's.
+    quoted = (path for path in _CODE_SPAN.findall(before) if path in session.tree)
+    if link.kind == "markdown" and any(beside(path, link.file or "") in session.tree for path in quoted):
         return True
     if link.kind != "wiki" or (memory.is_index and _ENTRY_LEAD.fullmatch(before)):
         return False

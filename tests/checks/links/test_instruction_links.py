@@ -62,3 +62,12 @@ def test_a_memory_that_an_instruction_file_leads_to_is_no_orphan(repo, lead):
     assert repo.check("orphan").findings == []
     repo.stage({"CLAUDE.md": note()})
     assert repo.check("orphan", "--staged").paths == [A, B]
+
+
+def test_a_link_that_is_quoted_from_another_file_is_only_a_note(repo):
+    lines = "- `docs/a.md`: See [api](./api.md)\n- `docs/a.md`: See [gone](./gone.md)\n"
+    repo.commit({"CLAUDE.md": lines, "docs/a.md": "See [api](./api.md)\n", "docs/api.md": "The API.\n"})
+    assert {finding["line"]: finding["level"] for finding in repo.check("broken-link").findings} == {
+        1: "note",
+        2: "warning",
+    }
