@@ -190,7 +190,7 @@ def per_session(build: Callable[[Session], Value]) -> Callable[[Session], Value]
 
     @wraps(build)
     def shared(session: Session) -> Value:
-        value: Value = session.values()[as_fixture]
+        value: Value = session._run_values[as_fixture]
         return value
 
     def as_fixture(_session: Session) -> Value:

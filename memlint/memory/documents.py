@@ -82,7 +82,7 @@ class Documents:
     def blank(self, blobs: Iterable[str]) -> set[str]:
         """Those that hold nothing but white space."""
         asked = set(blobs)
-        unread = asked - self._by_blob.keys()
+        unread = asked.difference(self._by_blob)
         self.blobs.measure(unread)
         self.preload(b for b in unread if (self.blobs.size(b) or 0) <= _SURELY_NOT_BLANK_BYTES)
         return {blob for blob in asked if blob in self._by_blob and self._by_blob[blob].is_blank}

@@ -38,6 +38,9 @@ class Sightings(NamedTuple):
     owned: dict[bytes, FileChange]
 
 
+_NO_SIGHTINGS = Sightings({}, {})
+
+
 class CodeSearch:
     def __init__(self, session: Session) -> None:
         self._session, self._code = session, codebase_of(session)
@@ -122,7 +125,8 @@ class CodeSearch:
             if unexplained := absent - self._shared.defined.keys():
                 self._sight(Terms(unexplained), self._versions.sample, self._shared)
         for memory in memories:
-            self._own[memory.path] = self._follow_leads(memory, cited[memory] - self.homes.keys(), marked[memory])
+            absent = cited[memory].difference(self.homes)
+            self._own[memory.path] = self._follow_leads(memory, absent, marked[memory]) if absent else _NO_SIGHTINGS
 
     def _follow_leads(self, memory: Memory, absent: set[bytes], marked: set[bytes]) -> Sightings:
         """What is found here counts for this memory alone, which is how it does not matter what else is checked."""
@@ -147,7 +151,7 @@ class CodeSearch:
                 if definition(data, name) and definition(without_comments(change.path, data), name):
                     found.defined[name] = change
                     terms.discard(name)
-            if literals := [term for term in held - found.owned.keys() if owns(data, term)]:
+            if literals := [term for term in held.difference(found.owned) if owns(data, term)]:
                 code = without_comments(change.path, data)
                 for term in (term for term in literals if owns(code, term)):
                     found.owned[term] = change

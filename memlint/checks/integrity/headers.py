@@ -18,6 +18,7 @@ from memlint.text import first_few
 
 _TEXT_KEYS = frozenset({"name", "description", "title", "summary"})
 _MOST_QUOTED = 50
+_OBEYED = re.compile("[#!&]")
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,13 @@ class HeaderFault:
 @fixture(replaceable=True)
 def header_faults(memory: Memory, _session: Session) -> Sequence[HeaderFault]:
     header = _session.document(memory.path).header
-    if header.end and (keys := _session.plugins.agent_of(memory.store).lenient_keys):
+    faults = list(_faults(memory, header))
+    if faults and header.end and (keys := _session.plugins.agent_of(memory.store).lenient_keys):
         # Their values need not be YAML, so the header is judged without them.
         values = rf"(?m)^((?:{'|'.join(map(re.escape, keys))}):).*(?:\n(?:[ \t]|- ).*)*"
         text = re.sub(values, lambda match: match[1] + "\n" * match[0].count("\n"), memory.text[: header.end])
-        memory, header = replace(memory, text=text + memory.body), front_matter.parse(text)
-    return list(_faults(memory, header))
+        return list(_faults(replace(memory, text=text + memory.body), front_matter.parse(text)))
+    return faults
 
 
 def _faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
@@ -47,7 +49,7 @@ def _faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
         yield HeaderFault(header.error.line, "", header.error.cause, is_fatal=True)
     elif header.error or header.end:
         lines = memory.lines[: memory.body_line - 1]
-        entries = list(front_matter.key_lines_of(lines, 1))
+        entries = list(front_matter.key_lines_of(lines, 1)) if header.error or _may_lose_text(header, lines) else []
         losses = list(_losses(lines, entries))
         fixes = [fault.fix for fault in losses if fault.fix]
         if header.error:
@@ -58,6 +60,11 @@ def _faults(memory: Memory, header: FrontMatter) -> Iterator[HeaderFault]:
         yield from _hidden_header(memory)
     for key, cause in unreadable_values(memory):
         yield HeaderFault(memory.key_lines.get(key), key, f"`{key}` {cause}")
+
+
+def _may_lose_text(header: FrontMatter, lines: Sequence[str]) -> bool:
+    """Only a sign that YAML obeys, or a key that is given twice, can do that."""
+    return bool(_OBEYED.search("".join(lines))) or len(header.key_lines) < sum(":" in line for line in lines)
 
 
 def _hidden_header(memory: Memory) -> Iterator[HeaderFault]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from memlint.checks.loading.startup import instructions_of
 from memlint.config import glob_matcher
@@ -15,16 +16,32 @@ from memlint.model import Skip
 from memlint.text import first_few
 
 _BRACES = re.compile(r"\{([^{}]*+)\}")
-_PLAIN_PART = re.compile(r"[\w.-]+")
-_MOST_ALTERNATIVES = 1000
+_PLAIN_PART = re.compile(r"[\w.-]++(?:/[\w.-]++)*+")
+_MOST_ALTERNATIVES, _MOST_PARTS = 1000, 4
+
+
+class _Paths:
+    """Matching a glob is slow, and only a path that holds all of its plain parts can match."""
+
+    def __init__(self, paths: Callable[[], Collection[str]]) -> None:
+        self.all, self._holding = paths, cache(self._holders)
+
+    def candidates(self, globs: Iterable[str]) -> Iterator[str]:
+        for glob in globs:
+            yield from self._holding(*_PLAIN_PART.findall(glob.partition("[")[0])[:_MOST_PARTS])
+
+    def _holders(self, *parts: str) -> Collection[str]:
+        return [path for path in self._holding(*parts[:-1]) if parts[-1] in path] if parts else self.all()
 
 
 @fixture(reach=lambda session: ["."])
 def unread_files(_session: Session) -> Sequence[Unread]:
-    def was_held(globs: Sequence[str]) -> bool:
-        return any(glob_matcher(tuple(globs))(path) for path in _candidates(globs, _session.log.changes))
+    held = _Paths(lambda: _session.log.changes)
 
-    found = list(_matching_nothing(_session))
+    def was_held(globs: Sequence[str]) -> bool:
+        return any(glob_matcher(tuple(globs))(path) for path in held.candidates(globs))
+
+    found = list(_matching_nothing(_session, held))
     for agent in _session.plugins.agents:
         stores = [store for store in _session.stores if store.layout == agent.layout]
         found += agent.unread(_session.tree, stores, was_held)
@@ -47,8 +64,8 @@ def _is_checked(session: Session, path: str) -> bool:
     return (in_a_store or session.config.stores is None) and not is_excluded and session.is_selected(path)
 
 
-def _matching_nothing(session: Session) -> Iterator[Unread]:
-    tree = session.tree
+def _matching_nothing(session: Session, held: _Paths) -> Iterator[Unread]:
+    tree, present = session.tree, _Paths(lambda: session.tree.paths)
     judged = set()
     for agent, files in instructions_of(session).by_agent(tree).items():
         for file in files:
@@ -56,9 +73,9 @@ def _matching_nothing(session: Session) -> Iterator[Unread]:
                 continue
             judged.add(path)
             home = home_of(file.path)
-            if _match_any(file.globs, home, tree.paths) or _may_match_unseen(session, file.globs):
+            if _match_any(file.globs, home, present) or _may_match_unseen(session, file.globs):
                 continue
-            did_match = _match_any(file.globs, home, session.log.changes)
+            did_match = _match_any(file.globs, home, held)
             yield Unread(
                 path,
                 f"its globs {'no longer match any' if did_match else 'match no'} file ({first_few(list(file.globs))}), "
@@ -79,28 +96,19 @@ def _may_match_unseen(session: Session, globs: Sequence[str]) -> bool:
     return repository is None or bool(repository.ignored([s for s in samples if s and ".." not in s]))
 
 
-def _match_any(globs: Sequence[str], home: str, paths: Collection[str]) -> bool:
+def _match_any(globs: Sequence[str], home: str, paths: _Paths) -> bool:
     """Agents' dialects differ, so a path matches if it would in any. A glob beyond this one matches all."""
     patterns = [glob.removeprefix("./") for glob in globs if not glob.startswith("!")]
     while len(patterns) < _MOST_ALTERNATIVES and any(map(_BRACES.search, patterns)):
         patterns = [alternative for pattern in patterns for alternative in _without_first_braces(pattern)]
     if not patterns or any(re.search(r"[{}\\]|[!@+*?]\(", pattern) for pattern in patterns):
-        return bool(paths)
+        return bool(paths.all())
     patterns += [re.sub(r"[\[\]]", r"\\\g<0>", pattern) for pattern in patterns]  # as in app/[id]/page.tsx
     try:
         matches = glob_matcher(tuple(patterns))
     except (ValueError, re.error):
-        return bool(paths)
-    return any(matches(path) or matches(path.removeprefix(f"{home}/")) for path in _candidates(patterns, paths))
-
-
-def _candidates(globs: Iterable[str], paths: Collection[str]) -> Iterator[str]:
-    """The paths that hold the plain parts of some glob. Matching is slow, and only these can match."""
-    for glob in globs:
-        holders: Iterable[str] = paths
-        for part in sorted(_PLAIN_PART.findall(glob.partition("[")[0]), key=len, reverse=True):
-            holders = [path for path in holders if part in path]
-        yield from holders
+        return bool(paths.all())
+    return any(matches(path) or matches(path.removeprefix(f"{home}/")) for path in paths.candidates(patterns))
 
 
 def _without_first_braces(pattern: str) -> list[str]:

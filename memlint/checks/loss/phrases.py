@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from memlint.memory.words import words_by_line
+from memlint.memory.words import words_by_line, words_of
 
 Phrases = set[int]
 """Their hashes."""
@@ -23,19 +23,40 @@ def phrases(lines: Iterable[str]) -> Phrases:
 
 def phrases_held(lines: Iterable[str]) -> Phrases:
     """Every phrase that these lines hold, however the text was wrapped when it was measured."""
-    words = [word for line in _words("\n".join(lines)) for word in line]
+    words = _run_on(lines)
     return set().union(*(_runs(words, length) for length in range(1, _RUN + 1)))
 
 
 def remove_held(wanted: Phrases, lines: Iterable[str]) -> None:
     """The same, taken out of `wanted` without being kept."""
-    words = [word for line in _words("\n".join(lines)) for word in line] if wanted else []
+    words = _run_on(lines) if wanted else []
     for length in range(1, _RUN + 1):
         wanted.difference_update(_runs(words, length))
 
 
+def vocabulary(lines: Iterable[str]) -> set[bytes]:
+    return set(_run_on(lines))
+
+
+def remove_held_sparsely(wanted: Phrases, made_of: set[bytes], lines: Iterable[str]) -> None:
+    """For much text that holds few of `wanted`: with all other words dropped, there are far fewer runs to try."""
+    words = _run_on(lines)
+    known = list(filter(made_of.__contains__, words))
+    for length in range(1, _RUN + 1):
+        if not wanted.isdisjoint(_runs(known, length)):
+            wanted.difference_update(_runs(words, length))
+
+
+def _run_on(lines: Iterable[str]) -> list[bytes]:
+    return words_of(_spaced("\n".join(lines)))
+
+
 def _words(text: str) -> list[list[bytes]]:
-    return words_by_line((text if text.isascii() else re.sub(UNSPACED_LETTER, r" \g<0> ", text)).lower())
+    return words_by_line(_spaced(text))
+
+
+def _spaced(text: str) -> str:
+    return (text if text.isascii() else re.sub(UNSPACED_LETTER, r" \g<0> ", text)).lower()
 
 
 def _runs(words: list[bytes], length: int) -> Iterable[int]:

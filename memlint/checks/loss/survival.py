@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memlint.checks.loss.membership import Membership
-from memlint.checks.loss.phrases import Phrases, phrases
+from memlint.checks.loss.phrases import Phrases, phrases, remove_held_sparsely, vocabulary
 from memlint.checks.loss.rewrites import Rewrites
 from memlint.checks.loss.texts import Texts
 from memlint.git.trees import Edits
@@ -18,6 +18,7 @@ from memlint.model import is_markdown
 
 Files = Mapping[str, str]
 """Path to blob."""
+_MANY_FILES = 200
 
 
 class _Removal(NamedTuple):
@@ -132,7 +133,7 @@ class Survival:
         }
         outside = {p: new for p, (_, new) in self.edits.items() if new and p not in self.members and is_markdown(p)}
         in_no_memory = self._not_gained(set().union(*own.values()), self._written_memories)
-        nowhere = self._not_gained(set(in_no_memory), outside)
+        nowhere = self._not_gained_outside(set(in_no_memory), outside)
         copied = set(outside.values())
         return {
             path: _Fate(gone, gone & in_no_memory, set() if self.before[path] in copied else gone & nowhere)
@@ -160,6 +161,16 @@ class Survival:
         for path, new in files.items():
             if wanted:
                 wanted -= wanted & self.texts.gained(self.edits[path][0], new)
+        return wanted
+
+    def _not_gained_outside(self, wanted: Phrases, files: Files) -> Phrases:
+        """A project's other Markdown can be many times its memories, and is not worth keeping as phrases."""
+        if len(files) < _MANY_FILES or not wanted:
+            return self._not_gained(wanted, files)
+        self.texts.documents.preload(blob for path in files for blob in self.edits[path] if blob)
+        words = vocabulary(line for removal in self._removals.values() for line in removal.lines)
+        for path, new in files.items():
+            remove_held_sparsely(wanted, words, self.texts.new_lines(self.edits[path][0], new))
         return wanted
 
     @cached_property

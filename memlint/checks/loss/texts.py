@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from memlint.checks.loss.phrases import Phrases, phrases, phrases_held, remove_held
@@ -42,10 +42,16 @@ def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrase
     return lines, gone
 
 
-@lru_cache(_REMEMBERED_FILES // 8)
+@lru_cache(_REMEMBERED_FILES // 2)
 def _gained(old: Document | None, new: Document) -> Phrases:
-    had = set(old.text.split("\n") if old else ())
-    return phrases_held(line for line in new.text.split("\n") if line not in had)
+    return phrases_held(_new_lines(old, new))
+
+
+def _new_lines(old: Document | None, new: Document) -> Iterable[str]:
+    if old is None:
+        return [new.text]
+    had = set(old.text.split("\n"))
+    return [line for line in new.text.split("\n") if line not in had]
 
 
 class Texts:
@@ -66,6 +72,9 @@ class Texts:
     def gained(self, old: str | None, new: str) -> Phrases:
         """The phrases in the lines that a file did not have before."""
         return _gained(self.documents.of(old) if old else None, self.documents.of(new))
+
+    def new_lines(self, old: str | None, new: str) -> Iterable[str]:
+        return _new_lines(self.documents.of(old) if old else None, self.documents.of(new))
 
     def is_opaque(self, path: str, blob: str) -> bool:
         return path in self.filtered or self.documents.of(blob).problem is not None
