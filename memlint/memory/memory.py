@@ -14,6 +14,7 @@ from memlint.model import Store, path_in_store
 
 _INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])(?!\d)")
+_YEAR_LAST = re.compile(r"(?<![\d-])(?:0[1-9]|[12]\d|3[01])-(?:0[1-9]|[12]\d|3[01])-(?:20)?[23]\d(?![\d-])")
 _LOG_FILE = re.compile(
     r"(?:progress|changelog|history|journal|diary|log|(?:decision|session|work|activity|daily|dev)s?[-_]?log"
     r"|.*[-_.]archive|(?:19|20)\d\d-(?:\d\d|w\d\d))\.md"
@@ -79,7 +80,8 @@ def make_memory(path: str, store: Store, document: Document) -> Memory:
 
 
 def is_dated(name: str) -> bool:
-    return ("20" in name or "19" in name) and bool(_DATE.search(name))
+    is_year_first = ("20" in name or "19" in name) and _DATE.search(name)
+    return bool(is_year_first or (name.count("-") > 1 and _YEAR_LAST.search(name)))
 
 
 def is_journal(path: str) -> bool:
