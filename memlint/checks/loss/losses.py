@@ -177,15 +177,8 @@ class Losses:
 
     def _is_settled(self, loss: Loss) -> bool:
         """With no base, an edit that looks meant stops being news once work has gone on from it."""
-        if self.base is not None or self._snapshots or loss.commit_id in (None, self._session.target.head):
-            return False
-        return loss.looks_meant or (loss.kind == "deleted" and loss.path in self._now_ignored)
-
-    @cached_property
-    def _now_ignored(self) -> Collection[str]:
-        """Instruction files that were taken out of git on purpose."""
-        members = {path for timeline in self._timelines.values() for path in timeline.membership.instructions}
-        return self._repository.ignored(members - self.files.keys()) if self._repository else ()
+        is_built_on = loss.commit_id not in (None, self._session.target.head)
+        return self.base is None and not self._snapshots and is_built_on and loss.looks_meant
 
     @cached_property
     def _in_git(self) -> Losses:

@@ -75,9 +75,10 @@ class Loss:
 
     @property
     def looks_meant(self) -> bool:
-        """No error, and other text took its place: on the same subject, or no less of it."""
+        """No error, and either other text took its place, or an agent's last file or two were retired."""
         is_replaced = self.kind == "shrunk" and self.current >= self.previous
-        return not self.is_error and (self.is_rewrite or is_replaced)
+        is_retired = self.kind in ("deleted", "drop") and not self.current and self.previous < Thresholds.min_files
+        return not self.is_error and (self.is_rewrite or is_replaced or is_retired)
 
     def as_old(self) -> Loss:
         """An overwrite that has stood for a month was most likely meant, unless it was grave and left less."""

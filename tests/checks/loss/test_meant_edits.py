@@ -35,10 +35,13 @@ def test_an_error_does_not_settle(repo):
     assert levels_before_and_after_more_work(repo, WORKSPACE, {"SOUL.md": prose("other", 40)}) == (["error"], ["error"])
 
 
-@pytest.mark.parametrize(("ignored", "later"), [("CLAUDE.md\n", "note"), ("build\n", "warning")])
-def test_a_deleted_instruction_file_settles_if_git_now_ignores_it(repo, ignored, later):
-    before, change = notes(3) | {"CLAUDE.md": prose("rules", 20)}, gone(["CLAUDE.md"]) | {".gitignore": ignored}
-    assert levels_before_and_after_more_work(repo, before, change) == (["warning"], [later])
+@pytest.mark.parametrize("retired", [{"CLAUDE.md": prose("rules", 20)}, notes(2, ".serena/memories", "old")])
+def test_a_retired_instruction_file_or_tiny_store_settles(repo, retired):
+    assert levels_before_and_after_more_work(repo, notes(9) | retired, gone(retired)) == (["warning"], ["note"])
+
+
+def test_a_fall_in_a_store_that_is_still_in_use_does_not_settle(repo):
+    assert levels_before_and_after_more_work(repo, notes(20), gone(notes(6))) == (["warning"], ["warning"])
 
 
 @pytest.mark.parametrize(("text", "levels"), [(prose("persona", 20), []), ("", ["error"])])
