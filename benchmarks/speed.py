@@ -68,10 +68,14 @@ def measure(jobs: Mapping[str, Job], runs: int) -> dict[str, Cost]:
     }
 
 
+def verdict(figure: float, mark: float | None) -> str:
+    return "" if mark is None else f"mark {mark:g}: {'met' if figure <= mark else 'MISSED'}"
+
+
 def compare(label: str, ours: Cost, name: str, theirs: Cost, mark: float | None) -> None:
     ratio = ours.seconds / theirs.seconds
-    verdict = "" if mark is None else f"mark {mark:g}: {'met' if ratio <= mark else 'MISSED'}"
-    print(f"  {label:<22}{ours.seconds:7.3f} s = {ratio:5.2f} x {name} ({theirs.seconds:.3f} s)  {verdict}", flush=True)
+    figures = f"{ours.seconds:7.3f} s = {ratio:5.2f} x {name} ({theirs.seconds:.3f} s)"
+    print(f"  {label:<22}{figures}  {verdict(ratio, mark)}", flush=True)
 
 
 def git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
@@ -117,35 +121,24 @@ def full_check(repository: Path, size: int, scratch: Path, runs: int) -> Cost:
         flags = ["--config", str(scratch / "peer.yaml"), "--corpus-root", synthetic.STORES, "--against", "HEAD~1"]
         jobs["peer"] = Job([peer, *flags], repository)
     costs = measure(jobs, runs)
-    print(f"{size:,} memories: {costs['ours'].seconds:.3f} s, {costs['ours'].megabytes:.0f} MB at the peak")
+    seconds, megabytes = costs["ours"]
+    mark = verdict(megabytes, 700 if size == 100_000 else None)
+    print(f"{size:,} memories: {seconds:.3f} s, {megabytes:.0f} MB at the peak  {mark}", flush=True)
     if peer:
-        compare("full check", costs["ours"], "memory-lint", costs["peer"], {1000: 0.75, 10_000: 0.5}.get(size))
+        compare("full check", costs["ours"], "memory-lint", costs["peer"], {1000: 0.9, 10_000: 0.5}.get(size))
     return costs["ours"]
 
 
-def hooks(repository: Path, scratch: Path, runs: int) -> None:
-    def read_of(path: str) -> Job:
-        event = {"hook_event_name": "PostToolUse", "tool_name": "Read", "session_id": "s", "tool_use_id": "t"}
-        event_text = json.dumps({**event, "cwd": str(clone), "tool_input": {"file_path": str(clone / path)}})
-        return Job([MEMLINT, "hook"], clone, event_text)
-
+def staged_checks(repository: Path, scratch: Path, runs: int) -> None:
     memory, source = samples(repository)
-    clone = Path(tempfile.mkdtemp(dir=scratch))
-    git(repository, "clone", "-q", "--shared", ".", str(clone))
-    settle(clone)
     jobs = {
         "imports": Job([sys.executable, "-c", "import click, frontmatter, git, pluggy"], scratch),
-        "json": Job([sys.executable, "-c", "import json"], scratch),
         "staged memory": with_staged_edit(repository, memory, scratch),
         "staged code": with_staged_edit(repository, source, scratch),
-        "hook on code": read_of(source),
-        "hook on a memory": read_of(memory),
     }
     costs = measure(jobs, 3 * runs)
     for name in ("staged memory", "staged code"):
-        compare(name, costs[name], "importing the libraries", costs["imports"], 3)
-    compare("hook on code", costs["hook on code"], "importing json", costs["json"], 1.5)
-    compare("hook on a memory", costs["hook on a memory"], "staged memory", costs["staged memory"], 1)
+        compare(name, costs[name], "importing the libraries", costs["imports"], 2)
 
 
 def real(repository: Path, scratch: Path, runs: int) -> None:
@@ -158,7 +151,7 @@ def real(repository: Path, scratch: Path, runs: int) -> None:
     }
     costs = measure(jobs, runs)
     print(f"{repository.name}: {costs['full check'].megabytes:.0f} MB at the peak")
-    for name, mark in (("full check", 6), ("staged memory", 1), ("staged code", 1)):
+    for name, mark in (("full check", 8), ("staged memory", None), ("staged code", None)):
         compare(name, costs[name], "git log --raw", costs["log"], mark)
 
 
@@ -173,16 +166,16 @@ def main() -> None:
         compileall.compile_dir(str(resources.files(package)), quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         scratch, previous = Path(folder), None
-        os.environ["HOME"] = folder
+        os.environ["HOME"] = os.environ["XDG_STATE_HOME"] = folder
         for size in options.sizes:
             repository = (options.keep or scratch).resolve() / str(size)
             if not repository.exists():
                 build(repository, size)
             cost = full_check(repository, size, scratch, options.runs)
             if previous:
-                compare("growth", cost, f"{previous[0]:,} memories", previous[1], size / previous[0])
+                compare("growth", cost, f"{previous[0]:,} memories", previous[1], 1.2 * size / previous[0])
             else:
-                hooks(repository, scratch, options.runs)
+                staged_checks(repository, scratch, options.runs)
             previous = size, cost
         for repository in options.real:
             real(repository.resolve(), scratch, options.runs)

@@ -1,0 +1,42 @@
+"""A large check shares its rules with a second process. That must never change the report."""
+
+import os
+import sys
+
+import pytest
+
+from support import MEMLINT, STORE, ago, indexed, note, notes
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="only Linux with two cores has a second process"
+)
+ON_FORK = "import os\nos.register_at_fork(after_in_child=lambda: {})"
+
+
+@pytest.fixture
+def large(repo):
+    """Over a hundred memories, with a fault for each of several kinds of check."""
+    citing = {f"{STORE}/code.md": "Call `load_rows()` in `src/rows.py`, and see [this](gone.md).\n"}
+    copies = dict.fromkeys((f"{STORE}/one.md", f"{STORE}/two.md"), note("same"))
+    code = {"src/rows.py": "def load_rows(): ...\n", "src/app.py": "x = 1\n", ".gitignore": "build/\n"}
+    repo.commit(indexed(notes(110) | citing | copies) | notes(12, ".serena/memories") | code, days_ago=200)
+    repo.commit({"src/rows.py": None} | dict.fromkeys(notes(12, ".serena/memories")), days_ago=1)
+    return repo
+
+
+def report_of(repo, *args, cores=""):
+    command = [*(["taskset", "-c", cores] if cores else []), *MEMLINT, "check", "--format", "json", "--now", ago(0)]
+    done = repo.attempt(*command, *args)
+    return done.code, {**done.json, "summary": {**done.json["summary"], "seconds": 0}}
+
+
+@pytest.mark.parametrize("base", [[], ["--base", "HEAD~1"]])
+@pytest.mark.parametrize("fate", ["None", "os._exit(1)"], ids=["it finishes", "it dies"])
+def test_two_processes_find_what_one_does(large, plugin, tmp_path, base, fate):
+    forked = tmp_path / "forked"
+    flags = [*base, *plugin(ON_FORK.format(f"(os.mkdir({str(forked)!r}), {fate})"))]
+    code, alone = report_of(large, *flags, cores=str(min(os.sched_getaffinity(0))))
+    assert not forked.exists()
+    assert {"dead-path", "broken-link", "duplicate", "stale", "wipe"} <= {f["rule"] for f in alone["findings"]}
+    assert report_of(large, *flags) == (code, alone)
+    assert forked.exists()
