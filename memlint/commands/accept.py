@@ -9,10 +9,11 @@ from typing import Any
 import click
 
 from memlint.checks.loss.snapshot_steps import snapshot_steps
-from memlint.commands.restore.plan import Plan
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.index import Index
 from memlint.commands.shared.open_losses import open_losses
+from memlint.commands.shared.projects import places_with_a_loss
+from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.commands.shared.workspace import Workspace, record_decision
 from memlint.engine import run
 from memlint.engine.fixtures import is_builtin
@@ -40,15 +41,23 @@ def accept(reason: str, **flags: Any) -> None:
     """Record that the present loss is intended."""
     if not reason.strip():
         raise MemlintError("--reason is empty; say why the loss is intended")
-    request = Request(**flags)
+    whole = open_session(Request(**flags))
+    places = places_with_a_loss(whole)
+    for session in places:
+        if places[0] is not whole:
+            terminal.say(f"{session.target.root}:")
+        _accept_in(session, reason.strip())
+
+
+def _accept_in(session: Session, reason: str) -> None:
+    request, done = session.request, _Acceptance()
     with terminal.working("Finding the loss"):
-        done = _accept_losses(request, reason.strip())
-        session = open_session(request)
-        _accept_findings_of_plugins(session, reason.strip(), done)
+        session = _accept_losses(session, reason, done)
+        _accept_findings_of_plugins(session, reason, done)
         # The decision excuses what went before it, so its place among the snapshots must be known.
         if done.paths and snapshot_steps(session):
             take_snapshot(session)
-        plan = Plan(session)
+        plan = RestorePlan(session)
         plan.finish(given_up := sorted(filter(session.is_selected, plan.blobs)))
     if given_up:
         terminal.say(f"`memlint restore` will no longer try to bring back {first_few(given_up)}")
@@ -66,23 +75,23 @@ def accept(reason: str, **flags: Any) -> None:
         terminal.say(f"staged {file}" if request.staged else f"wrote {file}{then}")
 
 
-def _accept_losses(request: Request, reason: str) -> _Acceptance:
-    done = _Acceptance()
+def _accept_losses(session: Session, reason: str, done: _Acceptance) -> Session:
+    """Returns a session on the result."""
     only_new = None
     # With its paths taken out of the samples, an earlier sample can be the highest, and show more.
     while True:
-        session = open_session(request)
         losses = open_losses(session)
         if only_new is None:
             only_new = not all(loss.existing for loss in losses)
         lost = {path for loss in losses if not (only_new and loss.existing) for path in loss.lost}
         lost = set(filter(session.is_selected, lost)) - done.paths
         if not lost:
-            return done
+            return session
         workspace = Workspace(session)
         done.records.append(record_decision(session, workspace, "accept", lost, reason))
         done.paths |= lost
         done.indexes.update(_drop_entries(session, workspace, {path for path in lost if path not in session.tree}))
+        session = open_session(session.request)
 
 
 def _accept_findings_of_plugins(session: Session, reason: str, done: _Acceptance) -> None:

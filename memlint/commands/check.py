@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -20,6 +19,7 @@ from memlint.engine.report import Report, Style
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode, MemlintError
+from memlint.git.other_tips import parents_of_a_clean_merge
 from memlint.text import nearest, plural
 
 _MOST_ROUNDS_OF_FIXES, _MOST_FIXED_LISTED = 10, 20
@@ -120,14 +120,14 @@ def _after_healing(session: Session, report: Report) -> tuple[Session, Report]:
     """Restore and stage what the commit would lose, and check again."""
     losses = [finding for finding in report.findings if finding.is_loss and report.fails(finding)]
     # git has settled the tree of a clean merge before its hook runs, so what is staged then would not be in it.
-    is_clean_merge = any(name.startswith("GITHEAD_") for name in os.environ)
-    if not losses or session.target.kind != "staged changes" or is_clean_merge:
+    if not losses or session.target.kind != "staged changes" or parents_of_a_clean_merge():
         return session, report
     from memlint.commands.restore.command import restore_losses
 
     for loss in losses:
         terminal.say(f"memlint: healing {loss.path}: {loss.fact}", err=True)
-    restore_losses(replace(session.request, may_be_missing=True), lambda line: terminal.say(f"  {line}", err=True))
+    lenient = open_session(replace(session.request, may_be_missing=True))
+    restore_losses(lenient, lambda line: terminal.say(f"  {line}", err=True))
     session = open_session(session.request)
     return session, run.check(session)
 

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
+from memlint.checks.loss.losses import has_samples
 from memlint.checks.loss.replay import PastLoss, store_history
 from memlint.checks.loss.snapshot_steps import Snapshot
 from memlint.checks.loss.timeline import Sample
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.charts import sparkline, table
 from memlint.commands.shared.open_losses import loss_evidence
+from memlint.commands.shared.projects import separate_projects
 from memlint.dates import iso_time
 from memlint.engine.report import Style
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode
 from memlint.git.log import Commit
+from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump
 from memlint.reporters.text import NO_MEMORIES
 from memlint.text import plural, printable
@@ -44,8 +50,7 @@ _SUBJECT_WIDTH = 60
 def history(verbose: bool, format_name: str, **flags: Any) -> int:
     """Show counts commit by commit, and every past loss."""
     with terminal.working("Replaying history"):
-        session = open_session(Request(**flags))
-        view = _View(session)
+        view = _View(open_session(Request(**flags)))
     if format_name == "json":
         terminal.emit(view.as_json())
     elif view.series:
@@ -56,16 +61,34 @@ def history(verbose: bool, format_name: str, **flags: Any) -> int:
 
 
 class _View:
-    def __init__(self, session: Session) -> None:
-        loss_evidence(session)  # outside git, this says why there is no history
-        self._session = session
-        self._stores, self.series, self.losses = session.value(store_history)
+    def __init__(self, whole: Session) -> None:
+        self._session = whole
+        self._layouts: dict[str, str] = {}
+        self.series: dict[str, Sequence[Sample]] = {}
+        self.losses: list[PastLoss] = []
+        projects = list(filter(has_samples, separate_projects(whole)))
+        if has_samples(whole) or not projects:
+            loss_evidence(whole)  # outside git, this says why there is no history
+            self._add(whole)
+        for project in projects:
+            self._add(project)
+
+    def _add(self, session: Session) -> None:
+        def from_root(path: str) -> str:
+            return Path(os.path.relpath(session.target.root / path, self._session.target.root)).as_posix()
+
+        stores, series, losses = session.value(store_history)
+        self._layouts |= {from_root(path): stores[path].layout for path in series}
+        self.series |= {from_root(path): samples for path, samples in series.items()}
+        for past in losses:
+            loss = replace(past.loss, path=from_root(past.loss.path), lost=list(map(from_root, past.loss.lost)))
+            self.losses.append(replace(past, loss=loss))
 
     def as_json(self) -> str:
         stores = [
             {
                 "path": store,
-                "layout": self._stores[store].layout,
+                "layout": self._layouts[store],
                 "count": samples[-1].files,
                 "samples": [{**_commit_fields(s.commit), "count": s.files, "change": s.change} for s in samples],
             }
@@ -89,9 +112,7 @@ class _View:
 
     def _store(self, store: str, samples: Sequence[Sample], style: Style, limit: int | None) -> Iterator[str]:
         counts = [sample.files for sample in samples]
-        heading = (
-            f"{store} ({self._stores[store].layout})  {sparkline(counts, 40)}  now {counts[-1]:,}, peak {max(counts):,}"
-        )
+        heading = f"{store} ({self._layouts[store]})  {sparkline(counts, 40)}  now {counts[-1]:,}, peak {max(counts):,}"
         changes = [sample for sample in samples if sample.change]
         shown = changes if limit is None else changes[max(0, len(changes) - limit) :]
         rows = ([*_commit_cells(s.commit), f"{s.files:,}", f"{s.change:+,}", _subject(s.commit)] for s in shown)
@@ -110,7 +131,8 @@ def _commit_cells(commit: Commit | None) -> list[str]:
 
 
 def _subject(commit: Commit | None) -> str:
-    subject = commit.subject if commit else "(not committed)"
+    """Blanked before it is cut, since half a secret is not recognised."""
+    subject = redact(commit.subject) if commit else "(not committed)"
     return subject if len(subject) <= _SUBJECT_WIDTH else f"{subject[:_SUBJECT_WIDTH]}..."
 
 

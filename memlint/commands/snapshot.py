@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.projects import projects_named
+from memlint.commands.shared.projects import projects_named, separate_projects
 from memlint.engine.session import Session, open_session
 from memlint.engine.snapshots import repository_for, take_snapshot
 from memlint.engine.target import Request, locate
@@ -33,15 +33,14 @@ def snapshot(forget: bool, **flags: Any) -> int:
     git ignores, and memories that are not committed yet. Nothing is written among the memories.
     """
     request = Request(**flags, may_be_missing=forget)
-    projects = projects_named(request)
     if forget:
-        if not sum(map(_forget, (request, *projects))):
+        if not sum(map(_forget, (request, *projects_named(request)))):
             terminal.say("there are no snapshots of these memories")
         return ExitCode.PASSED
-    *own, rest = sessions = [open_session(one) for one in (*projects, request)]
-    apart = [session.target.root for session in own if session.target.root != rest.target.root]
-    is_whole = [*map(_take, own), _take(rest, apart)]
-    if not (kept := [r.folder for r in map(repository_for, sessions) if r.snapshots.exists]):
+    rest = open_session(request)
+    projects = separate_projects(rest)
+    is_whole = [*map(_take, projects), _take(rest, [project.target.root for project in projects])]
+    if not (kept := [r.folder for r in map(repository_for, (*projects, rest)) if r.snapshots.exists]):
         raise MemlintError(f"found no memories in {rest.target.root}; name their folder, or give --claude")
     terminal.say(f"snapshots are kept in {os.path.commonpath(kept)}")
     return ExitCode.PASSED if all(is_whole) else ExitCode.FAILED

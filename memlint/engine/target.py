@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Literal, NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.git.base import Span, automatic_span, fork_point, pre_commit_span
+from memlint.git.base import CommitRange, automatic_span, fork_point, pre_commit_span
 from memlint.git.repository import Repository, find_repository
 from memlint.git.trees import Form, ObjectTree, folder_tree
 from memlint.model import INDEX, is_markdown, is_under
@@ -235,7 +235,7 @@ def _choose_revisions(repository: Repository, request: Request) -> _Revisions:
         # `pre-commit run` outside any commit, as in CI: an empty index would pass blind.
         span = pre_commit_span(repository, os.environ) if os.environ.get("PRE_COMMIT_TO_REF") else None
         is_staged = span is None and repository.has_staged_changes()
-    base, revision, notice = span or Span()
+    base, revision, notice = span or CommitRange()
     if is_staged and repository.is_bare:
         raise MemlintError(f"{repository.root} is a bare repository, so nothing is staged")
     if is_staged:
@@ -247,9 +247,9 @@ def _choose_revisions(repository: Repository, request: Request) -> _Revisions:
     return _Revisions("working tree", head, base, notice)
 
 
-def _span(repository: Repository, request: Request, head: str | None) -> Span | None:
+def _span(repository: Repository, request: Request, head: str | None) -> CommitRange | None:
     if request.base == "auto":
         return automatic_span(repository, head, os.environ)
     if request.base:
-        return Span(fork_point(repository, request.base, head))
-    return Span(repository.resolve(request.base_exact)) if request.base_exact else None
+        return CommitRange(fork_point(repository, request.base, head))
+    return CommitRange(repository.resolve(request.base_exact)) if request.base_exact else None

@@ -16,7 +16,7 @@ _PARTLY_SEEN_PUSH = (
 )
 
 
-class Span(NamedTuple):
+class CommitRange(NamedTuple):
     """What an environment asks to have checked."""
 
     base: str | None = None
@@ -34,21 +34,21 @@ def fork_point(repository: Repository, revision: str, head: str | None) -> str:
     return common or other
 
 
-def automatic_span(repository: Repository, head: str | None, environment: Mapping[str, str]) -> Span:
+def automatic_span(repository: Repository, head: str | None, environment: Mapping[str, str]) -> CommitRange:
     if environment.get("PRE_COMMIT_TO_REF") or environment.get("PRE_COMMIT_REMOTE_NAME"):
         return pre_commit_span(repository, environment)
     if environment.get("GITHUB_EVENT_NAME"):
-        return Span(_github_base(repository, head, environment))
+        return CommitRange(_github_base(repository, head, environment))
     return _gitlab_span(repository, head, environment)
 
 
-def pre_commit_span(repository: Repository, environment: Mapping[str, str]) -> Span:
+def pre_commit_span(repository: Repository, environment: Mapping[str, str]) -> CommitRange:
     """A push, or `pre-commit run --from-ref`. A push of the root commit has no start."""
     end = environment.get("PRE_COMMIT_TO_REF") or environment.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     revision, start = repository.resolve(end), environment.get("PRE_COMMIT_FROM_REF")
     if environment.get("PRE_COMMIT_REMOTE_NAME"):
-        return Span(_needed(repository, str(start)) if is_commit(start) else None, revision, _PARTLY_SEEN_PUSH)
-    return Span(fork_point(repository, str(start), revision) if is_commit(start) else None, revision)
+        return CommitRange(_needed(repository, str(start)) if is_commit(start) else None, revision, _PARTLY_SEEN_PUSH)
+    return CommitRange(fork_point(repository, str(start), revision) if is_commit(start) else None, revision)
 
 
 def _github_base(repository: Repository, head: str | None, environment: Mapping[str, str]) -> str | None:
@@ -84,21 +84,21 @@ def _pull_request_base(repository: Repository, head: str | None, request: Any, e
     return fork_point(repository, branch if repository.find(branch) else _needed(repository, target["sha"]), head)
 
 
-def _gitlab_span(repository: Repository, head: str | None, environment: Mapping[str, str]) -> Span:
+def _gitlab_span(repository: Repository, head: str | None, environment: Mapping[str, str]) -> CommitRange:
     # The first is set only when the pipeline runs on the merged result.
     for name in ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"):
         if is_commit(environment.get(name)):
-            return Span(_needed(repository, environment[name]))
+            return CommitRange(_needed(repository, environment[name]))
     before, default = environment.get("CI_COMMIT_BEFORE_SHA", ""), environment.get("CI_DEFAULT_BRANCH", "")
     is_side_branch = bool(default) and environment.get("CI_COMMIT_BRANCH", default) != default
     if not is_commit(before):
         is_push = environment.get("CI_PIPELINE_SOURCE") == "push"
-        return Span(_branch_point(repository, default, head) if is_push and is_side_branch else None)
+        return CommitRange(_branch_point(repository, default, head) if is_push and is_side_branch else None)
     # GitLab fetches only current refs, so an amend or a rebase leaves the old tip out.
     if is_side_branch and repository.find(before) is None:
         notice = f"the replaced commit {before[:7]} is not in this clone, so the change is measured from {default}"
-        return Span(_branch_point(repository, default, head), notice=notice)
-    return Span(_needed(repository, before))
+        return CommitRange(_branch_point(repository, default, head), notice=notice)
+    return CommitRange(_needed(repository, before))
 
 
 def _branch_point(repository: Repository, branch: str, head: str | None) -> str:

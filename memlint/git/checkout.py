@@ -17,7 +17,7 @@ from memlint.git.trees import FILE_MODE, LINK_MODE, index_entries
 _LONGEST_LINK = 4096
 
 
-class Version(NamedTuple):
+class OldFile(NamedTuple):
     data: bytes
     """For a link, where it points."""
     is_link: bool = False
@@ -29,7 +29,7 @@ class Checkout:
     """`files` has the blob for each path. Any of `commits` may lead to the one that held it."""
 
     def __init__(self, repository: Repository, files: Mapping[str, str], commits: Iterable[str], scratch: Path) -> None:
-        self._repository, self._files, self._folder = repository, files, scratch / "files"
+        self._repository, self.files, self._folder = repository, files, scratch / "files"
         self._git = Git(repository.root, {**repository.environment, "GIT_INDEX_FILE": str(scratch / "index")})
         self._links = self._find_links(list(commits))
         self._failures: dict[str, str] = {}
@@ -38,13 +38,13 @@ class Checkout:
         self._git.run("update-index", "--no-split-index", "--add", "-z", "--index-info", stdin=index_entries(entries))
         self._check_out([path for path in files if path not in self._links])
 
-    def version(self, path: str) -> Version:
+    def version(self, path: str) -> OldFile:
         """An OSError says why it is not to be had."""
         if path in self._failures:
             raise OSError(self._failures[path])
         if path in self._links:
-            return Version(self._repository.blobs.read(self._files[path]), True, self._files[path])
-        return Version((self._folder / path).read_bytes(), False, self._files[path])
+            return OldFile(self._repository.blobs.read(self.files[path]), True, self.files[path])
+        return OldFile((self._folder / path).read_bytes(), False, self.files[path])
 
     def _check_out(self, paths: list[str]) -> None:
         """git stops at the first failure, so halving finds the files that cause one."""
@@ -68,8 +68,8 @@ class Checkout:
     def _find_links(self, commits: list[str]) -> set[str]:
         """Only a tree says that a blob is a link, so history is searched for those that could be."""
         blobs = self._repository.blobs
-        blobs.measure(self._files.values())
-        short = (blob for blob in self._files.values() if (blobs.size(blob) or 0) < _LONGEST_LINK)
+        blobs.measure(self.files.values())
+        short = (blob for blob in self.files.values() if (blobs.size(blob) or 0) < _LONGEST_LINK)
         doubtful = {blob for blob, data in blobs.stream(short) if b"\n" not in data}
         if not (doubtful and commits):
             return set()
@@ -80,7 +80,7 @@ class Checkout:
             _, mode, _, blob, _ = details.split()
             if blob in doubtful:
                 modes.setdefault((path, blob), mode)
-        return {path for path, blob in self._files.items() if modes.get((path, blob)) == LINK_MODE}
+        return {path for path, blob in self.files.items() if modes.get((path, blob)) == LINK_MODE}
 
 
 @contextmanager

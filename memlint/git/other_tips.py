@@ -19,14 +19,15 @@ _DEFAULT_BRANCHES = (
 )
 
 
+def parents_of_a_clean_merge() -> list[str]:
+    """Such a merge runs its hook before it writes `MERGE_HEAD`, but has named each parent in the environment."""
+    return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+
+
 def being_merged(repository: Repository) -> list[str]:
     """The other parents of a merge that is not committed yet."""
     file = repository.git_dir / "MERGE_HEAD"
-    if file.exists():
-        names = file.read_text("ascii").split()
-    else:
-        # A clean merge runs its hook before it writes that file, but has named each parent in the environment.
-        names = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    names = file.read_text("ascii").split() if file.exists() else parents_of_a_clean_merge()
     return [commit for commit in map(repository.find, names) if commit and commit != repository.head]
 
 

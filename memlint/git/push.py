@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.git.base import Span, is_commit
+from memlint.git.base import CommitRange, is_commit
 from memlint.git.repository import Repository
 from memlint.git.runner import as_text
 from memlint.text import shell_word
@@ -30,14 +30,14 @@ def updates_in(text: str) -> list[Update]:
     return [Update(*row[1:]) for row in rows]
 
 
-def pushed_span(repository: Repository, remote: str, update: Update) -> Span | None:
+def pushed_span(repository: Repository, remote: str, update: Update) -> CommitRange | None:
     """None if there is nothing to judge: the ref is deleted, is no commit, or is new and brings no commit."""
     revision = repository.find(update.new) if is_commit(update.new) else None
     if revision is None:
         return None
     if is_commit(update.old):
         if base := repository.find(update.old):
-            return Span(base, revision)
+            return CommitRange(base, revision)
         raise MemlintError(
             f"the remote has commits ({update.old[:7]}) that were never fetched, so this push could destroy "
             f"memories unseen; run `git fetch {shell_word(remote)} {shell_word(update.ref)}`, and push again"
@@ -46,5 +46,5 @@ def pushed_span(repository: Repository, remote: str, update: Update) -> Span | N
     commits = as_text(listing).split()
     shared = [commit[1:] for commit in commits if commit.startswith("-")]
     if not shared:
-        return Span(None, revision) if commits else None
-    return Span(as_text(repository.git.run("merge-base", revision, *shared)).strip(), revision)
+        return CommitRange(None, revision) if commits else None
+    return CommitRange(as_text(repository.git.run("merge-base", revision, *shared)).strip(), revision)

@@ -18,9 +18,7 @@ _BRANCH, _DRAFT = "refs/heads/main", "refs/draft"
 _GRACE = "10.minutes.ago"
 
 
-class Entry(NamedTuple):
-    """One commit."""
-
+class VaultCommit(NamedTuple):
     id: str
     tree: str
     time: int
@@ -48,11 +46,11 @@ class Vault:
     def blobs(self) -> Blobs:
         return Blobs(self._git)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[VaultCommit]:
         """Newest first."""
         lines = as_text(self._git.run("log", "--format=%H %T %at %s", "--branches", "--")).splitlines()
         fields = (line.split(" ", 3) for line in lines)
-        return [Entry(commit, tree, int(time), subject) for commit, tree, time, subject in fields]
+        return [VaultCommit(commit, tree, int(time), subject) for commit, tree, time, subject in fields]
 
     def log(self, prefix: str = "") -> CommitLog:
         """With a prefix, only the changes in that folder, named from it."""
@@ -62,7 +60,7 @@ class Vault:
     def files(self, commit: str) -> dict[str, str]:
         return trees.commit_tree(self._git.run(*trees.LIST_COMMIT, commit), self.blobs, commit).ids
 
-    def add(self, parent: Entry | None, time: int, subject: str, files: Mapping[str, bytes | None]) -> None:
+    def add(self, parent: VaultCommit | None, time: int, subject: str, files: Mapping[str, bytes | None]) -> None:
         """None deletes. git refuses it if `parent` is no longer the newest."""
         commands = [_header(_BRANCH, time, subject), f"from {parent.id}\n".encode() if parent else b""]
         commands += (b"D %s\n" % _quoted(path) for path, data in files.items() if data is None)
@@ -71,7 +69,7 @@ class Vault:
                 commands.append(b"M 100644 inline %s\ndata %d\n%s\n" % (_quoted(path), len(data), data))
         self._import(commands)
 
-    def keep_only(self, entries: Sequence[Entry]) -> None:
+    def keep_only(self, entries: Sequence[VaultCommit]) -> None:
         """Newest first, beginning with the newest that there is."""
         commits = (_header(_DRAFT, e.time, e.subject) + f'M 040000 {e.tree} ""\n'.encode() for e in reversed(entries))
         self._import([f"reset {_DRAFT}\n".encode(), *commits], "--force")

@@ -19,7 +19,7 @@ from memlint.errors import MemlintError
 from memlint.files import remove_drafts, write_atomically
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
 from memlint.git.runner import GitError
-from memlint.git.vault import Entry, Vault
+from memlint.git.vault import Vault, VaultCommit
 from memlint.records.snapshots import MARK, SEEN, Snapshots, stamp
 from memlint.text import shell_word
 
@@ -197,9 +197,9 @@ class SnapshotRepository:
         (self.folder / name).chmod(0o600)
 
 
-def worth_keeping(entries: Sequence[Entry]) -> list[Entry]:
+def worth_keeping(entries: Sequence[VaultCommit]) -> list[VaultCommit]:
     """The newest, and before those the fullest of each day, which is the one that a wipe has not touched."""
-    fullest: dict[int, Entry] = {}
+    fullest: dict[int, VaultCommit] = {}
     for entry in entries[KEPT_NEWEST:]:
         day = entry.time // _DAY
         fullest[day] = max(fullest.get(day, entry), entry, key=_size)
@@ -207,7 +207,7 @@ def worth_keeping(entries: Sequence[Entry]) -> list[Entry]:
     return [*entries[:KEPT_NEWEST], *(entry for entry in entries[KEPT_NEWEST:] if entry in daily)]
 
 
-def _size(entry: Entry) -> int:
+def _size(entry: VaultCommit) -> int:
     return int(match["bytes"]) if (match := _SUBJECT.fullmatch(entry.subject)) else 0
 
 

@@ -43,3 +43,8 @@ def test_status_sorts_limits_and_counts_the_stale(repo):
         repo.commit({path: text}, days_ago=days)
     assert list(repo.status("--sort", "age", "--limit", "2")) == [f"{STORE}/note-002.md", f"{STORE}/note-001.md"]
     assert "stale: 2 of 3 memories" in repo.run("status").out
+
+
+def test_a_password_in_a_long_subject_is_blanked_before_the_subject_is_cut(repo):
+    repo.commit(notes(2), message="Note how we reach the orders in postgres://admin:bluetulips@db.shop.net/orders")
+    assert "bluetulips" not in repo.run("history").out

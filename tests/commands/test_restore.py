@@ -113,7 +113,8 @@ def test_binary_and_oversized_files_come_back_whole(repo):
     assert {path: (repo.root / path).read_bytes() for path in files} == files
 
 
-def test_it_goes_on_past_a_failure_and_a_second_run_finishes(repo):
+def test_it_goes_on_past_a_failure_and_a_second_run_finishes(repo, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # under the limit, Python would cache half of a module
     large = f"{STORE}/note-007.md"
     repo.commit(TEN | {large: prose("large", 400)})
     repo.write(gone(TEN))
@@ -142,3 +143,11 @@ def test_archived_copies_that_were_blanked_come_back_from_git(repo):
     repo.write({f".memlint/archive/{path}.archived": "" for path in notes(9)})
     assert repo.run("restore").code == 0
     assert {path: repo.read(path) for path in notes(9)} == notes(9)
+
+
+def test_an_archived_copy_that_is_no_text_comes_back_beside_a_file_from_git(repo):
+    other, damaged = f"{STORE}/note-009.md", b"Only here.\n\0\1\2"
+    repo.commit(TEN)
+    repo.write({**gone([A, other]), f".memlint/archive/{A}.archived": damaged})
+    assert repo.run("restore", A, other).code == 0
+    assert (repo.root / A).read_bytes() == damaged

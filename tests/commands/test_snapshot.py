@@ -319,6 +319,13 @@ def test_a_check_of_claude_codes_home_takes_each_project_with_its_own_code(tmp_p
     delete(folders["my-shop"], 6)
     assert f"{folders['my-shop'].root}:\nrestored 6" in here.run("restore", ".claude").out
     assert here.check(LOSS, ".claude").findings == []
+    delete(folders["blog"], 6)
+    history = here.run("history", ".claude", "--format", "json").json
+    assert {store["path"]: store["count"] for store in history["stores"]}.items() >= {(str(shop), 9), (str(blog), 3)}
+    (lost,) = (loss for loss in history["losses"] if loss["outcome"] == "open")
+    assert (lost["path"], lost["lost"][0]) == (str(blog), f"{blog}/note-0.md")
+    assert f"{folders['blog'].root}:\naccepted the loss of 6" in here.run("accept", ".claude", "--reason", "Old").out
+    assert here.check(LOSS, ".claude").code == here.check(LOSS, folders["blog"].root).code == 0
     assert here.run("snapshot", "--forget", ".claude").out.count("deleted") == 3
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from agent_logs import tool_call
-from memlint.git.vault import Entry
+from memlint.git.vault import VaultCommit
 from memlint.model import MARKDOWN_ENDINGS
 from memlint.records import snapshots
 from memlint.records.snapshot_repository import SnapshotRepository, worth_keeping
@@ -147,7 +147,7 @@ def test_the_lock_of_a_killed_git_stops_nobody(folder):
 
 def test_the_newest_are_kept_and_the_fullest_of_each_earlier_day():
     entries = [
-        Entry(str(n), "", (200 - n // 4) * DAY, f"1 files, {900 if n % 4 == 2 else 5} bytes") for n in range(800)
+        VaultCommit(str(n), "", (200 - n // 4) * DAY, f"1 files, {900 if n % 4 == 2 else 5} bytes") for n in range(800)
     ]
     assert worth_keeping(entries) == [*entries[:100], *entries[102:460:4]]
 

@@ -9,13 +9,14 @@ from typing import Any
 import click
 
 from memlint.checks.loss.losses import has_samples
-from memlint.commands.restore.plan import Plan
 from memlint.commands.restore.relisting import list_again
 from memlint.commands.restore.writing import FROM_ARCHIVE, Restoration, bring_back
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.open_losses import deleted_files, is_kept, open_losses
-from memlint.commands.shared.projects import projects_named
+from memlint.commands.shared.projects import places_with_a_loss
+from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.commands.shared.workspace import Workspace
+from memlint.engine.remedies import Remedies
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode, MemlintError
@@ -34,28 +35,22 @@ def restore(**flags: Any) -> int:
 
     With no PATH, this undoes the present loss. A PATH may be any memory that was archived or deleted.
     """
-    request = Request(**flags, may_be_missing=True)
-    losing = [project for project in projects_named(request) if _has_a_loss(open_session(project))]
-    codes = []
-    for project in losing:
-        terminal.say(f"{project.paths[0]}:")
-        codes.append(restore_losses(project, terminal.say))
-    return max(codes) if codes else restore_losses(request, terminal.say)
+    whole, codes = open_session(Request(**flags, may_be_missing=True)), []
+    places = places_with_a_loss(whole)
+    for session in places:
+        if places[0] is not whole:
+            terminal.say(f"{session.target.root}:")
+        codes.append(restore_losses(session, terminal.say))
+    return max(codes)
 
 
-def _has_a_loss(session: Session) -> bool:
-    return has_samples(session) and bool(Plan(session).blobs or open_losses(session))
-
-
-def restore_losses(request: Request, say: Callable[[str], None]) -> int:
-    done = Restoration()
-    with terminal.working("Finding what was lost"):
-        session = open_session(request)
-        with Workspace(session).locked():
-            plan = Plan(session)
-            session = _restore(session, plan, done)
-            indexes = _tidy(session, done)
-            plan.finish(done.restored)
+def restore_losses(session: Session, say: Callable[[str], None]) -> int:
+    request, done = session.request, Restoration()
+    with terminal.working("Finding what was lost"), Workspace(session).locked():
+        plan = RestorePlan(session)
+        session = _restore(session, plan, done)
+        indexes = _tidy(session, done)
+        plan.finish(done.restored)
     if not (done.restored or done.failures):
         say("there is no loss to undo; name an archived or deleted memory to bring that back")
         return ExitCode.PASSED
@@ -67,9 +62,8 @@ def restore_losses(request: Request, say: Callable[[str], None]) -> int:
     for path, cause in done.failures.items():
         terminal.say(f"memlint: cannot restore {path}: {cause}", err=True)
     if done.failures:
-        terminal.say(
-            "memlint: mend that, and run the same command again to finish; `memlint accept` gives up", err=True
-        )
+        accept = Remedies(session).pasteable('`memlint accept --reason "why"`')
+        terminal.say(f"memlint: mend that, and run the same command again to finish; {accept} gives up", err=True)
         return ExitCode.USAGE
     return ExitCode.FAILED if ignored else ExitCode.PASSED
 
@@ -84,7 +78,7 @@ def _account(done: Restoration, ignored: Sequence[str], is_staged: bool) -> Iter
     yield from (f"what stood at {path} could not be merged; it is now {name}" for path, name in done.set_aside.items())
 
 
-def _restore(session: Session, plan: Plan, done: Restoration) -> Session:
+def _restore(session: Session, plan: RestorePlan, done: Restoration) -> Session:
     """Returns a session on the result."""
     # A folder outside git is always named, which is not to ask for all that it ever held.
     patterns = [name for name in session.target.selected if name != "." or not has_samples(session)]

@@ -17,7 +17,7 @@ from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.files import inside, remove_drafts, write_atomically
 from memlint.git.blobs import MAX_FILE_BYTES
-from memlint.git.checkout import Checkout, Version, checked_out
+from memlint.git.checkout import Checkout, OldFile, checked_out
 from memlint.git.trees import FILE_MODE, LINK_MODE
 from memlint.records.decisions import archived_copy
 
@@ -49,26 +49,31 @@ def bring_back(session: Session, blobs: Mapping[str, str], done: Restoration) ->
         if target.repository and from_git:
             commits = filter(None, (target.head, target.base))
             checkout = stack.enter_context(checked_out(target.repository, from_git, commits))
-        writer = _Writer(session, checkout, done)
+        restorer = _Restorer(session, checkout, done)
         for path in sorted(blobs):
             try:
                 # An archived copy goes only once its memory is back.
                 if path in from_history or archived_copy(path) in session.tree:
-                    writer.restore(path, None if path in from_git else from_history.get(path))
+                    restorer.restore(path, None if path in from_git else from_history.get(path))
             except (OSError, MemlintError) as error:
                 done.failures[path] = getattr(error, "strerror", None) or str(error)
             else:
                 done.restored.append(path)
-        writer.stage()
+        restorer.stage()
 
 
 def _has_a_copy(session: Session, path: str) -> bool:
-    """An archived copy that was blanked is none."""
-    copy = archived_copy(path)
-    return copy in session.tree and bool(session.tree.text(copy).strip("\0 \t\r\n"))
+    """An archived copy that was blanked is none. One that is too large to check, or is no text, still is."""
+    copy, workspace = archived_copy(path), Workspace(session)
+    if copy not in session.tree:
+        return False
+    try:
+        return not holds_nothing(workspace.read(copy) or workspace.stored(copy))
+    except (OSError, MemlintError):
+        return True  # restoring it fails, and says why
 
 
-class _Writer:
+class _Restorer:
     def __init__(self, session: Session, checkout: Checkout | None, done: Restoration) -> None:
         self._root, self._tree, self._checkout, self._done = session.target.root, session.tree, checkout, done
         self._session, self._workspace = session, Workspace(session)
@@ -79,7 +84,7 @@ class _Writer:
     def restore(self, path: str, snapshot_blob: str | None) -> None:
         file = self._place(path)
         # A snapshot holds the very bytes that were on disk, so git's filters have no part in it.
-        old = Version(self._tree.blobs.read(snapshot_blob)) if snapshot_blob else self._old_version(path, file)
+        old = OldFile(self._tree.blobs.read(snapshot_blob)) if snapshot_blob else self._old_version(path, file)
         if file.is_symlink() and old.is_link and os.fsencode(os.readlink(file)) == old.data:
             pass
         elif old.is_link:
@@ -104,14 +109,14 @@ class _Writer:
             remove_drafts(file.parent)
         return file
 
-    def _old_version(self, path: str, file: Path) -> Version:
+    def _old_version(self, path: str, file: Path) -> OldFile:
         copy = archived_copy(path)
-        if self._checkout and not _has_a_copy(self._session, path):
+        if self._checkout and path in self._checkout.files:
             return self._checkout.version(path)
         data = self._workspace.read(copy) or self._workspace.stored(copy)
         if file.is_symlink() or self._workspace.read(path) not in (None, data):
             raise MemlintError("it now holds another memory; rename that one first")
-        return Version(data)
+        return OldFile(data)
 
     def _write(self, path: str, file: Path, old: bytes) -> None:
         is_mergeable = file.is_file() and not file.is_symlink()
@@ -137,7 +142,7 @@ class _Writer:
             file.rename(self._root / name)
             self._done.set_aside[path] = name
 
-    def _blob_to_stage(self, path: str, old: Version) -> str:
+    def _blob_to_stage(self, path: str, old: OldFile) -> str:
         assert self._index
         is_a_file = path in self._tree and path not in self._tree.links and not old.is_link
         staged = self._workspace.stored(path) if is_a_file else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from memlint.checks.loss.losses import Losses, losses
 from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.checks.loss.verdict import Loss
+from memlint.engine.remedies import Remedies
 from memlint.engine.run import active_settings, under_base_config
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
@@ -15,7 +16,7 @@ def loss_evidence(session: Session) -> Losses:
     try:
         return session.value(losses)
     except Skip as skip:
-        raise MemlintError(str(skip)) from None
+        raise MemlintError(Remedies(session).pasteable(str(skip))) from None
 
 
 def open_losses(session: Session) -> list[Loss]:

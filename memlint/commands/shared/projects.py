@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from memlint.checks.loss.losses import has_samples
+from memlint.commands.shared.open_losses import open_losses
+from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.engine import run
 from memlint.engine.plugins import load_plugins
 from memlint.engine.report import Report, Skipped
@@ -36,6 +40,22 @@ def projects_named(request: Request) -> list[Request]:
     if request.agent_folder or len(request.paths) > 1:
         return []
     return agent_projects(Path(*request.paths).resolve(), request)
+
+
+def separate_projects(whole: Session) -> list[Session]:
+    """Those whose losses and records are their own: all of them, unless one repository tracks the whole folder."""
+    sessions = map(open_session, projects_named(whole.request))
+    return [session for session in sessions if session.target.root != whole.target.root]
+
+
+def places_with_a_loss(whole: Session) -> list[Session]:
+    """Each project that has one, and then the whole folder if it has one of its own or no project does."""
+    losing = list(filter(_has_a_loss, separate_projects(whole)))
+    return [*losing, whole] if not losing or _has_a_loss(whole) else losing
+
+
+def _has_a_loss(session: Session) -> bool:
+    return has_samples(session) and bool(RestorePlan(session).blobs or open_losses(session))
 
 
 def check_by_project(session: Session, only: Collection[str] | None = None) -> Report:
@@ -78,6 +98,11 @@ def _from_root(part: Report, whole: Report) -> Report:
     def all_moved(paths: Iterable[str]) -> list[str]:
         return list(map(moved, paths))
 
+    def for_all_projects(text: str) -> str:
+        """Advice that named each project would be given once for each."""
+        text = re.sub(r"`memlint snapshot.*?`", lambda _: whole.pasteable("`memlint snapshot`"), text)
+        return re.sub(r"`memlint usage import.*?`", "`memlint usage import --claude` in the project", text)
+
     return replace(
         part,
         stores=[store._replace(path=moved(store.path), selected=all_moved(store.selected)) for store in part.stores],
@@ -85,7 +110,8 @@ def _from_root(part: Report, whole: Report) -> Report:
             replace(found, path=moved(found.path), subject=moved(found.subject), typed_root=typed_root)
             for found in part.findings
         ],
-        skipped=[skip._replace(paths=all_moved(skip.paths)) for skip in part.skipped],
+        skipped=[Skipped(rule, for_all_projects(reason), all_moved(paths)) for rule, reason, paths in part.skipped],
+        notices=list(map(for_all_projects, part.notices)),
         checked={rule: all_moved(paths) for rule, paths in part.checked.items()},
     )
 

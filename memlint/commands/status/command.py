@@ -14,7 +14,7 @@ from memlint.commands.shared import options, terminal
 from memlint.commands.shared.charts import bar, sparkline, table
 from memlint.commands.shared.projects import check_by_project
 from memlint.commands.status.overview import ORDERS, STALE, Overview, StoreHealth, status_as_json
-from memlint.engine.report import Style
+from memlint.engine.report import Report, Style
 from memlint.engine.session import open_session
 from memlint.engine.target import Request
 from memlint.errors import ExitCode
@@ -59,7 +59,7 @@ def status(sort: str, limit: int | None, format_name: str, **flags: Any) -> int:
         output = status_as_json(overview) if format_name == "json" else status_as_text(overview, terminal.style())
     terminal.emit(output)
     for crash in report.crashes:
-        terminal.say(f"the rule {crash.rule} crashed; `memlint check` shows why", err=True)
+        terminal.say(f"the rule {crash.rule} crashed; {report.pasteable('`memlint check`')} shows why", err=True)
     return ExitCode.PASSED if report.exit_code == ExitCode.FAILED else report.exit_code
 
 
@@ -67,7 +67,7 @@ def status_as_text(overview: Overview, style: Style) -> str:
     if not overview.stores:
         return f"memlint: {NO_MEMORIES}\n"
     parts = [
-        table(_STORE_HEADINGS, map(_store_row, overview.stores), style),
+        table(_STORE_HEADINGS, (_store_row(store, overview.report) for store in overview.stores), style),
         table(_LOAD_HEADINGS, map(_load_row, overview.start_loads), style) if overview.start_loads else "",
         "".join(f"{printable(line)}\n" for line in _summary(overview)),
         _memory_table(overview, style) if overview.listed else "",
@@ -75,11 +75,11 @@ def status_as_text(overview: Overview, style: Style) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _store_row(health: StoreHealth) -> list[str]:
+def _store_row(health: StoreHealth, report: Report) -> list[str]:
     store, last = health.store, health.last_sample
     counts = sparkline([sample.files for sample in health.samples])
     sample = f"{last.files:,} at {last.commit}" if last else "none"
-    return [store.path, store.layout, f"{store.files:,}", counts, sample, _ALARMS[health.loss]]
+    return [store.path, store.layout, f"{store.files:,}", counts, sample, report.pasteable(_ALARMS[health.loss])]
 
 
 def _load_row(load: StartLoad) -> list[str]:
@@ -93,7 +93,7 @@ def _load_row(load: StartLoad) -> list[str]:
 def _summary(overview: Overview) -> Iterator[str]:
     total = len(overview.memories)
     yield from (f"note: {notice}" for notice in overview.report.notices)
-    yield f"usage: {overview.session.value(usage_cover)}"
+    yield f"usage: {overview.report.pasteable(overview.session.value(usage_cover))}"
     yield f"stale: {len(overview.stale):,} of {plural(total, 'memory', 'memories')}"
     for number, (label, count) in enumerate(age_spread(overview.memories)):
         yield f"{'' if number else 'ages:':<7}{label:<12} {bar(count / max(total, 1), _BAR_WIDTH)} {count:,}"

@@ -12,7 +12,7 @@ from memlint.errors import MemlintError
 from memlint.files import write_atomically
 
 
-class Plan:
+class RestorePlan:
     def __init__(self, session: Session) -> None:
         self._file, self._head = private_folder(session) / "restore.json", session.target.head
         self.blobs: dict[str, str] = {}
