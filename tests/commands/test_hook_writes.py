@@ -94,6 +94,19 @@ def test_hidden_text_in_an_edit_is_refused(agent, repo):
     assert "invisible characters" in agent.edit(FIRST, line, line + "\U000e0041\U000e0042")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_edit_is_judged_however_the_file_was_saved(agent, repo, encoding):
+    (repo.root / TODAY).write_bytes(f"Café.\n{LONG}".replace("\n", "\r\n").encode(encoding))
+
+    def verdict(old, new):
+        call = tool_call(repo.root, "Edit", file_path=TODAY, old_string=old, new_string=new)
+        return run_hook(call | {"hook_event_name": "PreToolUse"}, repo.root).out
+
+    line = LONG.splitlines()[0]
+    assert verdict(line, f"{line} And more.") == ""
+    assert "GitHub token" in verdict(line, TOKEN) and "would lose" in verdict(LONG, SHORT)
+
+
 def test_a_token_that_was_there_already_does_not_stop_other_work_and_is_not_quoted(agent, repo):
     repo.write({TODAY: f"{TOKEN}\n" * 20})
     assert "token" not in agent.write(TODAY, f"{TOKEN}\n" * 20 + "One more thing.\n")

@@ -14,7 +14,7 @@ from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.memory.secrets import redact
 from memlint.records.snapshots import snapshots_for
-from memlint.text import plural, readable
+from memlint.text import decode, plural, readable
 
 _NEVER_WRITTEN = ("secret", "hidden-text")
 _MOST_REMEMBERED, _LONGEST_QUOTE = 100, 80
@@ -51,8 +51,11 @@ def objections(writes: Mapping[Path, Write], places: Places) -> Iterator[str]:
 
 
 def _proposed(file: Path, write: Write) -> bytes | None:
-    present = on_disk(Path(write.source).expanduser() if write.source else file) or b""
-    text = write.rewrite(readable(present.decode("utf-8", "surrogateescape")))
+    try:
+        present = readable(decode(on_disk(Path(write.source).expanduser() if write.source else file) or b""))
+    except ValueError:  # what replaces a binary file is judged all the same
+        present = ""
+    text = write.rewrite(present)
     return None if text is None else text.encode("utf-8", "replace")
 
 
