@@ -45,7 +45,9 @@ class _Churn:
     @cached_property
     def _edited_names(self) -> set[str]:
         code = self._code
-        edited = (path for path in code.tree.ids if any(change.old for change in code.changes(path)[:1]))
+        latest = {path: changes[0] for path, changes in code.log.changes.items()}
+        latest |= {change.path: change for change in code.uncommitted.changes}
+        edited = (path for path, change in latest.items() if change.old and path in code.tree.ids)
         return {posixpath.basename(path) for path in edited if may_use_symbols(path)}
 
     @cached_property
@@ -74,9 +76,9 @@ class _Churn:
             raise Skip(blind_spot)
         if len(contents) < 2 or any(map(is_binary, contents.values())):
             return 0
-        lines = Counter(map(bytes.strip, contents[old].splitlines()))
-        lines.subtract(Counter(map(bytes.strip, contents[new].splitlines())))
-        return sum(map(abs, lines.values())) - abs(lines[b""])
+        before, after = (Counter(map(bytes.strip, contents[blob].splitlines())) for blob in (old, new))
+        changed = {line for line, _ in before.items() ^ after.items() if line}
+        return sum(abs(before[line] - after[line]) for line in changed)
 
 
 @per_session

@@ -155,7 +155,8 @@ def _own_code(session: Session) -> Codebase:
 
 
 def holds_code(session: Session, paths: Iterable[str]) -> bool:
-    return any(_is_code(path, session) for path in paths)
+    # The memories in a tool's folder come first in a tree, and may be thousands.
+    return any(_is_code(path, session) for path in paths if not (path[0] == "." and path.endswith(".md")))
 
 
 def _is_code(path: str, session: Session) -> bool:

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from memlint.checks.claims.sources import words_in
 
+# Up to this many, looking for each is quicker than cutting the file into words.
+_FEW = 20
+
 
 class Terms:
-    """Those that are still wanted. A search costs the same however many they are."""
+    """Those that are still wanted. Beyond a few, a search costs the same however many they are."""
 
     def __init__(self, terms: Iterable[bytes]) -> None:
         self.wanted = set(terms)
@@ -20,6 +23,8 @@ class Terms:
                 self._phrases.setdefault(max(words, key=len), {})[term] = set(words)
 
     def held_by(self, data: bytes) -> set[bytes]:
+        if len(self.wanted) <= _FEW:
+            return {term for term in self.wanted if term in data and holds(data, term)}
         present = self._words.intersection(words_in(data))
         found = present & self.wanted
         for anchor in self._phrases.keys() & present:
