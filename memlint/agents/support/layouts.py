@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -64,7 +65,7 @@ def inside(folder: str, name: str) -> str:
 def memories_in(tree: Tree, folder: str) -> Sequence[str]:
     """Its Markdown, less skills, and backup copies. A folder `backups` that the index leads into is a topic."""
     files, start = tree.markdown(folder), len(inside(folder, ""))
-    if not any(sign in _joined_paths(tree) for sign in ("/SKILL.md", "ackup")):
+    if not _may_hold_skills_or_backups(tree):
         return files
     skills = tuple(path.removesuffix("SKILL.md") for path in files if path.endswith("/SKILL.md", start))
     copies = {path for path in files if "ackup" in path and _BACKUPS.search(f"/{path[start:]}")}
@@ -72,6 +73,11 @@ def memories_in(tree: Tree, folder: str) -> Sequence[str]:
         index = inside(folder, INDEX)
         copies -= listed_files(index, tree.text(index))
     return [path for path in files if path not in copies and not path.startswith(skills)]
+
+
+@lru_cache(4)
+def _may_hold_skills_or_backups(tree: Tree) -> bool:
+    return any(sign in _joined_paths(tree) for sign in ("/SKILL.md", "ackup"))
 
 
 def is_utf8(tree: Tree, path: str) -> bool:
@@ -153,6 +159,11 @@ def _belonging_to(tree: Tree, folder: str) -> Sequence[str]:
 
 
 def _holds_code(tree: Tree, folder: str) -> bool:
-    prefix = f"{folder}/"
-    most = 2 * len(tree.markdown(folder))
-    return len(tree.paths) > most and sum(path.startswith(prefix) for path in tree.paths) > most
+    paths = _sorted_paths(tree)
+    # "0" is the character after "/".
+    return bisect_left(paths, f"{folder}0") - bisect_left(paths, f"{folder}/") > 2 * len(tree.markdown(folder))
+
+
+@lru_cache(4)
+def _sorted_paths(tree: Tree) -> Sequence[str]:
+    return sorted(tree.paths)
