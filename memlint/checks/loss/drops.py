@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from memlint.checks.loss.survival import Files, Survival
-from memlint.checks.loss.timeline import Reference, Timeline
+from memlint.checks.loss.timeline import Baseline, Timeline
 from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
 
 
@@ -16,7 +16,7 @@ def _severity(loss: Loss | None) -> int:
 
 
 class Drops:
-    def __init__(self, timeline: Timeline, reference: Reference, limits: Thresholds, change: Survival | None) -> None:
+    def __init__(self, timeline: Timeline, reference: Baseline, limits: Thresholds, change: Survival | None) -> None:
         """`change` is from the base to the checked tree."""
         self._change = change
         self._timeline, self._reference, self._limits = timeline, reference, limits

@@ -13,7 +13,7 @@ from memlint.checks.loss.overwrites import IsPinned, overwritten_files
 from memlint.checks.loss.samples import Step, harmful_steps
 from memlint.checks.loss.store_text import StoreText
 from memlint.checks.loss.survival import Files, Survival
-from memlint.checks.loss.timeline import Reference, Timeline, undo
+from memlint.checks.loss.timeline import Baseline, Timeline, undo
 from memlint.checks.loss.verdict import Loss, LossRule, Thresholds
 from memlint.checks.loss.vital_files import vital_losses
 
@@ -21,7 +21,7 @@ _ROUTINE = 3
 
 
 class Judge:
-    def __init__(self, timeline: Timeline, reference: Reference, limits: Thresholds, is_pinned: IsPinned) -> None:
+    def __init__(self, timeline: Timeline, reference: Baseline, limits: Thresholds, is_pinned: IsPinned) -> None:
         self._timeline, self._reference, self._limits, self._is_pinned = timeline, reference, limits, is_pinned
         self._members, self._texts = timeline.membership, timeline.texts
 

@@ -16,7 +16,7 @@ from memlint.checks.loss.samples import DAY, Step, abandoned_archives, steps_of,
 from memlint.checks.loss.snapshot_steps import SnapshotSteps, snapshot_steps
 from memlint.checks.loss.survival import Files
 from memlint.checks.loss.texts import Texts
-from memlint.checks.loss.timeline import Reference, Timeline, undo
+from memlint.checks.loss.timeline import Baseline, Timeline, undo
 from memlint.checks.loss.verdict import RECENT_DAYS, Loss, Thresholds, without_repeats
 from memlint.checks.recall.recall import usage_of
 from memlint.engine import keyword
@@ -198,7 +198,7 @@ class Losses:
             if not any(old for old, _ in edits.values()):
                 continue
             timeline = Timeline([Step(None, edits)], self.files, self.membership([edits]), self.decisions, self.texts)
-            for loss in Judge(timeline, Reference(0, timeline.excusing(before)), limits, self.is_pinned).losses():
+            for loss in Judge(timeline, Baseline(0, timeline.excusing(before)), limits, self.is_pinned).losses():
                 # The old tip can be weeks old, and a store may turn over in that time, so it must also have shrunk.
                 if loss.is_error and loss.kind in ("drop", "bytes") and self._has_halved(timeline, before, loss):
                     self._former_stores.extend(timeline.membership.stores.values())
@@ -241,12 +241,12 @@ class Losses:
         marks = [item for side in (self._at_base, self._session) if side for item in recorded_marks(side).items()]
         return {path for path, pinned in {p: m.pinned for p, m in marks if m.pinned is not None}.items() if pinned}
 
-    def _reference(self, timeline: Timeline) -> Reference:
+    def _reference(self, timeline: Timeline) -> Baseline:
         if self._at_base is None or self._base_files is None:
             cutoff = self.now.timestamp() - RECENT_DAYS * DAY
-            return Reference(_leading(timeline.steps, lambda s: bool(s.commit and s.commit.timestamp < cutoff)), None)
+            return Baseline(_leading(timeline.steps, lambda s: bool(s.commit and s.commit.timestamp < cutoff)), None)
         behind = set(self.history.ancestors([self._at_base.target.head or ""]))
-        return Reference(_leading(timeline.steps, lambda s: s.commit in behind), timeline.excusing(self._base_files))
+        return Baseline(_leading(timeline.steps, lambda s: s.commit in behind), timeline.excusing(self._base_files))
 
     def _finished(self, losses: Iterable[Loss]) -> list[Loss]:
         target = self._session.target

@@ -19,7 +19,7 @@ from memlint.records.decisions import Decision, archived_paths
 
 
 @dataclass(frozen=True)
-class Reference:
+class Baseline:
     """The point before which a loss is old news: the base, or with none, 30 days ago."""
 
     position: int

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
 from memlint.checks.loss.survival import Survival
-from memlint.checks.loss.timeline import Reference, Timeline
+from memlint.checks.loss.timeline import Baseline, Timeline
 from memlint.checks.loss.verdict import Loss, Thresholds
 
 
@@ -20,7 +20,7 @@ class _Gone(NamedTuple):
     """The last sample that held it."""
 
 
-def vital_losses(timeline: Timeline, reference: Reference, is_pinned: IsPinned) -> Iterator[Loss]:
+def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -> Iterator[Loss]:
     members = timeline.membership
     by_position: dict[int, list[str]] = {}
     for path, blob, position in _gone(timeline, reference):
@@ -75,7 +75,7 @@ def _has_namesake(survival: Survival, path: str) -> bool:
     return posixpath.basename(path) in map(posixpath.basename, added)
 
 
-def _gone(timeline: Timeline, reference: Reference) -> list[_Gone]:
+def _gone(timeline: Timeline, reference: Baseline) -> list[_Gone]:
     """The files that are now missing or blank, each with its last version that had text."""
     if reference.base is None:
         edits = ((n, path, old) for n, step in enumerate(timeline.steps) for path, (old, _) in step.edits.items())
