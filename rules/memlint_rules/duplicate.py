@@ -1,11 +1,13 @@
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from memlint import Finding, Fix, Link, Memory, rule
 from memlint_rules._wording import APPLY_THE_FIX
 
 _ARCHIVE = re.compile(r"(?i)(?:^|/)[._]?archive[sd]?(?:/|$)")
-_LEAST_IN_A_MIRROR = 3
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_LEAST_IN_A_MIRROR, _LEAST_ROUTINE_COPIES = 3, 2
 
 
 @rule("duplicate", level="warning", affected_by=())
@@ -15,7 +17,8 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     Two copies drift apart, and then the agent reads a contradiction. Bodies that share nine tenths of their
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
     sections, may have several entries that say different things. Instruction files may copy each other. A copied
-    folder is one finding, and a copy in an `archive` folder is a note.
+    folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that is the same on
+    three days or more.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
@@ -23,6 +26,8 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     another exactly.
     """
     by_folders: dict[tuple[str, str], list[tuple[str, str, float]]] = {}
+    # A daily job that found nothing says so in the same words each time.
+    on_other_days = Counter(original for path, original, _ in twins if _DAY.sub("", path) == _DAY.sub("", original))
     for twin in twins:
         by_folders.setdefault(_differing_starts(*twin[:2]), []).append(twin)
     for (folder, other), group in by_folders.items():
@@ -35,7 +40,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
                 f"{fact} {original}{rest}",
                 path=path,
                 data={"original": original, "share": round(share, 2)},
-                at_most="note" if is_archived else "error",
+                at_most="note" if is_archived or on_other_days[original] >= _LEAST_ROUTINE_COPIES else "error",
                 remedy="keep one of the two folders, or add the other to `exclude` in the config"
                 if is_mirror
                 else "keep what differs in one of the two, and run `memlint archive PATH`",

@@ -62,3 +62,10 @@ def test_capped_entries_may_turn_over_but_not_drain(repo, is_refilled, levels):
         entries = entries[2:] + [prose((day, n), 1) for n in range(2 * is_refilled)]
         repo.commit({path: "§\n".join(entries)}, days_ago=8 - day)
     assert [level for _, level in repo.check(LOSS).verdicts] == levels
+
+
+@pytest.mark.parametrize(("lines", "level"), [(20, "warning"), (2, "error")])
+def test_an_always_loaded_file_may_move_and_change_if_it_keeps_its_size(repo, lines, level):
+    bank = {f"memory-bank/{name}.md": prose(name, 20) for name in ("projectbrief", "systemPatterns", "techContext")}
+    change = gone(["memory-bank/techContext.md"]) | {"docs/tech-context.md": prose("new", lines)}
+    assert levels_before_and_after_more_work(repo, bank, change)[0] == [level]

@@ -1,0 +1,15 @@
+import pytest
+
+from support import STORE, prose
+
+
+@pytest.mark.parametrize(("days", "levels"), [(2, ["warning"]), (3, ["note", "note"])])
+def test_a_report_that_is_the_same_day_after_day_is_a_note(repo, days, levels):
+    repo.commit({f"{STORE}/2026-05-1{day}.md": "Nothing was found today.\n" for day in range(days)})
+    assert [finding["level"] for finding in repo.check("duplicate").findings] == levels
+
+
+@pytest.mark.parametrize("name", ["state_03-{}-26.md", "{}-03-2026.md"])
+def test_near_copies_with_the_year_last_in_their_names_are_journals(repo, name):
+    repo.commit({f"{STORE}/{name.format(day)}": f"{prose('state', 10)}Day {day}.\n" for day in (16, 17)})
+    assert repo.check("duplicate").findings == []
