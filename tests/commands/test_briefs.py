@@ -64,6 +64,15 @@ def test_a_change_is_followed_through_a_rename_and_outlasts_the_fix(repo):
     assert "retries = 5" in brief(repo)
 
 
+def test_only_what_looks_like_the_projects_own_is_listed_as_missing(changed):
+    noise = (
+        "A `50/50` split of `/the` and `feat/login`, in `~/a.json`, by `register_` or `Note`.\n```\nmyOwnName\n```\n"
+    )
+    changed.commit({JOBS: f"{noise}See `JobQueue`, `MailQueue`, `src/mail` and `lib/mail.py`.\n"})
+    missing = changed.run("explain", JOBS, "--format", "json").json["missing"]
+    assert [entry["cited"] for entry in missing] == ["MailQueue", "src/mail", "lib/mail.py"]
+
+
 def test_a_folder_tells_what_came_and_went(repo):
     repo.commit({JOBS: "`src/jobs/` has two jobs.\n", "src/jobs/a.py": "a", "src/jobs/b.py": "b"}, days_ago=9)
     repo.commit({"src/jobs/a.py": None, "src/jobs/c.py": prose("c")})

@@ -10,10 +10,10 @@ from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, readings
 from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.definitions import definition
-from memlint.checks.claims.mentions import Mention, symbol_mentions, unmarked_mentions, unmarked_names
+from memlint.checks.claims.mentions import Mention, is_distinctive, symbol_mentions, unmarked_mentions, unmarked_names
 from memlint.checks.claims.paths import PathClaims
 from memlint.checks.claims.places import places_of
-from memlint.checks.claims.sources import is_binary, is_own_code, is_source, is_test, names_in
+from memlint.checks.claims.sources import has_file_extension, is_binary, is_own_code, is_source, is_test, names_in
 from memlint.checks.freshness.ages import Age, age
 from memlint.engine.session import Session
 from memlint.git.log import Commit, FileChange
@@ -96,7 +96,7 @@ class _Search:
         for mention, path in self._targets(memory):
             if path:
                 cited.setdefault(path, []).append(mention)
-            else:
+            elif self._is_worth_listing(memory, mention):
                 missing.setdefault(mention.text, mention)
         dates = self._session.value(age, memory)
         changed = [self._since(memory, dates, path, mentions) for path, mentions in cited.items()]
@@ -105,6 +105,17 @@ class _Search:
             sorted(missing.values(), key=lambda mention: mention[1:]),
             self._code.blind_spot,
         )
+
+    def _is_worth_listing(self, memory: Memory, mention: Mention) -> bool:
+        """Most words with a slash are no paths, and most names in a code block are its own."""
+        text = mention.text
+        if mention.line in memory.markdown.code_lines:
+            return False
+        if text.isidentifier():
+            return is_distinctive(text) and not text.endswith("_") and not places_of(self._session).is_known(text)
+        is_local = not text.startswith(("/", "~", "$", "@")) and ":" not in text and ".." not in text
+        is_a_path = places_of(self._session).is_astray(text) or (has_file_extension(text) and is_source(text))
+        return is_local and is_a_path and not self._code.ignores(text)
 
     def _targets(self, memory: Memory) -> Iterator[tuple[Mention, str | None]]:
         """Each mention with a file or a folder that it leads to today, or with None if it leads nowhere."""

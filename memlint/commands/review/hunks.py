@@ -20,7 +20,7 @@ from memlint.text import unix_lines
 _CONTEXT_LINES, _HUNK_LINES, _LINE_WIDTH = 2, 24, 200
 _LARGEST_FILE = 400_000  # difflib is slow beyond it
 _SHORTEST_WORD = 3
-_INSIDE_A_DEFINITION = 6
+_MOST_FOR_DEFINITIONS = 12
 
 
 class DiffLine(NamedTuple):
@@ -108,6 +108,6 @@ def _score(lines: Sequence[DiffLine], words: set[bytes], inside: set[int]) -> fl
         return sum(0.25 if word.isalpha() and word.islower() else 1 for word in found)
 
     removed, added = held("-"), held("+")
-    total = 2 * worth(removed - added) + worth(removed | added) + worth(held(" "))
-    total += _INSIDE_A_DEFINITION * any(line.sign != " " and line.number in inside for line in lines)
+    total = 2 * worth(removed - added) + worth(removed | added) + worth(held(" ")) / 2
+    total += min(_MOST_FOR_DEFINITIONS, 2 * sum(line.sign != " " and line.number in inside for line in lines))
     return total / math.sqrt(4 + len(lines))

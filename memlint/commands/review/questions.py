@@ -25,7 +25,7 @@ def question_for(item: ReviewItem) -> Question:
     text, yes = _asked(worst)
     memory = item.health.memory
     remedies = " ".join(finding.remedy or "" for finding in item.findings)
-    is_about_time = worst is None or any(f"memlint {word}" in remedies for word in ("verify", "pin", "snooze"))
+    is_about_time = any(f"memlint {word}" in remedies for word in ("verify", "pin", "snooze"))
     fitting: dict[Answer, bool] = {
         "verify": is_about_time,
         "edit": True,

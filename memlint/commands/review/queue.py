@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from memlint.checks.freshness.marks import standing
 from memlint.checks.recall.health import Health, health_of
 from memlint.commands.review.cited_code import CitedCode
 from memlint.engine.report import Report, Result
@@ -78,6 +77,6 @@ def with_changed_code(session: Session, queue: Sequence[ReviewItem], code: Mappi
         changed = len(code[memory.path].changed)
         if memory.path in items:
             items[memory.path] = replace(items[memory.path], changed=changed)
-        elif memory.path in session.target.selected or (changed and not session.value(standing, memory).snoozed_until):
+        elif changed or memory.path in session.target.selected:
             items[memory.path] = ReviewItem(health_of(session, memory), [], 0, changed)
     return sorted(items.values(), key=attrgetter("rank"))
