@@ -31,12 +31,12 @@ class FixtureError(Exception):
     """A plugin asks for a fixture that cannot be given."""
 
 
-class Declaration(NamedTuple):
+class FixtureSpec(NamedTuple):
     is_replaceable: bool
     reach: Reach | None
 
 
-DECLARED: dict[Function, Declaration] = {}
+DECLARED: dict[Function, FixtureSpec] = {}
 
 
 def fixture(*, replaceable: bool = False, reach: Reach | None = None) -> Callable[[_Declared], _Declared]:
@@ -48,7 +48,7 @@ def fixture(*, replaceable: bool = False, reach: Reach | None = None) -> Callabl
     """
 
     def declare(function: _Declared) -> _Declared:
-        DECLARED[function] = Declaration(replaceable, reach)
+        DECLARED[function] = FixtureSpec(replaceable, reach)
         return function
 
     return declare

@@ -28,33 +28,15 @@ class Renames:
         self._added = {path: new for path, (old, new) in edits.items() if new and not old}
         self._documents = documents
         self._closest: dict[str, str | None] = {}
+        self._candidates: dict[str, Sequence[str]] = {}
 
     def old_name(self, path: str) -> str | None:
         """Of several equal files, any will do: they have the same text."""
         if is_markdown(path):
-            return self.of_markdown.get(path) if self._may_be_renamed(path) else None
-        return next((old for old in self._gone if self.new_name(old) == path), None)
-
-    def _may_be_renamed(self, path: str) -> bool:
-        """Most new files are like none that went, which shows without reading the other new ones."""
-        if path not in self._added or not self._gone_markdown:
-            return False
-        if self._added[path] in self._gone_blobs:
-            return True
-        document, (digests, lines_gone) = self._documents.of(self._added[path]), self._words_gone
-        lines = _worded_lines(document.body)
-        return len(lines_gone.intersection(lines)) >= _SIMILAR * len(lines) or document.digest in digests
-
-    @cached_property
-    def _gone_markdown(self) -> Mapping[str, str]:
-        return {path: blob for path, blob in self._gone.items() if is_markdown(path)}
-
-    @cached_property
-    def _words_gone(self) -> tuple[set[str], set[bytes]]:
-        """The digests of the deleted Markdown, and its lines."""
-        self._documents.preload(self._gone_markdown.values())
-        documents = list(map(self._documents.of, self._gone_markdown.values()))
-        return {d.digest for d in documents}, {line for d in documents for line in _worded_lines(d.body)}
+            return self.of_markdown.get(path)
+        blob = self._added.get(path)
+        possible = (old for old, was in self._gone.items() if was == blob or path in self._likeliest(old))
+        return next((old for old in possible if self.new_name(old) == path), None)
 
     def new_name(self, path: str) -> str | None:
         """None if that is in doubt, since a fix may be made from it."""
@@ -75,7 +57,7 @@ class Renames:
     @cached_property
     def of_markdown(self) -> Mapping[str, str]:
         """New path to old. Unlike git, this goes by words, so it sees through reformatting."""
-        gone, added = self._gone_markdown, {path: blob for path, blob in self._added.items() if is_markdown(path)}
+        gone, added = ({p: b for p, b in side.items() if is_markdown(p)} for side in (self._gone, self._added))
         pairs, of = _equal(gone, added), self._documents.of
         gone, added = _unpaired(gone, added, pairs)
         if gone and added:
@@ -91,17 +73,21 @@ class Renames:
     def _new_markdown_names(self) -> Mapping[str, str]:
         return {old: new for new, old in self.of_markdown.items()}
 
-    def _most_similar(self, path: str) -> str | None:
-        """A commit may move thousands of files, so only the likeliest are read."""
-        candidates = self._edited
-        if len(candidates) > _MOST_COMPARED:
+    def _likeliest(self, path: str) -> Sequence[str]:
+        """A commit may move thousands of files, so only a few are compared with one that went."""
+        if len(self._edited) <= _MOST_COMPARED:
+            return self._edited
+        if path not in self._candidates:
             near = (
                 other
                 for key in _neighbourhoods(path)
                 for other in sorted(self._neighbours.get(key, ()), key=partial(_nearness, path), reverse=True)
             )
-            candidates = list(dict.fromkeys(near))[:_MOST_COMPARED]
-        blobs = self._documents.blobs
+            self._candidates[path] = list(dict.fromkeys(near))[:_MOST_COMPARED]
+        return self._candidates[path]
+
+    def _most_similar(self, path: str) -> str | None:
+        blobs, candidates = self._documents.blobs, self._likeliest(path)
         contents = dict(
             blobs.stream(filter(blobs.holds, [self._gone[path], *map(self._added.__getitem__, candidates)]))
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from memlint.text import decode, readable, stray_bytes_in, unix_lines
 
 # Only a small file is read just to learn whether it is blank.
 _SURELY_NOT_BLANK_BYTES = 256
+_BATCH = 20
 
 
 @dataclass(eq=False)
@@ -74,6 +75,13 @@ class Documents:
         """Say which blobs are about to be asked for, so that they come in one batch."""
         for blob, data in self.blobs.stream([blob for blob in blobs if blob not in self._by_blob]):
             self._by_blob[blob] = _parse(data)
+
+    def stream(self, blobs: Sequence[str]) -> Iterator[Document]:
+        """In order, and without keeping them: all the versions of one file can be gigabytes."""
+        for start in range(0, len(blobs), _BATCH):
+            batch = blobs[start : start + _BATCH]
+            read = dict(self.blobs.stream(blob for blob in batch if blob not in self._by_blob))
+            yield from (_parse(read[blob]) if blob in read else self.of(blob) for blob in batch)
 
     def preload_paths(self, tree: ObjectTree, paths: Iterable[str]) -> None:
         stored = tree.not_on_disk.intersection(paths) if isinstance(tree, DiskTree) else paths

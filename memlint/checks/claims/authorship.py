@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate, takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase
 from memlint.checks.claims.mentions import Mention
 from memlint.dates import parse_time
-from memlint.engine.session import Session
+from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit
 from memlint.memory.memory import Memory
 
@@ -20,7 +22,8 @@ from memlint.memory.memory import Memory
 class Version(NamedTuple):
     commit: Commit | None
     """The code's commit when the memory had this text. None if that is earlier than anything known."""
-    text: str
+    lines: Mapping[str, int]
+    """How many more times it has each line than the version before. Lines that did not change are left out."""
 
 
 class Authorship:
@@ -29,7 +32,7 @@ class Authorship:
     def __init__(self, memory: Memory, versions: Sequence[Version]) -> None:
         """Versions come oldest first, and end with the checked text."""
         self._memory, self._versions = memory, versions
-        self._counts: dict[str, list[int]] = {}
+        self._counts: dict[str, list[tuple[Version, int]]] = {}
 
     def first_cited(self, mention: Mention) -> Commit | None:
         return next(version.commit for version, count in self._occurrences(mention) if count)
@@ -37,8 +40,8 @@ class Authorship:
     def cited_since(self, mention: Mention) -> Commit | None:
         """When these very words last came into the memory. `a.py:4` is not in `a.py:49`."""
         whole = re.compile(rf"{re.escape(mention.text)}(?!\w)")
-        *earlier, checked = self._versions
-        return [checked, *takewhile(lambda version: whole.search(version.text), earlier[::-1])][-1].commit
+        *earlier, checked = self._totals(mention, lambda line: bool(whole.search(line)))
+        return [checked, *takewhile(itemgetter(1), earlier[::-1])][-1][0].commit
 
     def line_written(self, mention: Mention) -> Commit | None:
         return self._line_commits[self._memory.lines[mention.line - 1].strip()]
@@ -67,23 +70,52 @@ class Authorship:
 
     def _occurrences(self, mention: Mention) -> list[tuple[Version, int]]:
         if mention.text not in self._counts:
-            self._counts[mention.text] = [version.text.count(mention.text) for version in self._versions]
-        return list(zip(self._versions, self._counts[mention.text], strict=True))
+            self._counts[mention.text] = self._totals(mention, lambda line: line.count(mention.text))
+        return self._counts[mention.text]
+
+    def _totals(self, mention: Mention, count: Callable[[str], int]) -> list[tuple[Version, int]]:
+        """For each version, the sum of `count` over its lines that hold the mention."""
+        steps = (
+            sum(count(line) * more for line, more in version.lines.items() if mention.text in line)
+            for version in self._versions
+        )
+        return list(zip(self._versions, accumulate(steps), strict=True))
 
     @cached_property
     def _line_commits(self) -> dict[str, Commit | None]:
-        return {line.strip(): version.commit for version in self._versions[::-1] for line in version.text.split("\n")}
+        return {line.strip(): version.commit for version in self._versions[::-1] for line in version.lines}
 
 
 def authorship_of(memory: Memory, session: Session, code: Codebase) -> Authorship:
+    known = _known(session)
+    if memory not in known:
+        known[memory] = Authorship(memory, list(_versions(_texts(memory, session, code))))
+    return known[memory]
+
+
+@per_session
+def _known(session: Session) -> dict[Memory, Authorship]:
+    return {}
+
+
+def _versions(texts: Iterable[tuple[Commit | None, str]]) -> Iterator[Version]:
+    before = Counter[str]()
+    for commit, text in texts:
+        after = Counter(text.split("\n"))
+        yield Version(commit, {line: after[line] - before[line] for line, _ in after.items() ^ before.items()})
+        before = after
+
+
+def _texts(memory: Memory, session: Session, code: Codebase) -> Iterator[tuple[Commit | None, str]]:
     if session.target.repository is None:
-        return Authorship(memory, [Version(None, memory.text)])
-    is_apart, documents = session.target.code is not None, session.documents
+        yield None, memory.text
+        return
+    is_apart = session.target.code is not None
     changes = [(change.commit, change.new) for change in session.history.changes(memory.path) if change.new]
     changes = [(commit, blob) for commit, blob in reversed(changes) if is_apart or code.holds(blob)]
-    documents.preload(blob for _, blob in changes)
-    earlier = [Version(_in_the_code(commit, code, is_apart), documents.of(blob).text) for commit, blob in changes]
-    return Authorship(memory, [*earlier, Version(code.uncommitted, memory.text)])
+    for (commit, _), document in zip(changes, session.documents.stream([blob for _, blob in changes]), strict=True):
+        yield _in_the_code(commit, code, is_apart), document.text
+    yield code.uncommitted, memory.text
 
 
 def moments_of(memory: Memory, session: Session, code: Codebase) -> list[Commit | None]:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import islice
 
 from memlint.checks.claims.stated_values import without_values
 from memlint.engine.ignores import without_ignores
@@ -33,6 +34,7 @@ class Upkeep:
         self._session, self._documents = session, session.documents
         self._edit = cache(self._meant_edit)
         self._sweeps, self._edited = cache(self._edits_made_to_many), cache(self._edited_markdown)
+        self._is_a_sweep = cache(self._is_made_to_many)
         self._questions = Counter[Commit]()
 
     def explains(self, commit: Commit, old: str, new: str) -> bool:
@@ -40,19 +42,20 @@ class Upkeep:
         if self._documents.of(old).problem or self._documents.of(new).problem:
             return False
         edit = self._edit(old, new)
-        return edit is None or (any(edit) and self._may_be_a_sweep(commit, edit) and edit in self._sweeps(commit))
+        return edit is None or (any(edit) and self._is_a_sweep(commit, edit))
 
-    def _may_be_a_sweep(self, commit: Commit, edit: Edit) -> bool:
-        """Whether enough files hold the edit's words. After many questions, it is quicker to work out each edit."""
+    def _is_made_to_many(self, commit: Commit, edit: Edit) -> bool:
+        """Only a file that holds the edit's words is compared. After many questions, comparing all is quicker."""
         self._questions[commit] += 1
         if self._questions[commit] > _MANY_QUESTIONS:
-            return True
-        lost, gained = edit
-        blobs = [new if gained else old for old, new in self._edited(commit)]
+            return edit in self._sweeps(commit)
+        (lost, gained), pairs = edit, self._edited(commit)
+        side = 1 if gained else 0
         words = sorted((word.decode() for word in gained or lost if word.isascii()), key=len, reverse=True)
-        self._documents.preload(blobs)
-        texts = (without_ignores(self._documents.of(blob).text) for blob in blobs)
-        return sum(all(map(text.__contains__, words)) for text in texts) >= _MANY_FILES
+        self._documents.preload(pair[side] for pair in pairs)
+        holders = (pair for pair in pairs if all(map(self._documents.of(pair[side]).text.__contains__, words)))
+        alike = (pair for pair in holders if self._edit(*pair) == edit)
+        return len(list(islice(alike, _MANY_FILES))) == _MANY_FILES
 
     def _edited_markdown(self, commit: Commit) -> list[tuple[str, str]]:
         """Each file's blob before and after, if they are enough for a sweep."""
