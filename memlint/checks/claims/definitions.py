@@ -75,7 +75,7 @@ def _defines(before: str, name: str, after: str, data: bytes, end: int) -> bool:
     if _DECLARES.search(lead):
         # `type Name,` is one of a list of imports, and prose goes on in lower case.
         return not after.startswith(",") and not (lead == "type " and not after)
-    if not _TYPES_AND_MODIFIERS.fullmatch(lead) or _STARTS_A_STATEMENT.match(lead):
+    if not _TYPES_AND_MODIFIERS.fullmatch(lead) or _STARTS_A_STATEMENT.match(lead) or lead.endswith(" new "):
         return False
     if after.startswith(("(", " (")):
         return _is_signature(lead, data[end : end + _LONGEST_LINE].decode(errors="replace"))

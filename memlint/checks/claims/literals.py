@@ -11,6 +11,8 @@ from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.literal_forms import Literal, literal_mentions
 from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.placements import PlacementClaims
+from memlint.checks.claims.several_kinds import dead_of_any
 from memlint.checks.claims.sources import extension, is_test
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
@@ -68,6 +70,6 @@ class LiteralClaims(ClaimKind[Literal]):
         return "it may be another tool's word" if is_a_word and not is_named else None
 
 
-@fixture(reach=LiteralClaims.reach)
+@fixture(reach=PlacementClaims.reach)
 def dead_literals(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
-    return LiteralClaims.dead(memory, _session)
+    return dead_of_any([LiteralClaims, PlacementClaims], memory, _session)

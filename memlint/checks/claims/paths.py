@@ -29,6 +29,8 @@ _MOST_ASKED = 5
 _AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
 _OPTION_OR_LINE = re.compile(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
 _OF_ONE_LANGUAGE = re.compile(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
+_OPENS_WITH_A_FOLDER = re.compile(r"[\s|*-]*+`([\w./-]+/)`")
+_TEMPLATE = re.compile(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
 _INTERPRETER = re.compile(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
@@ -67,6 +69,8 @@ class PathClaims(ClaimKind[Resolution]):
             return Unbroken(hidden)
         if found.gone and any(map(self.code.ignores, named)):
             return Unbroken("is now ignored by git")
+        if found.gone and (nested := self._under_an_earlier_folder(reading.memory, mention, found)):
+            return Unbroken(f"exists as {nested}")
         if removals := self._removals.of(found.gone):
             return self._broken(reading, mention, found, removals)
         blind_spot = self.code.blind_spot
@@ -98,6 +102,12 @@ class PathClaims(ClaimKind[Resolution]):
         if len(successors) == 1 and is_spelled_out and _can_take(reading, mention, removal.path, successors[0]):
             fix = _repointed(reading.memory, mention, found, removal.path, successors[0], self._places)
         return broken._replace(successors=successors, unsafe_fix=fix)
+
+    def _under_an_earlier_folder(self, memory: Memory, mention: Mention, found: Resolution) -> str | None:
+        """An entry may open with a folder, and go on to list what is in it."""
+        entry = _OPENS_WITH_A_FOLDER.match(memory.lines[mention.line - 1], 0, mention.column)
+        path = entry[1] + found.path if entry else ""
+        return path if self._places.has(path) or self._places.has(f"{path}/") else None
 
     def _code_that_names(self, memory: Memory, name: str) -> str | None:
         checked, term = self.session.checked, name.encode()
@@ -136,6 +146,8 @@ def _doubt_of_identity(
         return "the memory also gives the new name"
     if found.anchor in ("suffix", "stem", "folder") and not was_there:
         return "it was not there when the line was written"
+    if found.anchor == "folder" and _TEMPLATE.search(posixpath.basename(found.path)):
+        return "it may be a pattern for files yet to be made"
     is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None

@@ -9,8 +9,11 @@ from typing import Literal
 
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.codebase import when
+from memlint.checks.claims.decisions import DecisionClaims
+from memlint.checks.claims.failures import FailureClaims
 from memlint.checks.claims.mentions import Mention, path_mentions
 from memlint.checks.claims.places import places_of
+from memlint.checks.claims.several_kinds import dead_of_any
 from memlint.checks.claims.wording import Wording
 from memlint.engine.change import Change, may_name
 from memlint.engine.fixtures import fixture
@@ -190,6 +193,6 @@ def _open_work(memory: Memory) -> Iterator[tuple[Mention, Awaited]]:
                 yield Mention(match[0], number, match.start()), "number" if match in numbers else "branch"
 
 
-@fixture(reach=StatusClaims.reach)
+@fixture(reach=FailureClaims.reach)
 def outdated_statuses(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
-    return StatusClaims.dead(memory, _session)
+    return dead_of_any([StatusClaims, DecisionClaims, FailureClaims], memory, _session)

@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.constants import Constants
+from memlint.checks.claims.counts import CountClaims
 from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
 from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.several_kinds import dead_of_any
+from memlint.checks.claims.signatures import SignatureClaims
 from memlint.checks.claims.sources import may_use_symbols, names_in, words_in
 from memlint.checks.claims.stated_values import Release, Setting, releases_in, settings_in
 from memlint.checks.claims.versions import Versions
@@ -54,6 +57,6 @@ def _words_of_changed_lines(session: Session, change: Change) -> set[bytes]:
     return words
 
 
-@fixture(reach=ValueClaims.reach)
+@fixture(reach=SignatureClaims.reach)
 def changed_values(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
-    return ValueClaims.dead(memory, _session)
+    return dead_of_any([ValueClaims, CountClaims, SignatureClaims], memory, _session)

@@ -1,0 +1,80 @@
+"""The claim that a numbered decision record, such as ADR-005, is in force."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+
+from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
+from memlint.checks.claims.codebase import when
+from memlint.checks.claims.file_past import ending, present
+from memlint.checks.claims.manifests.declared import blind_spot_in
+from memlint.checks.claims.mentions import Mention
+from memlint.engine.change import Change
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+
+_CITED = re.compile(r"ADR(?<![\w/]ADR)[- ]?(\d{1,4})\b(?!-)")
+_RECORD = re.compile(r"(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,4})[-_][^/]*\.md$", re.IGNORECASE)
+_STATUS = re.compile(rb"^\W*+status\W++(\w[^\n]*+)", re.IGNORECASE | re.MULTILINE)
+_DECIDED = re.compile(rb"accepted|proposed|superseded|deprecated", re.IGNORECASE)
+_ENDED = re.compile(rb"(?:superseded|deprecated)\b(?!.*\bpart)", re.IGNORECASE)
+
+
+class DecisionClaims(ClaimKind[str]):
+    precedence = 93
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._records = cache(self._with_a_status)
+        self._end = cache(lambda path: _end_in(present(self.code, path) or b""))
+
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, str]]:
+        for number, line in enumerate(memory.lines if "ADR" in memory.text else (), 1):
+            for match in _CITED.finditer(line):
+                paths = self._records(int(match[1]))
+                if len(paths) == 1 and paths != [memory.path]:
+                    yield Mention(match[0], number, match.start()), paths[0]
+
+    @staticmethod
+    def affected_by(session: Session, change: Change) -> Iterable[str]:
+        is_changed = any(map(_RECORD.search, change.edits))
+        return [path for path in session.store_of if is_changed and "ADR" in session.document(path).text]
+
+    def test(self, reading: Reading, mention: Mention, path: str) -> Unbroken | Broken:
+        if not (status := self._end(path)):
+            return Unbroken(f"is in force in {path}")
+        cited = {int(number) for number in _CITED.findall(reading.memory.text)}
+        successor = next((match for match in _CITED.finditer(status)), None)
+        if successor and int(successor[1]) in cited:
+            return Unbroken("was superseded, and the memory also cites its successor")
+        change = ending(self.code, path, reading.authorship.cited_since(mention), lambda data: not _end_in(data))
+        if change is None:
+            return Unbroken("was not in force when the line was written", blind_spot_in(self.code, [path]))
+        now = successor[0] if successor else None
+        event = f"superseded by {now}" if now else status.split()[0].strip("*.,\"'").lower()
+        return Broken(path, f"was marked {event} {when(change.commit)}", change.commit, now=now)
+
+    def _with_a_status(self, number: int) -> list[str]:
+        """Reviews of a record are often named after it, but have no status such as a decision has."""
+        records = self.code.read_present(self._numbered.get(number, ()))
+        return [
+            path
+            for path, data in records
+            if (status := _STATUS.search(data or b"", 0, 2000)) and _DECIDED.match(status[1])
+        ]
+
+    @cached_property
+    def _numbered(self) -> Mapping[int, list[str]]:
+        records: dict[int, list[str]] = {}
+        for path in self.code.tree.ids:
+            if path.endswith(".md") and (match := _RECORD.search(path)):
+                records.setdefault(int(match[1]), []).append(path)
+        return records
+
+
+def _end_in(record: bytes) -> str | None:
+    """Its status, if that says that it no longer holds."""
+    status = _STATUS.search(record, 0, 2000)
+    return status[1].decode(errors="replace") if status and _ENDED.match(status[1]) else None

@@ -1,0 +1,81 @@
+"""The claim that a certain file holds a name or a literal, whether or not another file does."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
+from memlint.checks.claims.codebase import when
+from memlint.checks.claims.comments import without_comments
+from memlint.checks.claims.file_past import ending, present
+from memlint.checks.claims.manifests.declared import blind_spot_in
+from memlint.checks.claims.mentions import Mention, is_distinctive
+from memlint.checks.claims.sources import has_file_extension
+from memlint.checks.claims.subjects import subjects_of
+from memlint.checks.claims.terms import holds
+from memlint.engine.change import Change, may_name
+from memlint.engine.session import Session
+from memlint.memory.memory import Memory
+
+# One word that fills a code span, or a cell of a table.
+_TERM = re.compile(r"`([A-Za-z_][\w./-]{5,80}+)(?:\([^`]*+)?`|`[^`]*+`|\| ([A-Za-z_][\w./-]{5,80}+)(?= ++\|)", re.ASCII)
+_JOINED = re.compile(r"\w[/-]\w.*[/.-]\w")
+# A glob brings in other files, and a line number is for `moved-line`.
+_ELSEWHERE = re.compile(r"\*\.\w|\.[a-z]++(?::|#L)\d")
+_SENTENCE_END = re.compile(r"[.!?]\s|\u3002")
+_FARTHEST = 100
+_MOST_FILES = 4
+
+
+class PlacementClaims(ClaimKind[list[str]]):
+    precedence = 90
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._present = lru_cache(64)(partial(present, self.code))
+
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, list[str]]]:
+        if "`" not in memory.text:
+            return
+        subjects = subjects_of(self.session)(memory)
+        for number in sorted({*subjects.named, *subjects.sections}):
+            line, files = memory.lines[number - 1][:2000], subjects.files(number)
+            cited = [mention for mention, _ in subjects.named.get(number, ())]
+            for match in _TERM.finditer(line) if 0 < len(files) <= _MOST_FILES and not _ELSEWHERE.search(line) else ():
+                term = Mention(match[1] or match[2] or "", number, match.start(match.lastindex or 0))
+                if not (is_distinctive(term.text) or _JOINED.search(term.text)) or has_file_extension(term.text):
+                    continue
+                if term not in cited and (not cited or any(_are_paired(line, term, path) for path in cited)):
+                    yield term, files
+
+    @staticmethod
+    def affected_by(session: Session, change: Change) -> Iterable[str]:
+        is_citing = may_name({posixpath.basename(path) for path in change.edits if path not in session.store_of})
+        return [path for path in session.store_of if is_citing(session.document(path).text)]
+
+    def test(self, reading: Reading, mention: Mention, files: list[str]) -> Unbroken | Broken:
+        term = mention.text.encode()
+        for path in files:
+            if (data := self._present(path)) is None or term in data or mention.text in path:
+                return Unbroken(f"occurs in {path}" if data else f"may be in {path}")
+        written = reading.authorship.cited_since(mention)
+        for path in files:
+            if change := ending(self.code, path, written, partial(_has, path, term)):
+                is_a_variable = term.isupper() and re.search(b"[\"']" + re.escape(term), self.code.content(change.old))
+                doubt = "the file may now read it through a constant" if is_a_variable else None
+                fate = f"is no longer in {path}, which lost it {when(change.commit)}"
+                return Broken(mention.text, fate, change.commit, doubt=doubt)
+        return Unbroken(f"was not in {files[0]} when the line was written", blind_spot_in(self.code, files))
+
+
+def _are_paired(line: str, term: Mention, path: Mention) -> bool:
+    """A long line speaks of many things, so the two must be close, and in one sentence."""
+    between = line[min(term.end, path.end) : max(term.column, path.column)]
+    return len(between) <= _FARTHEST and not _SENTENCE_END.search(between)
+
+
+def _has(path: str, term: bytes, data: bytes) -> bool:
+    return holds(data, term) and holds(without_comments(path, data), term)
