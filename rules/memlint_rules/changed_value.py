@@ -20,6 +20,7 @@ def changed_value(memory: Memory, changed_values: Sequence[DeadCitation]) -> Ite
     It covers constants, keys in settings, and the versions of libraries and runtimes. The code must once have agreed
     with the line, and every definition must now say otherwise. The finding gives the present value. A version that
     differs only in its third number is a note, and a memory that gives the new value further down is left alone.
+    It also covers a function's parameters, and the number of files in a folder, tests in a file or items in a list.
 
     Example: a memory says `MAX_ROWS = 40_000`, and a later commit raises that to 60000.
 

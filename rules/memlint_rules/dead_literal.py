@@ -11,7 +11,8 @@ def dead_literal(dead_literals: Sequence[DeadCitation]) -> Iterator[Finding]:
     An agent that trusts it sets a variable that nothing reads, or calls a route that is not served. Text in a code
     span is dead when this repository's code or settings once had it, and now at most a comment does. Whole commands
     are left alone, as are journals and lines that say it is gone. When the line may rightly describe the past, the
-    finding is a note that gives the doubt.
+    finding is a note that gives the doubt. A name or a literal that lives on elsewhere is reported too, if it has left
+    the file which the line or its heading gives it.
 
     Example: a memory says "Set `RETRY_QUEUE_URL` before starting", and a later commit stops reading that variable.
 

@@ -13,7 +13,7 @@ from memlint.checks.claims.holders import holders_of
 from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import is_source
-from memlint.checks.claims.stated_values import NUMBER, Setting
+from memlint.checks.claims.stated_values import NUMBER, StatedValue
 from memlint.engine.session import Session
 from memlint.git.log import Commit, FileChange
 from memlint.memory.memory import Memory
@@ -39,7 +39,7 @@ class Constants:
         self._session, self._code = session, codebase_of(session)
         self._present, self._given = cache(self._assignments), cache(self._values_in)
 
-    def test(self, reading: Reading, mention: Mention, setting: Setting) -> Unbroken | Broken:
+    def test(self, reading: Reading, mention: Mention, setting: StatedValue) -> Unbroken | Broken:
         name, stated = setting.name, _plain(setting.value)
         present = self._present(name)
         if path := next((path for path, found in present if stated in found.values), None):
@@ -112,7 +112,7 @@ def _plain(value: str) -> str:
     return value.lower() if value.lower() in ("true", "false") else value
 
 
-def _is_corrected(memory: Memory, mention: Mention, setting: Setting, now: str) -> bool:
+def _is_corrected(memory: Memory, mention: Mention, setting: StatedValue, now: str) -> bool:
     """The line or a later one gives the present value. A short one counts only beside the name."""
     rest = [memory.lines[mention.line - 1], *memory.lines[mention.line :]]
     is_telling = len(now) > 3 and now not in ("true", "false")

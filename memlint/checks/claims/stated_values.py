@@ -31,7 +31,7 @@ _NAME_BEFORE = re.compile(
 _LONGEST_LINE = 2000
 
 
-class Setting(NamedTuple):
+class StatedValue(NamedTuple):
     name: str
     value: str
     column: int
@@ -48,7 +48,7 @@ class Release(NamedTuple):
     end: int
 
 
-def settings_in(memory: Memory) -> Iterator[tuple[Mention, Setting]]:
+def settings_in(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
     if not _MAY_HOLD_A_SETTING.search(memory.body):
         return
     for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
@@ -57,7 +57,7 @@ def settings_in(memory: Memory) -> Iterator[tuple[Mention, Setting]]:
             is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())
             is_code = name.isupper() or line.count("`", 0, match.start()) % 2 == 1
             if len(name) > 3 and ((is_compound and "-" not in name) or is_code):
-                yield Mention(match[0], number, match.start()), Setting(name, match["value"], match.start("value"))
+                yield Mention(match[0], number, match.start()), StatedValue(name, match["value"], match.start("value"))
 
 
 def releases_in(memory: Memory) -> Iterator[Release]:

@@ -12,7 +12,7 @@ from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.several_kinds import dead_of_any
 from memlint.checks.claims.signatures import SignatureClaims
 from memlint.checks.claims.sources import may_use_symbols, names_in, words_in
-from memlint.checks.claims.stated_values import Release, Setting, releases_in, settings_in
+from memlint.checks.claims.stated_values import Release, StatedValue, releases_in, settings_in
 from memlint.checks.claims.versions import Versions
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
@@ -20,14 +20,14 @@ from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 
 
-class ValueClaims(ClaimKind[Setting | Release]):
+class ValueClaims(ClaimKind[StatedValue | Release]):
     precedence = 40
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._versions, self._constants = Versions(manifests_of(session)), Constants(session)
 
-    def find(self, memory: Memory) -> Iterable[tuple[Mention, Setting | Release]]:
+    def find(self, memory: Memory) -> Iterable[tuple[Mention, StatedValue | Release]]:
         releases = list(self._versions.stated_in(memory))
         taken = {mention.line for mention, _ in releases}
         return [*releases, *(claim for claim in settings_in(memory) if claim[0].line not in taken)]
@@ -42,7 +42,7 @@ class ValueClaims(ClaimKind[Setting | Release]):
             if any(names_in(setting.name.encode(), words) for _, setting in settings_in(memory)):
                 yield memory.path
 
-    def test(self, reading: Reading, mention: Mention, stated: Setting | Release) -> Unbroken | Broken:
+    def test(self, reading: Reading, mention: Mention, stated: StatedValue | Release) -> Unbroken | Broken:
         if isinstance(stated, Release):
             return self._versions.test(reading, mention, stated)
         return self._constants.test(reading, mention, stated)
