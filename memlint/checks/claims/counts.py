@@ -5,8 +5,10 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
+from memlint.checks.claims import cues
 from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.comments import without_comments
@@ -20,7 +22,7 @@ from memlint.checks.claims.subjects import subjects_of
 from memlint.engine.change import Change, may_name
 from memlint.engine.session import Session
 from memlint.git.log import Commit
-from memlint.memory.memory import Memory
+from memlint.memory.memory import Memory, is_dated
 
 # The number opens a remark on what stands just before it, as in "`rules/` (12 files)" or "`rules/`: 12 checks".
 _COUNT = re.compile(r"[`*]*+ *+[(:#|\u2013\u2014-][ *]*+(?P<cited>(?P<number>[3-9]|[1-9]\d\d?) [^\W\d]{2,}+)")
@@ -65,6 +67,12 @@ class CountClaims(ClaimKind[Count]):
         is_citing = may_name(folders | {posixpath.basename(path) for path in change.edits})
         texts = ((path, session.document(path).text) for path in session.store_of)
         return [path for path, text in texts if _MAY_HOLD_A_COUNT.search(text) and is_citing(text)]
+
+    def doubt(self, reading: Reading, mention: Mention) -> str | None:
+        """Reports of finished work are full of counts, and often name their commit sentences earlier."""
+        paragraph = takewhile(str.strip, reversed(reading.memory.lines[: mention.line]))
+        is_a_report = any(cues.EVENT.search(line) or is_dated(line) for line in paragraph)
+        return "its paragraph tells of the past" if is_a_report else super().doubt(reading, mention)
 
     def test(self, reading: Reading, mention: Mention, count: Count) -> Unbroken | Broken:
         """What is counted is whatever came to that number when the line was written, so any language will do."""

@@ -13,7 +13,7 @@ from memlint.checks.claims.literal_forms import Literal, literal_mentions
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.placements import PlacementClaims
 from memlint.checks.claims.several_kinds import dead_of_any
-from memlint.checks.claims.sources import extension, is_test
+from memlint.checks.claims.sources import extension, is_source, is_test
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
@@ -63,6 +63,8 @@ class LiteralClaims(ClaimKind[Literal]):
             return f"it may live on in {unreadable}, which cannot be read"
         if is_test(path) or "/data/" in f"/{path}":
             return "only a test, an example or data had it"
+        if text.count(".") > 1 and text[0].isupper() and not is_source(path):
+            return "it names a member of a class, and only settings spoke of it"
         # Code is full of other tools' words, and a memory may be about those tools.
         is_a_word = text.isidentifier() and not text.isupper()
         is_a_tool_s_file = path.startswith(".") and path.endswith(".json")

@@ -72,12 +72,12 @@ class Versions:
         return Broken(mention.text, fate, ending.commit, doubt=doubt, now=shown, held=True)
 
     def _is_corrected(self, memory: Memory, mention: Mention, release: Release, now: str) -> bool:
-        """As in "Ruff 0.4 → 0.9", or by a later line."""
+        """As in "Ruff 0.4 → 0.9", or elsewhere on the line, or by a later one."""
         short = ".".join(now.split(".")[: release.value.count(".") + 1])
         if re.search(rf"(?<![\w.])v?{re.escape(short)}(?!\d)", memory.lines[mention.line - 1][release.end :][:16]):
             return True
         name = folded(release.names[0].text)
-        later = (other for found, other in self.stated_in(memory) if found.line > mention.line)
+        later = (other for found, other in self.stated_in(memory) if found.line >= mention.line and found != mention)
         return any(folded(other.names[0].text) == name and other.value.startswith(short) for other in later)
 
     @cached_property

@@ -135,3 +135,22 @@ def test_a_project_whose_only_code_is_its_manifest(repo):
     repo.commit({NOTE: "Needs Python 3.9+.\n", "pyproject.toml": project("3.9")}, days_ago=9)
     repo.commit({"pyproject.toml": project("3.12")})
     assert [finding["data"]["now"] for finding in repo.check("changed-value").findings] == ["3.12"]
+
+
+def test_a_count_in_a_report_of_finished_work_is_a_note(repo):
+    before, after = {f"jobs/{name}.py": name for name in "abc"}, {"jobs/d.py": "d"}
+    text = "Shipped in PR #47. All is green.\nNew: `jobs/` (3 jobs)."
+    assert after_a_change(repo, "changed-value", text, before, after) == [("note", "3 jobs", "4")]
+
+
+def test_an_old_version_beside_the_present_one_is_left_alone(repo):
+    before, after = ({"package.json": json.dumps({"dependencies": {"svelte": pin}})} for pin in ("4.0.0", "5.0.0"))
+    repo.commit({"main.py": "a = 1\n", **before}, days_ago=9)
+    repo.commit({NOTE: "Uses Svelte 5, so do not write Svelte 4.\n", **after})
+    assert repo.check("changed-value").findings == []
+
+
+def test_a_class_s_member_that_only_settings_spoke_of_is_a_note(repo):
+    before, after = {"tips.yaml": "tip: mind `Date.prototype.getHours`\n"}, {"tips.yaml": "tip: none\n"}
+    found = after_a_change(repo, "dead-literal", "It uses `Date.prototype.getHours()`.", before, after)
+    assert [level for level, *_ in found] == ["note"]
