@@ -8,7 +8,7 @@ from memlint_rules._drift import finding_for
 _VALUE = re.compile(
     r"""(?:(?P<number>\d[\d_,.]*)(?:\.[x*])*\+?|(?P<truth>(?i:true|false))|["'](?P<text>[^"']*)["'])$"""
 )
-_SHAPES = {"number": r"\d[\d_.]*", "truth": r"(?i)true|false", "text": r"""[^"'`\\]*"""}
+_SHAPES = {"number": r"\d[\d_.]*", "truth": r"(?i)true|false", "text": r"""[^"'`\\]{1,80}"""}
 _TELLS_OF_A_TIME = re.compile(r"(?i)\b(?:since|until|before|after|from|as of|in|than) [`*]*$")
 _GOES_ON = re.compile(r"[`*]* (?!(?:and|or|for|with|on|in|as|via|by)\b)[a-z]")
 

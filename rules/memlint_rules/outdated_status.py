@@ -10,8 +10,8 @@ def outdated_status(outdated_statuses: Sequence[DeadCitation]) -> Iterator[Findi
 
     An agent that trusts it builds the thing again, or keeps a workaround. The rule finds a path that is said to be
     missing or planned and was added later, and a pull request, issue or branch that is said to be open and that a
-    later commit's message merges or closes. It also finds a decision record that was superseded after it was cited,
-    and a command that is said to fail for a cause which has been taken out.
+    later commit's message merges or closes. It also finds a command that is said to fail for a cause which has been
+    taken out. A decision record that was superseded after it was cited gets a note.
 
     Example: a memory says "Once #12 is merged, drop the retry", and a later commit's subject ends in `(#12)`.
 

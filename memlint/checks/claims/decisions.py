@@ -19,6 +19,7 @@ _CITED = re.compile(r"ADR(?<![\w/]ADR)[- ]?(\d{1,4})\b(?!-)")
 _RECORD = re.compile(r"(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,4})[-_][^/]*\.md$", re.IGNORECASE)
 _STATUS = re.compile(rb"^\W*+status\W++(\w[^\n]*+)", re.IGNORECASE | re.MULTILINE)
 _DECIDED = re.compile(rb"accepted|proposed|superseded|deprecated", re.IGNORECASE)
+_OF_ITS_TIME = "the line may tell why something was done at the time"
 _ENDED = re.compile(rb"(?:superseded|deprecated)\b(?!.*\bpart)", re.IGNORECASE)
 
 
@@ -54,7 +55,7 @@ class DecisionClaims(ClaimKind[str]):
             return Unbroken("was not in force when the line was written", blind_spot_in(self.code, [path]))
         now = successor[0] if successor else None
         event = f"superseded by {now}" if now else status.split()[0].strip("*.,\"'").lower()
-        return Broken(path, f"was marked {event} {when(change.commit)}", change.commit, now=now)
+        return Broken(path, f"was marked {event} {when(change.commit)}", change.commit, doubt=_OF_ITS_TIME, now=now)
 
     def _with_a_status(self, number: int) -> list[str]:
         """Reviews of a record are often named after it, but have no status such as a decision has."""

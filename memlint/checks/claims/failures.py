@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -52,9 +52,11 @@ class FailureClaims(ClaimKind[Failure]):
     def test(self, reading: Reading, mention: Mention, failure: Failure) -> Unbroken | Broken:
         command, written = failure.command, reading.authorship.line_written(mention)
         manifests = list(manifests_of(self.session).present.get((command.category, command.name), ()))
+        places: list[tuple[str, Callable[[str, bytes], bool]]]
         places = [(path, partial(_runs, path, command)) for path in manifests if len(manifests) == 1]
         named = subjects_of(self.session)(reading.memory).files(mention.line)
-        for path, has in (*places, *((path, _holds) for path in named)):
+        places += [(path, _holds) for path in named]
+        for path, has in places:
             for cause in filter(None, failure.causes):
                 has_cause, data = partial(has, cause), present(self.code, path)
                 if data and not has_cause(data) and (change := ending(self.code, path, written, has_cause)):

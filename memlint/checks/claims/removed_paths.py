@@ -9,6 +9,7 @@ from memlint.checks.claims.codebase import Codebase, when
 from memlint.checks.claims.places import Places, under
 from memlint.checks.claims.successors import Successors
 from memlint.git.log import Commit, FileChange
+from memlint.records.decisions import ARCHIVE
 
 _FOLDER_SAMPLE = 6
 
@@ -58,13 +59,18 @@ class PathRemovals:
         else:
             name, deletion = self._follow(removal.deletions[0])
             last = deletion.commit
+        if name and name.startswith(ARCHIVE):
+            return Fate(None, f"was archived {when(last)}")
         if last is first:
             return Fate(name, f"was renamed to {name} {when(last)}" if name else f"was deleted {when(last)}")
         return Fate(name, f"was renamed {when(first)}, and {f'is now {name}' if name else f'deleted {when(last)}'}")
 
     def successors(self, removal: PathRemoval) -> list[str]:
         """The likely ones, for a file that git shows no present name of."""
-        return [] if removal.path.endswith("/") else self._successors.of_file(self._follow(removal.deletions[0])[1])
+        if removal.path.endswith("/"):
+            return []
+        name, deletion = self._follow(removal.deletions[0])
+        return [] if name else self._successors.of_file(deletion)
 
     def _follow(self, deletion: FileChange) -> tuple[str | None, FileChange]:
         """The file's present name, if it has one, and the last deletion on the way there."""

@@ -95,7 +95,7 @@ def test_a_signature_that_changed(repo, text, now, is_false):
 )
 def test_a_decision_that_was_superseded(repo, text, status, is_false):
     before, after = ({"docs/adr/0005-bash.md": f"# Bash\n\n## Status\n\n{said}\n"} for said in ("Accepted", status))
-    assert after_a_change(repo, "outdated-status", text, before, after) == [("warning", "ADR-5", "ADR-009")] * is_false
+    assert after_a_change(repo, "outdated-status", text, before, after) == [("note", "ADR-5", "ADR-009")] * is_false
 
 
 @pytest.mark.parametrize(
@@ -154,3 +154,12 @@ def test_a_class_s_member_that_only_settings_spoke_of_is_a_note(repo):
     before, after = {"tips.yaml": "tip: mind `Date.prototype.getHours`\n"}, {"tips.yaml": "tip: none\n"}
     found = after_a_change(repo, "dead-literal", "It uses `Date.prototype.getHours()`.", before, after)
     assert [level for level, *_ in found] == ["note"]
+
+
+def test_an_archived_memory_is_not_offered_as_a_new_name(repo):
+    old, text = f"{STORE}/old.md", "Deploys go out on Fridays.\n"
+    repo.commit({NOTE: f"The steps are in `{old}`.\n", old: text, "main.py": "a = 1\n"}, days_ago=9)
+    repo.commit({old: None, f".memlint/archive/{old}.archived": text})
+    [finding] = repo.check("dead-path").findings
+    assert "was archived" in finding["message"]
+    assert (finding["fix"], finding["data"].get("successors")) == (None, None)
