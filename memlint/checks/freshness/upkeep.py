@@ -102,7 +102,7 @@ class Upkeep:
         old, new = (_TOKEN.findall(_LINE_NUMBERS.sub("", _LINK_TARGET.sub("", line))) for line in (old_line, new_line))
         swaps = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
         if len(old) != len(new):
-            return False
+            return without_values(old_line) == without_values(new_line)
         others = [pair for pair in swaps if not (self._is_repointed(*pair) or _is_a_renamed_symbol(*pair))]
         return not others or (len(others) <= 2 and without_values(old_line) == without_values(new_line))
 
