@@ -34,21 +34,25 @@ class FixtureError(Exception):
 class FixtureSpec(NamedTuple):
     is_replaceable: bool
     reach: Reach | None
+    is_slow: bool
 
 
 DECLARED: dict[Function, FixtureSpec] = {}
 
 
-def fixture(*, replaceable: bool = False, reach: Reach | None = None) -> Callable[[_Declared], _Declared]:
+def fixture(
+    *, replaceable: bool = False, reach: Reach | None = None, slow: bool = False
+) -> Callable[[_Declared], _Declared]:
     """Declare a built-in, public fixture.
 
     One that is `replaceable` gives way to a plugin's of the same name, even for built-in rules. Only the first
     release's are: an old plugin may use a newer one's name for something else. A fixture needs a `reach` if it
-    reads more than its memory and its arguments.
+    reads more than its memory and its arguments. Where two processes share a check, the rules that need a `slow`
+    one run first, and together.
     """
 
     def declare(function: _Declared) -> _Declared:
-        DECLARED[function] = FixtureSpec(replaceable, reach)
+        DECLARED[function] = FixtureSpec(replaceable, reach, slow)
         return function
 
     return declare

@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from itertools import takewhile
 
 from memlint.engine.execution import Execution, Outcome
-from memlint.engine.fixtures import Catalogue, is_builtin
+from memlint.engine.fixtures import DECLARED, Catalogue, is_builtin
 from memlint.engine.keyword import Matcher
 from memlint.engine.narrowing import Narrowing
 from memlint.engine.session import Session
@@ -20,8 +20,6 @@ Job = Sequence[Setting]
 """Rules that share their evidence, and so run together."""
 
 _MANY_MEMORIES = 100
-# Reading all of the code is the longest job, so it starts first.
-_SEARCH_THE_CODE = frozenset({"dead_literals", "dead_symbols"})
 
 
 def execute(
@@ -62,15 +60,14 @@ def _read_what_both_need(session: Session) -> None:
 
 
 def _jobs(settings: Sequence[Setting], catalogue: Catalogue) -> list[Job]:
-    """One for each package of checks, and for each rule on claims. The first has the plugins' rules too."""
+    """The first has the slow rules and the plugins'. The others go by module, so that kindred ones are neighbours."""
 
     def job_of(setting: Setting) -> str:
         function = setting.rule.function
         needed = catalogue.all_needed_by(function) if is_builtin(function) else None
-        if needed is None or not _SEARCH_THE_CODE.isdisjoint(fixture.__name__ for fixture in needed):
+        if needed is None or any(DECLARED[fixture].is_slow for fixture in needed):
             return ""
-        package = min((fixture.__module__.rpartition(".")[0] for fixture in needed), default="no fixtures")
-        return f"{package} {setting.rule.name}" if package.endswith(".claims") else package
+        return min((fixture.__module__ for fixture in needed), default="no fixtures")
 
     jobs: dict[str, list[Setting]] = {"": []}
     by_rule: dict[str, str] = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from memlint.memory.documents import Document
@@ -40,9 +40,9 @@ class Memory:
     key_lines: Mapping[str, int]
     is_journal: bool
 
-    @cached_property
+    @property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        return _lines_of(self.text)
 
     @cached_property
     def markdown(self) -> Markdown:
@@ -63,6 +63,11 @@ class Memory:
     def _word(self, key: str) -> str | None:
         value = self.meta.get(key)
         return value.strip().lower() or None if isinstance(value, str) else None
+
+
+@lru_cache(2048)  # the lines of every memory would take twice the space of its text
+def _lines_of(text: str) -> list[str]:
+    return text.split("\n")
 
 
 def make_memory(path: str, store: Store, document: Document) -> Memory:

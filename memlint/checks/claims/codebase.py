@@ -49,6 +49,8 @@ class Codebase:
         """Whether `later` is `earlier` or descends from it. Dates cannot tell, where branches ran side by side."""
         if later is self.uncommitted or earlier.order < later.order:
             return later is self.uncommitted
+        if earlier in self.log.mainline and later in self.log.mainline:
+            return True
         pending, seen = [later], {later}
         while pending and earlier not in seen:
             parents = filter(None, map(self.log.commits.get, pending.pop().parents))

@@ -11,8 +11,6 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from memlint.checks.claims.manifests.declaration import Declaration, strings, table, version_in
 
 _COMMENT_OR_OPTION = re.compile(r"(?:^|\s)(?:#|--?[a-z]|\\$)")
@@ -93,6 +91,8 @@ def _requirements(lines: Iterable[str]) -> Iterator[Declaration]:
 
 @lru_cache(4096)
 def _requirement(line: str) -> Declaration | None:
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import, and only Python needs it
+
     try:
         requirement = Requirement(line.strip())
     except InvalidRequirement:
