@@ -1,13 +1,13 @@
-"""Making a repository with back-dated commits."""
+"""Making back-dated commits, through `git fast-import`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from memlint.git.runner import Git
+from memlint.git.runner import Git, as_bytes
 
 
 class Draft(NamedTuple):
@@ -20,7 +20,7 @@ class Draft(NamedTuple):
 
 
 def create_repository(root: Path, drafts: Iterable[Draft]) -> None:
-    """Through `fast-import`, which needs no identity and runs none of the user's hooks."""
+    """This needs no identity, and runs none of the user's hooks."""
     git = Git(root)
     git.run("init", "--quiet", "--initial-branch=main")
     git.run("fast-import", "--quiet", stdin=b"".join(map(_commands, drafts)))
@@ -28,13 +28,27 @@ def create_repository(root: Path, drafts: Iterable[Draft]) -> None:
 
 
 def _commands(draft: Draft) -> bytes:
-    header = f"commit refs/heads/main\ncommitter memlint <> {int(draft.time.timestamp())} +0000\n"
-    changes = (
-        f"D {path}\n".encode() if text is None else f"M 100644 inline {path}\n".encode() + _data(text)
-        for path, text in draft.files.items()
-    )
-    return header.encode() + _data(draft.subject) + b"".join(changes)
+    files = {path: None if text is None else text.encode() for path, text in draft.files.items()}
+    header = commit_header("refs/heads/main", int(draft.time.timestamp()), draft.subject)
+    return b"".join([header, *file_commands(files)])
 
 
-def _data(text: str) -> bytes:
-    return b"data %d\n%s\n" % (len(text.encode()), text.encode())
+def commit_header(ref: str, time: int, subject: str) -> bytes:
+    # git would write a time before 1970, and then be unable to read it.
+    return f"commit {ref}\ncommitter memlint <> {max(time, 0)} +0000\n".encode() + _data(subject.encode())
+
+
+def file_commands(files: Mapping[str, bytes | None]) -> Iterator[bytes]:
+    """None deletes. That comes first, as a file may take a folder's place."""
+    yield from (b"D %s\n" % _quoted(path) for path, data in files.items() if data is None)
+    for path, data in files.items():
+        if data is not None:
+            yield b"M 100644 inline %s\n" % _quoted(path) + _data(data)
+
+
+def _data(data: bytes) -> bytes:
+    return b"data %d\n%s\n" % (len(data), data)
+
+
+def _quoted(path: str) -> bytes:
+    return b'"%s"' % as_bytes(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")

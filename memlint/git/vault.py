@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from memlint.git import trees
 from memlint.git.blobs import Blobs
+from memlint.git.creating import commit_header, file_commands
 from memlint.git.log import LOG_COMMAND, CommitLog, parse_log
-from memlint.git.runner import Git, as_bytes, as_text
+from memlint.git.runner import Git, as_text
 
 _BRANCH, _DRAFT = "refs/heads/main", "refs/draft"
 # The git of a writer that was killed may still be at work, so what nothing leads to is not dropped at once.
@@ -62,16 +63,14 @@ class Vault:
 
     def add(self, parent: VaultCommit | None, time: int, subject: str, files: Mapping[str, bytes | None]) -> None:
         """None deletes. git refuses it if `parent` is no longer the newest."""
-        commands = [_header(_BRANCH, time, subject), f"from {parent.id}\n".encode() if parent else b""]
-        commands += (b"D %s\n" % _quoted(path) for path, data in files.items() if data is None)
-        for path, data in files.items():
-            if data is not None:
-                commands.append(b"M 100644 inline %s\ndata %d\n%s\n" % (_quoted(path), len(data), data))
-        self._import(commands)
+        start = f"from {parent.id}\n".encode() if parent else b""
+        self._import([commit_header(_BRANCH, time, subject), start, *file_commands(files)])
 
     def keep_only(self, entries: Sequence[VaultCommit]) -> None:
         """Newest first, beginning with the newest that there is."""
-        commits = (_header(_DRAFT, e.time, e.subject) + f'M 040000 {e.tree} ""\n'.encode() for e in reversed(entries))
+        commits = (
+            commit_header(_DRAFT, e.time, e.subject) + f'M 040000 {e.tree} ""\n'.encode() for e in reversed(entries)
+        )
         self._import([f"reset {_DRAFT}\n".encode(), *commits], "--force")
         self._git.run("update-ref", _BRANCH, _DRAFT, entries[0].id)
         self._git.run("update-ref", "-d", _DRAFT)
@@ -83,11 +82,3 @@ class Vault:
     def _import(self, commands: Iterable[bytes], *flags: str) -> None:
         """Without its last word, a stream that a kill cut short changes nothing."""
         self._git.run("fast-import", "--quiet", "--done", *flags, stdin=b"".join([*commands, b"done\n"]))
-
-
-def _header(ref: str, time: int, subject: str) -> bytes:
-    return f"commit {ref}\ncommitter memlint <> {time} +0000\ndata {len(subject.encode())}\n{subject}\n".encode()
-
-
-def _quoted(path: str) -> bytes:
-    return b'"%s"' % as_bytes(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")

@@ -110,7 +110,7 @@ class SnapshotRepository:
             raise MemlintError(f"cannot write the snapshots in {self.folder}: {error.strerror}") from None
 
     def _take(self, paths: set[str], folders: set[str], time: int, head: str | None) -> Taken:
-        entries, seen = self.vault.entries(), self._table(SEEN)
+        entries, seen = self.vault.entries(), self._seen()
         last = self.vault.files(entries[0].id) if entries else {}
         paths = paths | last.keys()
         folders = {
@@ -184,6 +184,11 @@ class SnapshotRepository:
     def _damaged(self, cause: str) -> MemlintError:
         remedy = f"`memlint snapshot --forget {shell_word(str(self.root))}` removes them"
         return MemlintError(f"the snapshots in {self.folder} cannot be used ({cause}); {remedy}")
+
+    def _seen(self) -> dict[str, Any]:
+        """It only saves work, so a part that is not as it was written is made again."""
+        kinds = {"files": dict, "folders": dict, "since_thinning": int}
+        return {key: value for key, value in self._table(SEEN).items() if type(value) is kinds.get(key)}
 
     def _table(self, name: str) -> dict[str, Any]:
         try:

@@ -54,7 +54,7 @@ class Snapshots:
         prefix = os.path.join(folder, "").removeprefix(os.path.join(self.root, ""))
         try:
             return self.exists and any(known.startswith(prefix) for known in self._seen()["folders"])
-        except (OSError, ValueError, LookupError, TypeError):
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return self.exists
 
     def _seen(self) -> "Any":

@@ -329,6 +329,12 @@ def test_a_check_of_claude_codes_home_takes_each_project_with_its_own_code(tmp_p
     assert here.run("snapshot", "--forget", ".claude").out.count("deleted") == 3
 
 
+def test_a_fix_in_claude_codes_home_goes_to_the_projects_own_index(own, home):
+    own.write({"unlisted.md": note("unlisted")})
+    Repo(home).run("check", ".claude", "-k", "orphan", "--fix", "--unsafe-fixes")
+    assert "(unlisted.md)" in own.read("MEMORY.md")
+
+
 def test_init_says_what_the_first_import_would_find(repo, home):
     repo.commit(notes(3))
     Transcript(repo.root).read(*notes(2)).save_in(home)

@@ -204,3 +204,17 @@ def test_a_folders_name_in_format_1_stays(home):
     assert (
         Path(Snapshots("/notes/memory").folder) == home / ".local/state/memlint/snapshots/memory-30e6ae3352a3bdbb.git"
     )
+
+
+@pytest.mark.parametrize("seen", ['{"files": [], "folders": 3, "since_thinning": "x"}', '{"folders": [1]}', "[", "[]"])
+def test_a_damaged_record_of_file_times_is_made_again(folder, seen):
+    folder.run("snapshot", ".")
+    (kept(folder).folder / "seen.json").write_text(seen)
+    assert folder.run("snapshot", ".").code == 0
+    assert kept(folder).snapshots.changed() == []
+
+
+def test_a_clock_before_1970_spoils_no_later_snapshot(folder):
+    assert folder.run("snapshot", ".", "--now", "1960-01-01").code == 0
+    folder.write({"a.md": note("later")})
+    assert "took a snapshot" in folder.run("snapshot", ".").out

@@ -18,7 +18,7 @@ from memlint.engine.report import Report, Skipped
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
 from memlint.git.repository import find_repository
-from memlint.model import is_under
+from memlint.model import Fix, is_under
 
 
 def agent_projects(folder: Path, request: Request | None = None) -> list[Request]:
@@ -98,6 +98,9 @@ def _from_root(part: Report, whole: Report) -> Report:
     def all_moved(paths: Iterable[str]) -> list[str]:
         return list(map(moved, paths))
 
+    def moved_fix(fix: Fix | None) -> Fix | None:
+        return replace(fix, path=moved(fix.path)) if fix and fix.path else fix
+
     def for_all_projects(text: str) -> str:
         """Advice that named each project would be given once for each."""
         text = re.sub(r"`memlint snapshot.*?`", lambda _: whole.pasteable("`memlint snapshot`"), text)
@@ -107,7 +110,14 @@ def _from_root(part: Report, whole: Report) -> Report:
         part,
         stores=[store._replace(path=moved(store.path), selected=all_moved(store.selected)) for store in part.stores],
         findings=[
-            replace(found, path=moved(found.path), subject=moved(found.subject), typed_root=typed_root)
+            replace(
+                found,
+                path=moved(found.path),
+                subject=moved(found.subject),
+                typed_root=typed_root,
+                fix=moved_fix(found.fix),
+                unsafe_fix=moved_fix(found.unsafe_fix),
+            )
             for found in part.findings
         ],
         skipped=[Skipped(rule, for_all_projects(reason), all_moved(paths)) for rule, reason, paths in part.skipped],
