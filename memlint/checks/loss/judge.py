@@ -79,7 +79,8 @@ class Judge:
         vital = sorted(path for path in paths if self._is_vital(path) and path in self._timeline.files)
         failed = {(loss.rule, loss.path) for loss in found if loss.is_error and not loss.existing}
         for loss in chain(*(self._slow_in_store(store, failed) for store in stores), *map(self._slow_in_file, vital)):
-            yield replace(self._dated(loss), is_slow=True)
+            if self._reference.base is not None or not all(map(self._timeline.was_moved_out, loss.lost)):
+                yield replace(self._dated(loss), is_slow=True)
 
     def _slow_in_store(self, store: str, failed: Collection[tuple[str, str]]) -> Iterator[Loss]:
         timeline, files = self._timeline, self._members.files_of.get(store, ())

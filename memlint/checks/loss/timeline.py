@@ -122,6 +122,14 @@ class Timeline:
             best = max(best, (total, position))
         return best
 
+    def was_moved_out(self, path: str) -> bool:
+        """Whether it left the stores whole, for a file that still has half of its size. Later edits are no loss."""
+        step = None if path in self.files else self.last_step_to_change([path])
+        if step is None or (old := step.edits[path][0]) is None:
+            return False
+        homes = (other for other, (_, new) in step.edits.items() if new == old and other not in self.owner)
+        return any(2 * self.texts.size(home, self.files.get(home)) >= self.texts.size(path, old) for home in homes)
+
     def last_step_to_change(self, paths: Iterable[str]) -> Step | None:
         """The step that last changed the most of these files."""
         pending, tally = set(paths), Counter[Step]()

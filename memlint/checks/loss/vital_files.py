@@ -32,6 +32,9 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
         survival = timeline.survival(before, timeline.files, paths)
         is_old = reference.base is None and position < reference.position
         for path in sorted(paths):
+            is_needed_here = path in members.guard or is_pinned(path, before[path])
+            if reference.base is None and not is_needed_here and timeline.was_moved_out(path):
+                continue
             if loss := _loss(timeline, survival, path, is_pinned, is_old):
                 step = timeline.last_step_to_change([path])
                 yield replace(loss.as_old() if is_old else loss, commit=step.commit if step else None)
@@ -63,19 +66,7 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
         return loss
     if survival.share(path) <= MOST_OF_A_FILE:
         return None
-    is_moved = not is_index and _was_moved_and_edited(survival, path)
-    return loss.as_rewrite() if is_moved or survival.heir(path) else loss
-
-
-def _was_moved_and_edited(survival: Survival, path: str) -> bool:
-    """Whether a new file has its name, however that is spelt, and at least half of its size."""
-    size, name = survival.texts.size, _plain_name(path)
-    added = ((p, new) for p, (old, new) in survival.edits.items() if new and not old and _plain_name(p) == name)
-    return any(2 * size(other, blob) >= size(path, survival.before[path]) for other, blob in added)
-
-
-def _plain_name(path: str) -> str:
-    return posixpath.basename(path).lower().replace("-", "").replace("_", "")
+    return loss.as_rewrite() if survival.heir(path) else loss
 
 
 def _was_small(timeline: Timeline, survival: Survival, store: str) -> bool:

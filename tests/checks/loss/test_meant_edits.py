@@ -64,8 +64,11 @@ def test_capped_entries_may_turn_over_but_not_drain(repo, is_refilled, levels):
     assert [level for _, level in repo.check(LOSS).verdicts] == levels
 
 
-@pytest.mark.parametrize(("lines", "level"), [(20, "warning"), (2, "error")])
-def test_an_always_loaded_file_may_move_and_change_if_it_keeps_its_size(repo, lines, level):
-    bank = {f"memory-bank/{name}.md": prose(name, 20) for name in ("projectbrief", "systemPatterns", "techContext")}
-    change = gone(["memory-bank/techContext.md"]) | {"docs/tech-context.md": prose("new", lines)}
-    assert levels_before_and_after_more_work(repo, bank, change)[0] == [level]
+@pytest.mark.parametrize(("lines", "fails"), [(20, False), (2, True)])
+def test_files_that_left_the_store_whole_may_be_edited_later_but_not_gutted(repo, lines, fails):
+    names = ("projectbrief", "systemPatterns", "techContext")
+    bank = {f"memory-bank/{name}.md": prose(name, 20) for name in names}
+    repo.commit(bank, days_ago=3)
+    repo.commit(gone(bank) | {f"docs/{name}.md": prose(name, 20) for name in names}, days_ago=2)
+    repo.commit({"docs/techContext.md": prose("new", lines)}, days_ago=1)
+    assert any(level == "error" for _, level in repo.check(LOSS).verdicts) == fails
