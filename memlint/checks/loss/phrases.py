@@ -12,6 +12,9 @@ Phrases = set[int]
 _RUN = 4
 UNSPACED_LETTER = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
 """Thai, Japanese and Chinese put no spaces between words."""
+# In UTF-8, each of those letters starts with one of these bytes.
+_FIRST_BYTES = {0xE0, *range(0xE3, 0xEA)}
+_OTHER_BYTES = bytes(set(range(256)) - _FIRST_BYTES)
 
 
 def phrases(lines: Iterable[str]) -> Phrases:
@@ -56,7 +59,12 @@ def _words(text: str) -> list[list[bytes]]:
 
 
 def _spaced(text: str) -> str:
-    return (text if text.isascii() else re.sub(UNSPACED_LETTER, r" \g<0> ", text)).lower()
+    return (re.sub(UNSPACED_LETTER, r" \g<0> ", text) if may_be_unspaced(text) else text).lower()
+
+
+def may_be_unspaced(text: str) -> bool:
+    """Much quicker than the pattern, on text whose only other characters are dashes, arrows and accents."""
+    return not text.isascii() and bool(text.encode().translate(None, _OTHER_BYTES))
 
 
 def _runs(words: list[bytes], length: int) -> Iterable[int]:

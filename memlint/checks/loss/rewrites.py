@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from memlint.checks.loss.phrases import UNSPACED_LETTER
+from memlint.checks.loss.phrases import UNSPACED_LETTER, may_be_unspaced
 
 _WORD = re.compile(r"[^\W\d_]\w{3,}")
 _UNSPACED_PAIR = f"(?=({UNSPACED_LETTER}{{2}}))"
@@ -19,7 +19,7 @@ _MOST_HOLDERS, _MOST_WRITERS, _MOST_HEIRS, _FEWEST_SHARED = 3, 10, 3, 3
 
 @lru_cache(8192)
 def _words(text: str) -> set[str]:
-    pairs = () if text.isascii() else re.findall(_UNSPACED_PAIR, text)
+    pairs = re.findall(_UNSPACED_PAIR, text) if may_be_unspaced(text) else ()
     return {*_WORD.findall(text.lower()), *pairs}
 
 
