@@ -66,9 +66,9 @@ class Judge:
             is_net = bool(step.commit and step.commit.is_merge)  # a merge brings in many commits
             found = self._in_change(Survival(before, step.edits, self._members, self._texts), is_net=is_net)
             if found and step is not timeline.steps[-1]:
-                # Text comes back to a memory, or to a page that this commit edited. There may be thousands of others.
-                later = {p: blob for p, blob in timeline.files.items() if p in self._members or p in step.edits}
-                still = self._in_change(timeline.survival(before, later, step.edits), is_net=is_net)
+                still = self._in_change(
+                    timeline.survival(before, timeline.homes_after(step), step.edits), is_net=is_net
+                )
                 places = {(loss.path, loss.kind == "many") for loss in still}
                 found = [loss for loss in found if (loss.path, loss.kind == "many") in places]
             for loss in found:

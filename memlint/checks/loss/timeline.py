@@ -79,6 +79,13 @@ class Timeline:
     def survival(self, before: Files, after: Files, paths: Iterable[str] | None = None) -> Survival:
         return Survival(before, edits_between(before, after), self.membership, self.texts, paths)
 
+    def homes_after(self, step: Step) -> Files:
+        """Where text that left in that step may be now: a memory, or one of the step's own files.
+
+        A project can have thousands of other pages that have changed since.
+        """
+        return {path: blob for path, blob in self.files.items() if path in self.membership or path in step.edits}
+
     def counted(self, sample: Files) -> dict[str, str]:
         """The sample's memories that are not blank."""
         memories = {path: blob for path, blob in sample.items() if path in self.owner}

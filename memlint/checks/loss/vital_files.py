@@ -29,7 +29,8 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
             by_position.setdefault(position, []).append(path)
     for position, paths in by_position.items():
         before = timeline.sample(position) if reference.base is None else reference.base
-        survival = timeline.survival(before, timeline.files, paths)
+        after = timeline.homes_after(timeline.steps[position]) if reference.base is None else timeline.files
+        survival = timeline.survival(before, after, paths)
         is_old = reference.base is None and position < reference.position
         for path in sorted(paths):
             is_needed_here = path in members.guard or is_pinned(path, before[path])
