@@ -250,6 +250,10 @@ def _first_cwd(transcript: Path) -> Path | None:
 def read_settings(file: Path) -> dict[str, object]:
     try:
         settings = json.loads(decode(file.read_bytes()).strip() or "{}") if file.is_file() else {}
+    except json.JSONDecodeError as error:
+        is_comment = error.doc[error.pos :].startswith(("//", "/*"))
+        comment = f"line {error.lineno} has a comment, which plain JSON does not; take the comments out for this step"
+        raise MemlintError(f"cannot read {file}: {comment if is_comment else error}") from None
     except (OSError, ValueError, RecursionError) as error:
         raise MemlintError(f"cannot read {file}: {error}") from None
     if not isinstance(settings, dict):

@@ -15,9 +15,9 @@ from memlint.text import shell_word
 
 _DECIDING = ("verify", "pin", "unpin", "snooze", "archive")
 _JUDGING = ("check", "restore", "accept", "review", "status", "explain", "history")
-_IMPORT = "usage import"
+_IMPORT, _SNAPSHOT = "usage import", "snapshot"
 _WORD = r"""(?:'[^']*'|"[^"]*"|[^\s`'"])+"""
-_COMMAND = re.compile(rf"`memlint ({'|'.join((*_DECIDING, *_JUDGING, _IMPORT))})((?: {_WORD})*)`")
+_COMMAND = re.compile(rf"`memlint ({'|'.join((*_DECIDING, *_JUDGING, _IMPORT, _SNAPSHOT))})((?: {_WORD})*)`")
 _TAKE_A_VALUE = ("--reason", "--days", "--base", "--base-exact", "--rev", "--format", "--usage", "-k", "-o")
 
 
@@ -53,7 +53,9 @@ class Remedies:
             has_path, previous = has_path or is_path, word
         yield from self._flags
         if command == _IMPORT:
-            yield from (f"--store {path}" for path in self._paths[:1])
+            yield from () if self._request.agent_folder else (f"--store {path}" for path in self._paths[:1])
+        elif command == _SNAPSHOT:
+            yield from () if has_path else self._paths
         elif command in _JUDGING:
             # Without the options that raised a finding, the command would see none.
             yield from (f"-o {shlex.quote(o)}" for o in self._request.overrides if o.partition(".")[0] == rule)

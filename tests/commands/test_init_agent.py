@@ -106,3 +106,11 @@ def test_a_local_file_that_was_committed_gets_no_path_of_this_machine(repo):
     repo.commit({LOCAL: "{}"})
     assert "out of git" not in init(repo, "--agent", "claude")
     assert hooked(repo.read(LOCAL), "SessionStart")[0]["command"] == "memlint hook"
+
+
+def test_settings_with_a_comment_are_left_alone_and_the_cause_is_named(repo):
+    settings = '{\n  // Dark is easier on the eyes.\n  "theme": "dark"\n}\n'
+    repo.commit({".gemini/settings.json": settings})
+    outcome = memlint("init", "--agent", "gemini", cwd=repo.root)
+    assert (outcome.code, "line 2 has a comment" in outcome.err) == (2, True)
+    assert repo.read(".gemini/settings.json") == settings

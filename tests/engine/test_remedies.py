@@ -54,3 +54,10 @@ def test_a_loss_that_only_an_option_shows(repo):
     repo.commit(notes(10))
     repo.commit(gone(notes(2)))
     assert paste("restore", ["-o", "wipe.threshold_percent=10"], repo.root) == []
+
+
+@pytest.mark.parametrize("rule", ["wipe", "low-salience"])
+def test_the_command_in_a_skip_reason(repo, tmp_path, rule):
+    Repo(tmp_path / "my notes").write(notes(3, "memory"))
+    command = repo.check(rule, "../my notes").skipped[rule].split("`")[1]
+    assert "'../my notes'" in command and repo.attempt("sh", "-c", command).code == 0

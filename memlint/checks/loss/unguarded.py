@@ -12,10 +12,7 @@ from memlint.model import is_markdown, is_under
 from memlint.text import first_few, shell_word
 
 SHALLOW = "this shallow clone may hide a loss; run `git fetch --unshallow` (fetch-depth: 0)"
-NO_SAMPLES = (
-    "git does not track these memories, so nothing would show a loss; "
-    "run `memlint snapshot` with the same PATH or --claude, or `git init`"
-)
+NO_SAMPLES = "git does not track these memories, so nothing would show a loss; run `memlint snapshot`, or `git init`"
 
 
 def filtered_files(session: Session, paths: Collection[str]) -> set[str]:

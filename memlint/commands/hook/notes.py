@@ -67,34 +67,37 @@ def _age_in_words(dates: Age, session: Session) -> str | None:
 
 
 def opening_note(places: Places) -> Iterator[str]:
+    """Losses come first, as they are told even if reading the usage logs runs out of time."""
+    sessions = [with_history(places.session(place)) for place in filter(Path.is_dir, places.folders())]
+    for session in sessions:
+        yield from _of_losses(session)
+    yield from _of_faded(_faded_to_ask_about(sessions, places))
+
+
+def _of_losses(session: Session) -> Iterator[str]:
+    findings = run.check(session, only=[rule.name for rule in session.plugins.rules if rule.loss]).findings
+    if losses := [finding for finding in findings if finding.level != "note"]:
+        yield "memlint: memories have been lost, and nobody has restored them or accepted the loss."
+        yield from listed([f"{loss.path}: {loss.fact}" for loss in losses])
+        restore = Remedies(session).pasteable("`memlint restore`")
+        yield f"{restore} brings them back. Only the user can say that the loss was intended."
+
+
+def _faded_to_ask_about(sessions: Sequence[Session], places: Places) -> list[tuple[str, Result]]:
     project, now = places.call.project, places.call.now
     asked_at, asked_before = project.remembered("asked")
-    may_ask = not 0 <= now - asked_at < _ASKING_PAUSE.total_seconds()
-    losses: list[Result] = []
-    ways_back: list[str] = []
+    if 0 <= now - asked_at < _ASKING_PAUSE.total_seconds():
+        return []
     faded: list[tuple[str, Result]] = []
-    for place in filter(Path.is_dir, places.folders()):
-        session = with_history(places.session(place))
-        guards = [rule.name for rule in session.plugins.rules if rule.loss]
-        findings = run.check(session, only=[*guards, _FADED] if may_ask else guards).findings
-        if lost := [finding for finding in findings if finding.is_loss and finding.level != "note"]:
-            losses += lost
-            ways_back.append(Remedies(session).pasteable("`memlint restore`"))
+    for session in sessions:
         folder = "" if str(session.target.root) == project.root else f"{session.target.root}/"
-        faded += [(folder + finding.path, finding) for finding in findings if not finding.is_loss]
+        faded += [(folder + finding.path, finding) for finding in run.check(session, only=[_FADED]).findings]
     # Those named last time go to the back, so that an unanswered question does not hide the others.
     faded = sorted(faded, key=lambda item: (item[0] in asked_before, item[1].data["salience"]))[:_MOST_FADED]
     if faded:
         with suppress(OSError):
             project.remember("asked", now, [path for path, _ in faded])
-    yield from (*_of_losses(losses, ways_back), *_of_faded(faded))
-
-
-def _of_losses(losses: Sequence[Result], ways_back: Sequence[str]) -> Iterator[str]:
-    if losses:
-        yield "memlint: memories have been lost, and nobody has restored them or accepted the loss."
-        yield from listed([f"{loss.path}: {loss.fact}" for loss in losses])
-        yield f"{' with '.join(ways_back)} brings them back. Only the user can say that the loss was intended."
+    return faded
 
 
 def _of_faded(faded: Sequence[tuple[str, Result]]) -> Iterator[str]:
