@@ -121,7 +121,7 @@ class ClaimKind(ABC, Generic[Detail]):
 
     def __init__(self, session: Session) -> None:
         self.session, self.code = session, codebase_of(session)
-        self._suspected: dict[str, list[Verdict]] = {}
+        self._suspected: dict[str, Sequence[Verdict]] = {}
 
     @abstractmethod
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Detail]]:
@@ -169,10 +169,11 @@ class ClaimKind(ABC, Generic[Detail]):
     def _preceding(cls) -> list[type[ClaimKind[Any]]]:
         return _all_kinds()[: _all_kinds().index(cls)]
 
-    def _on_suspects(self, memory: Memory) -> list[Verdict]:
+    def _on_suspects(self, memory: Memory) -> Sequence[Verdict]:
         if memory.path not in self._suspected:
-            claims = () if _records_the_past(memory) else self.suspects(memory)
-            self._suspected[memory.path] = [v for v in self._verdicts(memory, claims) if v.dead or v.blind_spot]
+            claims = () if _records_the_past(memory) else list(self.suspects(memory))
+            verdicts = self._verdicts(memory, claims) if claims else None
+            self._suspected[memory.path] = tuple(v for v in verdicts if v.dead or v.blind_spot) if verdicts else ()
         return self._suspected[memory.path]
 
     def _verdicts(self, memory: Memory, claims: Iterable[tuple[Mention, Detail]]) -> list[Verdict]:

@@ -72,6 +72,6 @@ class LiteralClaims(ClaimKind[Literal]):
         return "it may be another tool's word" if is_a_word and not is_named else None
 
 
-@fixture(reach=PlacementClaims.reach)
+@fixture(reach=PlacementClaims.reach, slow=True)
 def dead_literals(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return dead_of_any([LiteralClaims, PlacementClaims], memory, _session)

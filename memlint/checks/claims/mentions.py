@@ -121,7 +121,8 @@ def is_distinctive(word: str) -> bool:
 
 def unmarked_names(text: str) -> set[bytes]:
     """The words that look like code wherever they stand, in prose or in a code block."""
-    return set(filter(_is_distinctive, set(words_in(text.encode()))))
+    unusual = {word for word in words_in(text.encode()) if not (word.isalpha() and word.islower())}
+    return set(filter(_is_distinctive, unusual))
 
 
 @lru_cache(1 << 16)

@@ -32,7 +32,7 @@ class Subjects(NamedTuple):
 
 @per_session
 def subjects_of(session: Session) -> Callable[[Memory], Subjects]:
-    return lru_cache(4)(lambda memory: _subjects(memory, session))
+    return lru_cache(2048)(lambda memory: _subjects(memory, session))
 
 
 def _subjects(memory: Memory, session: Session) -> Subjects:

@@ -90,6 +90,6 @@ def _renamed(reading: Reading, mention: Mention, old: str, new: str) -> Fix | No
     return Fix(mention.line, written, re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", new, written), spans[0][0])
 
 
-@fixture(replaceable=True, reach=SymbolClaims.reach)
+@fixture(replaceable=True, reach=SymbolClaims.reach, slow=True)
 def dead_symbols(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return SymbolClaims.dead(memory, _session)
