@@ -151,3 +151,13 @@ def test_an_archived_copy_that_is_no_text_comes_back_beside_a_file_from_git(repo
     repo.write({**gone([A, other]), f".memlint/archive/{A}.archived": damaged})
     assert repo.run("restore", A, other).code == 0
     assert (repo.root / A).read_bytes() == damaged
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_entry_that_was_taken_out_before_the_loss_stays_out(repo, is_committed):
+    repo.commit(indexed(TEN), days_ago=9)
+    shorter = "".join(indexed(TEN)[INDEX].splitlines(keepends=True)[2:])
+    repo.commit({INDEX: shorter}, days_ago=8)
+    (repo.commit if is_committed else repo.write)(gone(indexed(TEN)))
+    assert repo.run("restore").code == 0
+    assert repo.read(INDEX) == shorter

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 
 from memlint.checks.loss.losses import has_samples
 from memlint.commands.restore.writing import Restoration
@@ -33,7 +33,7 @@ def list_again(session: Session, done: Restoration) -> Iterator[str]:
 def _former_entries(
     session: Session, store: Store, index: Index, paths: Collection[str]
 ) -> dict[str, Sequence[IndexLine]]:
-    """The lines that last listed these memories. One that the index never listed stays unlisted."""
+    """The lines that listed these memories when they went. One that was unlisted by then stays so."""
     entries: dict[str, Sequence[IndexLine]] = {}
     pending = {path for path in paths if path != store.index} - index.entries(
         session.document(str(store.index)).text
@@ -42,11 +42,23 @@ def _former_entries(
         for path in pending.intersection(decision.paths if decision.kind == "archive" else ()):
             pending.remove(path)
             entries |= {path: decision.index_lines[path]} if path in decision.index_lines else {}
-    steps = loss_evidence(session).steps if pending and has_samples(session) else []
-    at_base = session.at_base.tree.ids.get(str(store.index)) if session.at_base else None
-    for blob in filter(None, (at_base, *(step.edits.get(str(store.index), [None])[0] for step in reversed(steps)))):
-        if not pending:
-            break
-        entries |= {p: lines for p, lines in index.entries(session.documents.of(blob).text).items() if p in pending}
-        pending -= entries.keys()
+    for blob, candidates in _earlier_indexes(session, str(store.index), pending):
+        wanted = candidates - entries.keys()
+        entries |= {p: lines for p, lines in index.entries(session.documents.of(blob).text).items() if p in wanted}
     return entries
+
+
+def _earlier_indexes(session: Session, index: str, paths: Set[str]) -> Iterator[tuple[str, Set[str]]]:
+    """The versions of the index, newest first. Each is given with those of `paths` that went in its time."""
+    if paths and session.at_base and (blob := session.at_base.tree.ids.get(index)):
+        yield blob, paths
+    steps = list(loss_evidence(session).steps) if paths and has_samples(session) else []
+    uncommitted = steps.pop().edits if steps and steps[-1].commit is None else {}
+    if blob := uncommitted.get(index, [None])[0]:
+        yield blob, paths
+    # One that is now as it was last recorded went after that.
+    paths = paths & uncommitted.keys()
+    for step in reversed(steps):
+        if paths and (blob := step.edits.get(index, [None])[0]):
+            yield blob, paths
+        paths = {path for path in paths if path not in step.edits}
