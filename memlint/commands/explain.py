@@ -119,7 +119,7 @@ def _citations(session: Session, memory: Memory) -> Iterator[str]:
         return
     yield from ("", "citations" if verdicts else "no citations of the code")
     for verdict in verdicts:
-        yield redact(f"  {f'line {verdict.line}':<10}{_outcome(verdict):<10}{verdict.cited} {_reason(verdict)}")
+        yield f"  {f'line {verdict.line}':<10}{_outcome(verdict):<10}{verdict.cited} {_reason(verdict)}"
 
 
 def _outcome(verdict: Verdict) -> str:

@@ -283,4 +283,4 @@ def test_what_became_of_a_links_target(repo, ask):
     repo.commit(indexed({A: note("a"), B: note("b")}), days_ago=9)
     commit = repo.commit({B: None})
     _, link = ask(lambda links: links)[INDEX]
-    assert (link.removed_in, list(link.successors), link.unsafe_fix) == (commit, [], None)
+    assert (link.removed_in.id, list(link.successors), link.unsafe_fix.line) == (commit, [], 2)

@@ -9,7 +9,7 @@ from pathlib import Path
 from memlint.checks.freshness.ages import age
 from memlint.checks.recall.recall import recall
 from memlint.commands.hook.notes import listed, shown
-from memlint.commands.hook.places import Places, compared, on_disk, with_history
+from memlint.commands.hook.places import MemoryPlaces, compared, on_disk, with_history
 from memlint.engine import run
 from memlint.engine.execution import Execution
 from memlint.engine.existing import mark_existing
@@ -29,7 +29,7 @@ _MOST_NAMED = 8
 Files = Mapping[str, bytes | None]
 
 
-def aftermath(files: Sequence[Path], places: Places, *, is_a_command: bool) -> Iterator[str]:
+def aftermath(files: Sequence[Path], places: MemoryPlaces, *, is_a_command: bool) -> Iterator[str]:
     """The last snapshot is how the files were before the call."""
     files = [file for path in files for file in _files_in(path)]
     changes = [(disk, _earlier(disk, paths)) for disk, paths in places.holding(files)]
@@ -75,7 +75,7 @@ def _earlier(session: Session, paths: Sequence[str]) -> Files:
     return {path: blobs.read(blob) if blob else None for path, blob in ids.items()}
 
 
-def _is_a_return(disk: Session, before: Files, places: Places) -> bool:
+def _is_a_return(disk: Session, before: Files, places: MemoryPlaces) -> bool:
     """Memories that a command brings back have the faults that they always had."""
     tree = disk.tree
     are_from_git = isinstance(tree, DiskTree) and all(path in tree and path not in tree.dirty for path in before)

@@ -11,7 +11,7 @@ from memlint.commands.hook import notes
 from memlint.commands.hook.after import aftermath
 from memlint.commands.hook.before import objections
 from memlint.commands.hook.call import Call
-from memlint.commands.hook.places import Places
+from memlint.commands.hook.places import MemoryPlaces
 from memlint.commands.hook.sieve import may_be_memory
 from memlint.engine.agent_hook import HookFormat, Write
 from memlint.engine.plugins import load_plugins
@@ -26,7 +26,7 @@ def answer(call: Call) -> None:
     """Fills in `call.reply` as it goes, so that what is known by the deadline can still be told."""
     # A remedy is written for the folder that the agent's shell is in.
     with chdir(call.cwd if os.path.isdir(call.cwd) else os.sep):
-        places = Places(call)
+        places = MemoryPlaces(call)
         formats = [agent.hook for agent in load_plugins().agents if agent.hook]
         before = [hook for hook in formats if call.event == hook.before]
         if call.is_start:
@@ -41,7 +41,7 @@ def answer(call: Call) -> None:
             call.reply = dict(hook.refusal(reason)) if reason else {}
 
 
-def _after(call: Call, formats: list[HookFormat], places: Places) -> Iterator[str]:
+def _after(call: Call, formats: list[HookFormat], places: MemoryPlaces) -> Iterator[str]:
     hook = next((hook for hook in formats if call.tool in (*hook.writers, *hook.shells)), formats[0])
     written = [str(file) for file in _writes(call, hook)] if call.tool in hook.writers else []
     touched = _record_touches(call, written) if call.event == hook.after[0] else {}

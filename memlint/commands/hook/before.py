@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from memlint.commands.hook.notes import listed, shown
-from memlint.commands.hook.places import Places, compared, members, on_disk
+from memlint.commands.hook.places import MemoryPlaces, compared, members, on_disk
 from memlint.engine import run
 from memlint.engine.agent_hook import Write
 from memlint.engine.report import Result
@@ -20,7 +20,7 @@ _NEVER_WRITTEN = ("secret", "hidden-text")
 _MOST_REMEMBERED, _LONGEST_QUOTE = 100, 80
 
 
-def objections(writes: Mapping[Path, Write], places: Places) -> Iterator[str]:
+def objections(writes: Mapping[Path, Write], places: MemoryPlaces) -> Iterator[str]:
     texts = {file: _proposed(file, write) for file, write in writes.items()}
     faults: list[str] = []
     losses: list[str] = []
@@ -78,7 +78,7 @@ def _what_would_go(session: Session, paths: Sequence[str], losses: Sequence[Resu
             yield f'{shown(session, path)} would lose {amount}, such as "{example}"'
 
 
-def _is_first_try(texts: Mapping[Path, bytes | None], places: Places) -> bool:
+def _is_first_try(texts: Mapping[Path, bytes | None], places: MemoryPlaces) -> bool:
     """An OSError lets the write through: one that cannot be remembered would be refused for ever."""
     call = places.call
     sides = [(file, on_disk(file), text) for file, text in texts.items()]

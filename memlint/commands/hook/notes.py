@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memlint.checks.freshness.ages import Age, age
 from memlint.commands.hook import note_cache
-from memlint.commands.hook.places import Places, members, with_history
+from memlint.commands.hook.places import MemoryPlaces, members, with_history
 from memlint.engine import run
 from memlint.engine.execution import Execution
 from memlint.engine.remedies import Remedies
@@ -24,7 +24,7 @@ _FADED = "low-salience"
 _CAUTION = "It is a point-in-time record, so its claims about code need verifying before they are relied on."
 
 
-def freshness_notes(files: Sequence[Path], places: Places) -> Iterator[str]:
+def freshness_notes(files: Sequence[Path], places: MemoryPlaces) -> Iterator[str]:
     for disk, paths in places.holding(files):
         session: Session | None = None
         for path in paths:
@@ -66,7 +66,7 @@ def _age_in_words(dates: Age, session: Session) -> str | None:
     return f"was last {what} {plural((session.now.date() - moment.date()).days, 'day')} ago, on {moment.date()}"
 
 
-def opening_note(places: Places) -> Iterator[str]:
+def opening_note(places: MemoryPlaces) -> Iterator[str]:
     """Losses come first, as they are told even if reading the usage logs runs out of time."""
     sessions = [with_history(places.session(place)) for place in filter(Path.is_dir, places.folders())]
     for session in sessions:
@@ -83,7 +83,7 @@ def _of_losses(session: Session) -> Iterator[str]:
         yield f"{restore} brings them back. Only the user can say that the loss was intended."
 
 
-def _faded_to_ask_about(sessions: Sequence[Session], places: Places) -> list[tuple[str, Result]]:
+def _faded_to_ask_about(sessions: Sequence[Session], places: MemoryPlaces) -> list[tuple[str, Result]]:
     project, now = places.call.project, places.call.now
     asked_at, asked_before = project.remembered("asked")
     if 0 <= now - asked_at < _ASKING_PAUSE.total_seconds():

@@ -23,7 +23,7 @@ from memlint.records.spool import Spool, has_root_mark
 _STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
 
 
-class Places:
+class MemoryPlaces:
     def __init__(self, call: Call) -> None:
         self.call, self._project = call, call.project
         self._sessions: dict[Path, Session] = {}
