@@ -29,7 +29,7 @@ from memlint.text import plural
 _MOST_WARNINGS = _MOST_MEMORIES = 10
 _NO_LOGS = (
     "found no agent's transcript or log for this project",
-    "name one with `memlint usage import LOG`, or record reads from now on with `memlint init --agent NAME`",
+    "name one with `memlint usage import LOG`, or record reads from now on with `memlint init --agent-hook`",
 )
 
 
