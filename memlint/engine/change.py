@@ -84,7 +84,7 @@ def may_name(names: Collection[str]) -> Callable[[str], bool]:
     words = {["", *re.findall(r"[^\W_]+", _folded(name).lstrip(".").partition(".")[0])][-1] for name in names}
     if len(words) > _MOST_NAMES:
         return lambda text: True
-    return lambda text: any(map(_folded(text).__contains__, words))
+    return lambda text: bool(words) and any(map(_folded(text).__contains__, words))
 
 
 def _folded(text: str) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 
 from memlint.checks.claims.mentions import Mention, path_mentions, widened
 from memlint.checks.claims.path_patterns import drawn_entries, glob_mentions, stem_mentions
-from memlint.checks.claims.places import Places, Resolution, places_of
+from memlint.checks.claims.places import CodePlaces, Resolution, places_of
 from memlint.checks.links.targets import written_links
 from memlint.engine.session import Session, per_session
 from memlint.memory.markdown import WrittenLink, beside, is_entry
@@ -43,7 +43,7 @@ def paths_in_any_form(memory: Memory, session: Session, *, only_gone: bool = Fal
     return sorted((cited for cited in found if cited[1].gone or not only_gone), key=lambda cited: cited[0][1:])
 
 
-def _drawn(memory: Memory, places: Places) -> Iterator[Citation]:
+def _drawn(memory: Memory, places: CodePlaces) -> Iterator[Citation]:
     """What merely went along with a folder above it is that folder's fault."""
     for entry, folders in drawn_entries(memory.lines, memory.markdown.code_lines):
         if found := places.drawn(folders, entry.text):
@@ -78,7 +78,7 @@ def _path_words(session: Session) -> Callable[[Memory], list[Mention]]:
     return of
 
 
-def _with_spaces(mention: Mention, line: str, places: Places) -> Mention:
+def _with_spaces(mention: Mention, line: str, places: CodePlaces) -> Mention:
     while True:
         names = places.spaced_names.get(mention.text.replace("\\", "/").partition("/")[0], ())
         wider = next(filter(None, (widened(mention, line, name) for name in names)), None)

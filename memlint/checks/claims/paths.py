@@ -12,7 +12,7 @@ from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading
 from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
-from memlint.checks.claims.places import Places, Resolution, places_of
+from memlint.checks.claims.places import CodePlaces, Resolution, places_of
 from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
 from memlint.checks.claims.sources import extension, is_source, stem
 from memlint.checks.claims.wording import Wording
@@ -174,7 +174,9 @@ def _redrawn(mention: Mention, old: str, new: str) -> Fix | None:
     return Fix(mention.line, mention.text, name, mention.column) if is_in_place else None
 
 
-def _repointed(memory: Memory, mention: Mention, found: Resolution, old: str, new: str, places: Places) -> Fix | None:
+def _repointed(
+    memory: Memory, mention: Mention, found: Resolution, old: str, new: str, places: CodePlaces
+) -> Fix | None:
     written, cited, folder = mention.text, found.path.rstrip("/"), posixpath.dirname(memory.path)
     old, new = old.rstrip("/"), new.rstrip("/")
     if found.anchor == "memory":

@@ -55,7 +55,7 @@ class _Names:
         return [held for held in self.by_name.get(_last_part(path), ()) if f"/{held}".endswith(endings)]
 
 
-class Places:
+class CodePlaces:
     def __init__(self, code: Codebase, holds_memories: bool) -> None:
         self._code, self._holds_memories = code, holds_memories
         self._resolutions: dict[tuple[str, str], Resolution] = {}
@@ -245,5 +245,5 @@ def _joined(folder: str, path: str) -> str:
 
 
 @per_session
-def places_of(session: Session) -> Places:
-    return Places(codebase_of(session), holds_memories=session.target.code is None)
+def places_of(session: Session) -> CodePlaces:
+    return CodePlaces(codebase_of(session), holds_memories=session.target.code is None)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase, when
-from memlint.checks.claims.places import Places, under
+from memlint.checks.claims.places import CodePlaces, under
 from memlint.checks.claims.successors import Successors
 from memlint.git.log import Commit, FileChange
 from memlint.records.decisions import ARCHIVE
@@ -31,7 +31,7 @@ class Fate(NamedTuple):
 
 
 class PathRemovals:
-    def __init__(self, code: Codebase, places: Places) -> None:
+    def __init__(self, code: Codebase, places: CodePlaces) -> None:
         self._code, self._places = code, places
         self._successors = Successors(code)
         self._known: dict[str, PathRemoval | None] = {}
