@@ -237,6 +237,11 @@ def readings(session: Session) -> Callable[[Memory], Reading]:
     return lru_cache(4)(lambda memory: Reading(memory, session, codebase_of(session)))
 
 
+def within_reach(session: Session) -> Iterable[str]:
+    """The memories in which the change may break a claim of any kind."""
+    return _all_kinds()[-1].reach(session)
+
+
 def all_verdicts(memory: Memory, session: Session) -> list[Verdict]:
     """On every claim of every kind, true or not."""
     kinds = list(map(_kinds(session), _all_kinds()))

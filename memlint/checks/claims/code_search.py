@@ -11,7 +11,7 @@ from typing import NamedTuple
 from memlint.checks.claims.authorship import moments_of
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
 from memlint.checks.claims.cited_paths import cited_paths
-from memlint.checks.claims.claim import about_the_present
+from memlint.checks.claims.claim import about_the_present, within_reach
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.claims.comments import without_comments, without_messages
 from memlint.checks.claims.definitions import definition
@@ -21,7 +21,7 @@ from memlint.checks.claims.old_versions import OldVersions, Version
 from memlint.checks.claims.removed_terms import TermRemoval, TermRemovals
 from memlint.checks.claims.sources import extension, is_binary, is_data, is_source, may_use_symbols, stem, words_in
 from memlint.checks.claims.terms import Terms, holds
-from memlint.engine.narrowing import changed_memories
+from memlint.engine.narrowing import changed_memories, narrowing_of
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
 from memlint.memory.memory import Memory
@@ -108,6 +108,7 @@ class CodeSearch:
         session = self._session
         if memory.path not in self._own:
             affected = changed_memories(session).union(citing_changed_terms(session))
+            affected.update(within_reach(session) if narrowing_of(session) else ())
             batch = [path for path in session.selected_paths if (path in affected) == (memory.path in affected)]
             waiting = [path for path in batch if path not in self._own and path != memory.path]
             self._search([*about_the_present(session, waiting), memory])

@@ -13,9 +13,9 @@ from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.file_past import ending
 from memlint.checks.claims.holders import holders_of
 from memlint.checks.claims.manifests.declared import blind_spot_in
-from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.mentions import Mention, is_distinctive
 from memlint.checks.claims.parameters import OPENS_PARAMETERS, parameters, signatures_in
-from memlint.checks.claims.sources import is_source, words_in
+from memlint.checks.claims.sources import is_source, names_in, words_in
 from memlint.engine.change import Change
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
@@ -38,8 +38,10 @@ class SignatureClaims(ClaimKind[list[str]]):
         """Parameters may stand on lines of their own, so the whole of each changed file counts."""
         blobs = (blob for path in filter(is_source, change.edits) for blob in change.edits[path] if blob)
         words = {word for _, data in session.tree.blobs.stream(blobs) for word in words_in(data)}
-        memories = session.memories() if words else ()
-        return [m.path for m in memories if any(name.text.encode() in words for name, _ in signatures_in(m))]
+        names = {word for word in words if is_distinctive(word.decode())}
+        holders = (p for p in session.store_of if names and names_in(session.document(p).text.encode(), names))
+        memories = session.memories(holders)
+        return [m.path for m in memories if any(name.text.encode() in names for name, _ in signatures_in(m))]
 
     def test(self, reading: Reading, mention: Mention, stated: list[str]) -> Unbroken | Broken:
         name, present = mention.text, self._present(mention.text)
