@@ -6,7 +6,7 @@ import difflib
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from urllib.parse import unquote
@@ -85,6 +85,14 @@ def may_name(names: Collection[str]) -> Callable[[str], bool]:
     if len(words) > _MOST_NAMES:
         return lambda text: True
     return lambda text: bool(words) and any(map(_folded(text).__contains__, words))
+
+
+def may_cite(paths: Iterable[str]) -> Callable[[str], bool]:
+    """A narrower test, for references that give a file's name letter for letter, if not its extension."""
+    stems = {_folded(path.rpartition("/")[2]).lstrip(".").partition(".")[0] for path in paths}
+    if len(stems) > _MOST_NAMES:
+        return lambda text: True
+    return lambda text: bool(stems) and any(map(_folded(text).replace("\\_", "_").__contains__, stems))
 
 
 def _folded(text: str) -> str:

@@ -16,7 +16,7 @@ from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import is_binary, may_use_symbols, words_in
 from memlint.checks.freshness.marks import marks_of, with_other_marks
-from memlint.engine.change import may_name
+from memlint.engine.change import may_cite
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
@@ -98,7 +98,7 @@ def _cited_files(
 def _citing_edited_files(session: Session) -> Iterable[str]:
     change = session.change
     names = {posixpath.basename(path) for path in change.edits if may_use_symbols(path)} if change else set()
-    is_citing = may_name(names)
+    is_citing = may_cite(names)
     citing = (path for path in session.store_of if names and is_citing(session.document(path).text))
     return [*citing, *with_other_marks(session)]
 

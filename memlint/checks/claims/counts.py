@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
@@ -19,7 +18,7 @@ from memlint.checks.claims.parameters import items
 from memlint.checks.claims.places import places_of, under
 from memlint.checks.claims.sources import stem
 from memlint.checks.claims.subjects import subjects_of
-from memlint.engine.change import Change, may_name
+from memlint.engine.change import Change, may_cite
 from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.memory.memory import Memory, is_dated
@@ -64,7 +63,7 @@ class CountClaims(ClaimKind[Count]):
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
         folders = {part for path in (*change.added, *change.deleted) for part in path.split("/")}
-        is_citing = may_name(folders | {posixpath.basename(path) for path in change.edits})
+        is_citing = may_cite([*folders, *change.edits])
         texts = ((path, session.document(path).text) for path in session.store_of)
         return [path for path, text in texts if _MAY_HOLD_A_COUNT.search(text) and is_citing(text)]
 

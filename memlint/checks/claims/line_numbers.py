@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -14,7 +13,7 @@ from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.mentions import Mention, unmarked_names
 from memlint.checks.claims.sources import names_in
-from memlint.engine.change import Change, may_name
+from memlint.engine.change import Change, may_cite
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.git.log import Commit
@@ -61,7 +60,7 @@ class LineClaims(ClaimKind[Span]):
 
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
-        is_citing = may_name({posixpath.basename(path) for path in change.edits})
+        is_citing = may_cite(change.edits)
         texts = ((path, session.document(path).text) for path in session.store_of)
         return [path for path, text in texts if _HINT.search(text) and is_citing(text)]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache, partial
@@ -16,7 +15,7 @@ from memlint.checks.claims.mentions import Mention, is_distinctive
 from memlint.checks.claims.sources import has_file_extension
 from memlint.checks.claims.subjects import subjects_of
 from memlint.checks.claims.terms import holds
-from memlint.engine.change import Change, may_name
+from memlint.engine.change import Change, may_cite
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 
@@ -53,7 +52,7 @@ class PlacementClaims(ClaimKind[list[str]]):
 
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
-        is_citing = may_name({posixpath.basename(path) for path in change.edits if path not in session.store_of})
+        is_citing = may_cite(path for path in change.edits if path not in session.store_of)
         return [path for path in session.store_of if is_citing(session.document(path).text)]
 
     def test(self, reading: Reading, mention: Mention, files: list[str]) -> Unbroken | Broken:
