@@ -1,6 +1,6 @@
 """The public API, for rules and plugins. Names load on first use, so `memlint hook` pays for none."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost the hook a fifth of its time
 if TYPE_CHECKING:

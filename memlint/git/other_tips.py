@@ -25,10 +25,26 @@ def parents_of_a_clean_merge() -> list[str]:
 
 
 def being_merged(repository: Repository) -> list[str]:
-    """The other parents of a merge that is not committed yet."""
+    """The other parents of a merge that is not committed yet, which answer for their own losses.
+
+    A branch that arrives on the default one is not among them: as in a pull request, it is the change to judge.
+    """
     file = repository.git_dir / "MERGE_HEAD"
     names = file.read_text("ascii").split() if file.exists() else parents_of_a_clean_merge()
-    return [commit for commit in map(repository.find, names) if commit and commit != repository.head]
+    parents = [commit for commit in map(repository.find, names) if commit and commit != repository.head]
+    if not (parents and _is_on_default_branch(repository)):
+        return parents
+    upstream = repository.find("@{upstream}")
+    return [commit for commit in parents if upstream and repository.merge_base(commit, upstream) == commit]
+
+
+def _is_on_default_branch(repository: Repository) -> bool:
+    def branch_of(ref: str) -> str:
+        target = as_text(repository.git.run("symbolic-ref", "-q", ref, ok=(0, 1, 128))).strip()
+        return target.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
+
+    default = branch_of("refs/remotes/origin/HEAD")
+    return branch_of("HEAD") in ([default] if default else ["main", "master"])
 
 
 def merged_from_default_branch(repository: Repository, log: CommitLog, base: str) -> list[str]:

@@ -118,7 +118,7 @@ def test_two_stores_share_a_folder(repo, plugin):
     repo.commit({"MEMORY.md": "- [A](a.md)\n", "a.md": note(), "RULES.md": note("rules")})
     flags = plugin("@hookimpl\ndef memlint_layouts(): return [lambda tree: [Store('.', 'house', ['RULES.md'])]]")
     stores = repo.check("", *flags).json["stores"]
-    assert [tuple(store.values()) for store in stores] == [(".", "claude", 2), (".", "house", 1)]
+    assert [tuple(store.values()) for store in stores] == [(".", "house", 1), (".", "notes", 2)]
 
 
 def test_accept_clears_a_plugins_loss_rule_but_no_later_loss(repo, plugin):

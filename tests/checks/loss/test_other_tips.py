@@ -38,6 +38,19 @@ def test_the_hook_of_a_clean_merge_knows_the_other_parent(feature):
     assert (outcome.code, "1 passed" in outcome.out) == (0, True)
 
 
+def test_a_staged_merge_into_the_default_branch_is_judged_but_a_pull_is_not(repo, tmp_path):
+    repo.commit(notes(10))
+    clone = repo.clone(tmp_path / "clone")
+    repo.git("switch", "-qc", "side")
+    repo.commit(gone(notes(8)))
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-commit", "side")
+    assert repo.check(LOSS, "--staged").verdicts == [("wipe", "error")]
+    repo.commit()
+    clone.git("pull", "-q", "--no-rebase", "--no-ff", "--no-commit")
+    assert clone.check(LOSS, "--staged").findings == []
+
+
 def test_a_merge_answers_for_what_it_loses_itself(feature):
     feature.git("merge", "-q", "--no-commit", "main")
     feature.stage(gone(notes(8, prefix="new")))
