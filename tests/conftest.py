@@ -13,7 +13,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 _INHERITED = ("GIT_", "GITHUB_", "CI_", "PRE_COMMIT", "MEMLINT_", "CLAUDE_", "CLAWMEM_", "OPENCLAW_", "XDG_")
-_ALSO_INHERITED = ("INDEX_PATH", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "EDITOR", "VISUAL")
+_ALSO_INHERITED = ("CI", "INDEX_PATH", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "EDITOR", "VISUAL")
 
 
 @pytest.fixture(autouse=True, scope="session")
