@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from memlint.commands.main import run
+from memlint.testing import SampleRepository
 
 PROJECT = Path(__file__).resolve().parent.parent
 MEMLINT = [sys.executable, "-m", "memlint"]
@@ -119,22 +120,10 @@ class Repo:
         done = subprocess.run(command, cwd=self.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         return Outcome(done.returncode, done.stdout, "")
 
-    def write(self, files):
-        """Text or bytes by path; None deletes."""
-        for path, content in files.items():
-            file = self.root / path
-            if content is None:
-                file.unlink()
-            else:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    write, stage = SampleRepository.write, SampleRepository.stage
 
     def read(self, path):
         return (self.root / path).read_bytes().decode()
-
-    def stage(self, files):
-        self.write(files)
-        self.git("add", "-A")
 
     def commit(self, files=None, days_ago=0, message="Change"):
         self.stage(files or {})

@@ -11,8 +11,7 @@ import click
 from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.index import Index
-from memlint.commands.shared.open_losses import open_losses
-from memlint.commands.shared.projects import places_with_a_loss
+from memlint.commands.shared.open_losses import open_losses, places_with_a_loss
 from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.commands.shared.workspace import Workspace, record_decision
 from memlint.engine import run
@@ -41,11 +40,7 @@ def accept(reason: str, **flags: Any) -> None:
     """Record that the present loss is intended."""
     if not reason.strip():
         raise MemlintError("--reason is empty; say why the loss is intended")
-    whole = open_session(Request(**flags))
-    places = places_with_a_loss(whole)
-    for session in places:
-        if places[0] is not whole:
-            terminal.say(f"{session.target.root}:")
+    for session in places_with_a_loss(open_session(Request(**flags))):
         _accept_in(session, reason.strip())
 
 
@@ -78,7 +73,7 @@ def _accept_in(session: Session, reason: str) -> None:
 def _accept_losses(session: Session, reason: str, done: _Acceptance) -> Session:
     """Returns a session on the result."""
     only_new = None
-    # With its paths taken out of the samples, an earlier sample can be the highest, and show more.
+    # Accepting one loss can uncover an earlier one, so this repeats until none is left.
     while True:
         losses = open_losses(session)
         if only_new is None:

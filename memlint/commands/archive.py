@@ -13,7 +13,7 @@ from memlint.checks.links.targets import link_targets
 from memlint.checks.recall.health import survey
 from memlint.checks.recall.recall import NO_COVER
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.choosing import chosen_memories, is_sieved, named, require_a_choice, say_dry_run
+from memlint.commands.shared.choosing import chosen_memories, has_filter, named, require_a_choice, say_dry_run
 from memlint.commands.shared.index import Index, saved_text
 from memlint.commands.shared.workspace import Workspace, record_decision
 from memlint.engine.remedies import Remedies
@@ -28,7 +28,7 @@ from memlint.text import plural
 @options.paths
 @click.option("--below", metavar="SCORE", type=click.FloatRange(0, 1), help="Take those whose salience is lower.")
 @click.option("-y", "--yes", is_flag=True, help="With --below: do not ask first.")
-@options.sieve
+@options.filters
 @options.reason
 @options.evidence
 def archive(below: float | None, yes: bool, dry_run: bool, reason: str, **flags: Any) -> None:
@@ -38,10 +38,10 @@ def archive(below: float | None, yes: bool, dry_run: bool, reason: str, **flags:
     session, paths = chosen_memories(**flags)
     if below is not None:
         paths = _faded(session, paths, below)
-    elif is_sieved(flags):
+    elif has_filter(flags):
         paths = _dispensable(session, paths)
     else:
-        # A folder passes over what has to stay, and a shell's glob over the index. Alone, they are refused.
+        # An index among other memories is passed over, as are instructions that only a folder took in.
         instructions = {p for p in paths if session.store_of[p].holds_instructions and p in session.target.selected}
         paths = [path for path in paths if path in instructions or not _refusal(session, path)] or paths
     if not paths:

@@ -17,7 +17,7 @@ from memlint.commands.review.brief import brief_fields, brief_of
 from memlint.commands.review.cited_code import cited_code
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.choosing import readable_memory
-from memlint.commands.status.overview import memory_fields
+from memlint.commands.shared.memory_fields import memory_fields
 from memlint.dates import iso_time
 from memlint.engine import run
 from memlint.engine.plugins import load_plugins

@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
 
 from memlint import hookimpl
-from memlint.reporters import github, html, json, junit, markdown, sarif, text
+
+_FORMATS = ("text", "json", "github", "markdown", "sarif", "junit", "html")
+
+
+class _Reporters(Mapping[str, Callable[..., str]]):
+    """A format is imported only when it is asked for."""
+
+    def __getitem__(self, name: str) -> Callable[..., str]:
+        if name not in _FORMATS:
+            raise KeyError(name)
+        render: Callable[..., str] = import_module(f"{__name__}.{name}").render
+        return render
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_FORMATS)
+
+    def __len__(self) -> int:
+        return len(_FORMATS)
 
 
 @hookimpl(trylast=True)
 def memlint_reporters() -> Mapping[str, Callable[..., str]]:
-    formats = (text, json, github, markdown, sarif, junit, html)
-    return {module.__name__.rpartition(".")[2]: module.render for module in formats}
+    return _Reporters()

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
 from memlint import Report, Result, printable
 
 
 def render(report: Report) -> str:
-    from xml.etree.ElementTree import Element, SubElement, indent, tostring  # slow to import, and seldom needed
-
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name="memlint", time=f"{report.seconds:.3f}")
     for check in report.checks():

@@ -10,6 +10,7 @@ from memlint.reporters.phrases import (
     by_cause,
     cause_of,
     check_command,
+    cut,
     place_name,
     skips_by_reason,
     the_others,
@@ -78,7 +79,5 @@ def _the_rest(report: Report, count: int) -> str:
 
 def _inert(text: str) -> str:
     """Text that can open no markup, link, mention or table cell."""
-    shown = printable(text)
-    shown = shown if len(shown) <= _LONGEST_CELL else f"{shown[:_LONGEST_CELL]}..."
-    shown = shown.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    shown = cut(printable(text), _LONGEST_CELL).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"[\\`*_\[\]|~$@#!]|:(?=//)|(?<=www)\.", r"\\\g<0>", shown)

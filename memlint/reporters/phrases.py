@@ -83,6 +83,10 @@ def check_command(report: Report, flags: str) -> str:
     return report.pasteable(f"`memlint check {flags}`")
 
 
+def cut(text: str, width: int) -> str:
+    return text[:width] + "..." * (len(text) > width)
+
+
 def excerpt(finding: Result) -> str | None:
     """The offending line, cut down to the part that the finding is about."""
     line = (finding.source or "").strip()

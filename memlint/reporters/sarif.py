@@ -56,7 +56,7 @@ def _result(finding: Result, rule_index: int, fingerprint: str, has_base: bool) 
         "level": finding.level,
         "message": _message(finding.message),
         "locations": [{"physicalLocation": location}],
-        # GitHub reads only the second.
+        # GitHub reads only primaryLocationLineHash.
         "partialFingerprints": {"memlint/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint[:16]}:1"},
         **({"baselineState": "unchanged" if finding.existing else "new"} if has_base else {}),
     }

@@ -161,7 +161,7 @@ class _Writer:
         yield from lines
 
     def _skips(self) -> list[str]:
-        """The others would be the same on every commit, so a change is told only of what is left unguarded."""
+        """A check of a change names only the skipped loss rules, since other skips are the same on every commit."""
         skips = skips_by_reason(self._report, only_loss=self._report.is_about_a_change and self._style.verbosity <= 0)
         return [self._paint(f"SKIPPED {rules}: {reason}", "faint") for rules, reason in skips]
 

@@ -11,7 +11,7 @@ from memlint.engine.usage import UsageEvent, UsageLog
 from memlint.records.ledger import EVERY_STORE, CoverScope, Entry, Ledger, Recorded, days_from, short_hash
 from memlint.text import plural
 
-# A log may judge a showing later, and only ever upward.
+# A later record may say what became of a memory that was shown. The most certain record of a recall wins.
 _CERTAINTY = {"surfaced": 0, "ignored": 1, "read": 2, "cited": 2}
 _BEFORE_EDIT = timedelta(minutes=10)
 _SWEEP_GAP = timedelta(minutes=2)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 GUARD = '-k "wipe or overwrite or secret or conflict-marker"'
 FIRST_GUARD = '-k "wipe or overwrite or secret"'
-"""As the first release wrote it."""
+"""As version 0.1 wrote it."""
 HEAL = "--heal"
-# A merge without conflicts runs only the second.
+# For a merge without conflicts, git runs pre-merge-commit and not pre-commit.
 COMMIT_STAGES = ("pre-commit", "pre-merge-commit")
 PUSH_STAGE = "pre-push"
 STAGES = (*COMMIT_STAGES, PUSH_STAGE)

@@ -12,8 +12,7 @@ from memlint.checks.loss.losses import has_samples
 from memlint.commands.restore.relisting import list_again
 from memlint.commands.restore.writing import FROM_ARCHIVE, Restoration, bring_back
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.open_losses import deleted_files, is_kept, open_losses
-from memlint.commands.shared.projects import places_with_a_loss
+from memlint.commands.shared.open_losses import deleted_files, is_kept, open_losses, places_with_a_loss
 from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.commands.shared.workspace import Workspace
 from memlint.engine.remedies import Remedies
@@ -35,13 +34,8 @@ def restore(**flags: Any) -> int:
 
     With no PATH, this undoes the present loss. A PATH may be any memory that was archived or deleted.
     """
-    whole, codes = open_session(Request(**flags, may_be_missing=True)), []
-    places = places_with_a_loss(whole)
-    for session in places:
-        if places[0] is not whole:
-            terminal.say(f"{session.target.root}:")
-        codes.append(restore_losses(session, terminal.say))
-    return max(codes)
+    whole = open_session(Request(**flags, may_be_missing=True))
+    return max(restore_losses(session, terminal.say) for session in places_with_a_loss(whole))
 
 
 def restore_losses(session: Session, say: Callable[[str], None]) -> int:
@@ -80,7 +74,7 @@ def _account(done: Restoration, ignored: Sequence[str], is_staged: bool) -> Iter
 
 def _restore(session: Session, plan: RestorePlan, done: Restoration) -> Session:
     """Returns a session on the result."""
-    # A folder outside git is always named, which is not to ask for all that it ever held.
+    # A folder outside git always has to be named, so naming it does not ask for every memory that it ever held.
     patterns = [name for name in session.target.selected if name != "." or not has_samples(session)]
     unfinished = _matching(plan.blobs, patterns or ["."])
     has_history = has_samples(session) or not patterns
@@ -123,7 +117,7 @@ def _lost(session: Session, only_recent: bool, tried: Collection[tuple[str, str]
 def _named(session: Session, patterns: Sequence[str], lost: Mapping[str, str]) -> dict[str, str]:
     """What the user's PATHs add to the loss in them: an archived copy, or else the last version in history.
 
-    A remedy carries the PATHs of the check, so beside a loss, those that are still there add nothing.
+    A pasted remedy repeats the PATHs of the check. So when there is a loss, a PATH that still exists is no error.
     """
     tree = session.tree
     found: dict[str, str] = {}

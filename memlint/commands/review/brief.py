@@ -6,7 +6,6 @@ All that comes from the repository is in a code block, on lines that start with 
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,10 +17,11 @@ from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.memory.secrets import redact
+from memlint.reporters.phrases import cut
 from memlint.text import first_few, plural, printable
 
 DEFAULT_SIZE, SMALLEST_SIZE = 12_000, 2_000
-_COMMITS_SHOWN, _FILES_SHOWN, _LONGEST_PATH = 2, 8, 300
+_COMMITS_SHOWN, _FILES_SHOWN, _LONGEST_PATH, _LONGEST_SUBJECT = 2, 8, 300, 120
 _HUNKS_OF_A_FILE, _LEAST_SCORE = 3, 0.3
 _ROOM_FOR_OUR_WORDS = 300
 """In each section, for its heading, its fences and the count of what was left out."""
@@ -140,10 +140,7 @@ def _memory(brief: Brief, room: int) -> str:
     lines = [printable(f"{number:>4} | {line}".rstrip()) for number, line in enumerate(text.split("\n"), 1)]
     flagged = {finding.line for finding in brief.findings}
     order = sorted(range(len(lines)), key=lambda place: flagged.isdisjoint((place, place + 1, place + 2)))
-    kept = []
-    for place in order:
-        if (room := room - len(lines[place]) - 1) >= 0:
-            kept.append(place)
+    kept = [order[rank] for rank in _fitting([lines[place] for place in order], room)]
     rest = len(lines) - len(kept)
     left_out = f"{plural(rest, 'line')} did not fit. Read the file itself." if rest else ""
     return _section("The memory", [lines[place] for place in sorted(kept)], left_out)
@@ -195,7 +192,7 @@ def _files_in(cited: CitedChange) -> dict[str, list[str]]:
 
 
 def _commit(commit: Commit) -> str:
-    return f"{commit} {re.sub(r'(?<=.{120}).+', '...', redact(commit.subject))}" if commit.id else "not yet committed"
+    return f"{commit} {cut(redact(commit.subject), _LONGEST_SUBJECT)}" if commit.id else "not yet committed"
 
 
 def _diff_line(line: DiffLine) -> str:

@@ -15,6 +15,7 @@ from memlint.checks.claims.sources import extension, is_binary, is_test, may_use
 from memlint.commands.review.cited_code import CitedChange
 from memlint.memory.memory import Memory
 from memlint.memory.secrets import redact
+from memlint.reporters.phrases import cut
 from memlint.text import unix_lines
 
 _CONTEXT_LINES, _HUNK_LINES, _LINE_WIDTH = 2, 24, 200
@@ -86,16 +87,14 @@ def _pieces(old: Sequence[str], new: Sequence[str]) -> Iterator[list[DiffLine]]:
         lines = []
         for kind, old_start, old_end, start, end in group:
             if kind != "equal":
-                lines += [DiffLine("-", start + 1, _cut(text)) for text in old[old_start:old_end]]
-            lines += [DiffLine(" " if kind == "equal" else "+", n + 1, _cut(new[n])) for n in range(start, end)]
+                lines += [DiffLine("-", start + 1, cut(text, _LINE_WIDTH)) for text in old[old_start:old_end]]
+            lines += [
+                DiffLine(" " if kind == "equal" else "+", n + 1, cut(new[n], _LINE_WIDTH)) for n in range(start, end)
+            ]
         lines = [line for line in lines if line.text.strip()]
         length = math.ceil(len(lines) / math.ceil(len(lines) / _HUNK_LINES)) if lines else 1
         pieces = (lines[start : start + length] for start in range(0, len(lines), length))
         yield from (piece for piece in pieces if any(line.sign != " " for line in piece))
-
-
-def _cut(text: str) -> str:
-    return text[:_LINE_WIDTH] + "..." * (len(text) > _LINE_WIDTH)
 
 
 def _score(lines: Sequence[DiffLine], words: set[bytes], inside: set[int]) -> float:

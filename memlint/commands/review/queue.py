@@ -14,8 +14,8 @@ from memlint.engine.session import Session
 
 _DEFAULT_WEIGHT, _ERROR_WEIGHT = 2, 8
 _USES_OF_ALWAYS_LOADED = 30
-# A weight above the first says more than that a memory is old or unused; above the second, that it is false.
-_WEIGHT_OF_AGE, _WEIGHT_OF_FORM = 1, 3
+_WEIGHT_OF_AGE = 1  # up to this, a finding says only that a memory is old or unused
+_WEIGHT_OF_FORM = 3  # above this, it says that the memory is false
 _MOST_CHANGES = 8
 
 

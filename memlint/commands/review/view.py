@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from memlint.commands.review.questions import Question
 from memlint.commands.review.queue import ReviewItem
 from memlint.commands.shared.fixes import Edit
-from memlint.commands.status.overview import memory_fields
+from memlint.commands.shared.memory_fields import memory_fields
 from memlint.dates import iso_time
 from memlint.engine.report import Report, Result
 from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump, finding_fields
-from memlint.reporters.phrases import cause_of
+from memlint.reporters.phrases import cause_of, cut
 from memlint.text import plural
 
 _LINES_SHOWN, _LINE_WIDTH, _FLAGGED_WIDTH = 24, 400, 2000
@@ -71,7 +71,7 @@ def card(item: ReviewItem, question: Question) -> Iterator[str]:
         if number <= start or not flagged.isdisjoint(range(number - 2, number + 3)):
             yield from ["       ..."] if number > last + 1 else []
             mark, width = (">", _FLAGGED_WIDTH) if number in flagged else (" ", _LINE_WIDTH)
-            yield f"{mark}{number:>4} | {_cut(line, width)}"
+            yield f"{mark}{number:>4} | {cut(line, width)}"
             last = number
     yield from [f"       ... and {plural(len(lines) - last, 'more line')}"] if last < len(lines) else []
     yield ""
@@ -89,12 +89,8 @@ def proposed(edits: Sequence[Edit], path: str) -> Iterator[str]:
     for edit in edits:
         yield from ("", "   The fix:" if edit.path == path else f"   The fix, in {edit.path}:")
         changed = [line for line in edit.diff().split("\n")[2:] if line.startswith(("+", "-"))]
-        yield from (f"   {line[0]} {_cut(line[1:], _FLAGGED_WIDTH)}" for line in changed[: 2 * _FINDINGS_SHOWN])
+        yield from (f"   {line[0]} {cut(line[1:], _FLAGGED_WIDTH)}" for line in changed[: 2 * _FINDINGS_SHOWN])
         yield from ["   ..."] if changed[2 * _FINDINGS_SHOWN :] else []
-
-
-def _cut(line: str, width: int) -> str:
-    return line[:width] + "..." * (len(line) > width)
 
 
 def age_and_use(item: ReviewItem) -> str:

@@ -44,13 +44,13 @@ def readable_memory(session: Session, path: str) -> Memory:
     raise MemlintError(f"{path} {cause or 'is blank or excluded, so it is no memory'}")
 
 
-def is_sieved(flags: Mapping[str, Any]) -> bool:
+def has_filter(flags: Mapping[str, Any]) -> bool:
     return bool(flags.get("keyword")) or flags.get("older_than") is not None
 
 
 def require_a_choice(flags: Mapping[str, Any], other_way: str = "") -> None:
-    """Deciding for every memory must be asked for, with `.`."""
-    if not (flags["paths"] or is_sieved(flags)):
+    """So that no one decides for every memory by accident. The PATH `.` does that on purpose."""
+    if not (flags["paths"] or has_filter(flags)):
         raise click.UsageError(f"name the memories, or give {other_way}-k EXPR or --older-than DAYS")
 
 

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from memlint.checks.loss.losses import Losses, losses
+from collections.abc import Iterator
+
+from memlint.checks.loss.losses import Losses, has_samples, losses
 from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.checks.loss.verdict import Loss
+from memlint.commands.shared import terminal
+from memlint.commands.shared.projects import separate_projects
+from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.engine.remedies import Remedies
 from memlint.engine.run import active_settings, under_base_config
 from memlint.engine.session import Session
@@ -26,6 +31,22 @@ def open_losses(session: Session) -> list[Loss]:
         for setting in active_settings(side):
             found += evidence.of_rule(setting.rule.name, setting.options)
     return [loss for loss in found if session.is_selected(loss.path) or any(map(session.is_selected, loss.lost))]
+
+
+def places_with_a_loss(whole: Session) -> Iterator[Session]:
+    """Each project that has one, and then the whole folder if it has one of its own or no project does.
+
+    Where there are projects, each place is named on the terminal as its turn comes.
+    """
+    losing = list(filter(_has_a_loss, separate_projects(whole)))
+    for session in [*losing, whole] if not losing or _has_a_loss(whole) else losing:
+        if losing:
+            terminal.say(f"{session.target.root}:")
+        yield session
+
+
+def _has_a_loss(session: Session) -> bool:
+    return has_samples(session) and bool(RestorePlan(session).blobs or open_losses(session))
 
 
 def deleted_files(session: Session) -> dict[str, str]:

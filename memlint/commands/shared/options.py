@@ -82,11 +82,11 @@ evidence = _together(
 )
 reason = click.option("--reason", metavar="TEXT", default="", help="Why, for the record.")
 decision = _together(click.argument("paths", nargs=-1, required=True, metavar="PATH..."), reason, place, plugins, now)
-sieve = _together(
+filters = _together(
     click.option("-k", "keyword", metavar="EXPR", help="Take those with a finding whose path::rule matches."),
     click.option(
         "--older-than", metavar="DAYS", type=click.IntRange(0), help="Take those not changed or verified for longer."
     ),
     click.option("--dry-run", is_flag=True, help="List them, and change nothing."),
 )
-decision_for_many = _together(paths, sieve, reason, evidence)
+decision_for_many = _together(paths, filters, reason, evidence)

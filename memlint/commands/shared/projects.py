@@ -9,9 +9,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from memlint.checks.loss.losses import has_samples
-from memlint.commands.shared.open_losses import open_losses
-from memlint.commands.shared.restore_plan import RestorePlan
 from memlint.engine import run
 from memlint.engine.plugins import load_plugins
 from memlint.engine.report import Report, Skipped
@@ -46,16 +43,6 @@ def separate_projects(whole: Session) -> list[Session]:
     """Those whose losses and records are their own: all of them, unless one repository tracks the whole folder."""
     sessions = map(open_session, projects_named(whole.request))
     return [session for session in sessions if session.target.root != whole.target.root]
-
-
-def places_with_a_loss(whole: Session) -> list[Session]:
-    """Each project that has one, and then the whole folder if it has one of its own or no project does."""
-    losing = list(filter(_has_a_loss, separate_projects(whole)))
-    return [*losing, whole] if not losing or _has_a_loss(whole) else losing
-
-
-def _has_a_loss(session: Session) -> bool:
-    return has_samples(session) and bool(RestorePlan(session).blobs or open_losses(session))
 
 
 def check_by_project(session: Session, only: Collection[str] | None = None) -> Report:

@@ -1,4 +1,4 @@
-"""What a restore has yet to do. Half of one can silence the alarm, so the next run could not work that out."""
+"""What a restore has yet to do. It is saved, since half a restore can end the alarm that showed what to restore."""
 
 from __future__ import annotations
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from memlint.checks.integrity.start_load import StartLoad, start_loads
@@ -11,6 +10,7 @@ from memlint.checks.loss.losses import losses
 from memlint.checks.loss.timeline import Sample, count_series
 from memlint.checks.recall.health import Health, survey
 from memlint.checks.recall.recall import usage_of
+from memlint.commands.shared.memory_fields import memory_fields
 from memlint.dates import iso_time
 from memlint.engine.report import Report, StoreCount
 from memlint.engine.session import Session
@@ -111,32 +111,3 @@ def _load_fields(load: StartLoad) -> dict[str, object]:
         "growth_30_days": load.recent_growth,
         "history": [{"commit": c.id, "time": iso_time(c.time), "characters": total} for c, total in load.past],
     }
-
-
-def memory_fields(health: Health) -> dict[str, object]:
-    age, recall, salience = health.age, health.recall, health.salience
-    use = {
-        "recall_count": recall.count,
-        "unique_queries": recall.queries,
-        "recall_days": len(recall.days),
-        "diversity": round(recall.diversity, 4),
-        "spacing": round(recall.spacing, 4),
-        "negative_count": recall.ignored,
-    }
-    return {
-        "path": health.memory.path,
-        "type": health.memory.type,
-        "created": _time(age.created),
-        "modified": _time(age.modified),
-        "verified": _time(age.verified),
-        "last_used": _time(health.last_used),
-        "expires": health.expiry and health.expiry.date.isoformat(),
-        "salience": salience and round(salience.value, 4),
-        "half_life_days": salience and salience.half_life_days and round(salience.half_life_days, 2),
-        **(use if recall.covered or recall.count else dict.fromkeys(use)),
-        "suggest": health.suggestion,
-    }
-
-
-def _time(moment: datetime | None) -> str | None:
-    return iso_time(moment) if moment else None

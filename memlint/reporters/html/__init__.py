@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
 from memlint import Health, Report, Result, StartLoad, StoreHistory, plural, printable
 from memlint.reporters.html.plots import count_plots, load_plots, salience_plots
 from memlint.reporters.phrases import age_spread, by_cause, cause_of, skips_by_reason, what_fixes_mend
@@ -19,8 +21,6 @@ def render(
     usage_cover: str | None,
     start_loads: Sequence[StartLoad] | None,
 ) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import, and seldom needed
-
     memories, stores = survey or (), count_plots(store_history, report.now) if store_history else []
     templates = Environment(
         loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
