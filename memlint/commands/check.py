@@ -11,7 +11,6 @@ from typing import Any
 import click
 
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.fixes import apply_fixes, planned_fixes
 from memlint.commands.shared.outlet import save_report
 from memlint.commands.shared.projects import check_by_project
 from memlint.engine import run
@@ -70,6 +69,8 @@ def check(
     if report is None:
         return _list_checks(session)
     if diff:
+        from memlint.commands.shared.fixes import planned_fixes  # a plain check does without it
+
         terminal.emit("".join(edit.diff() for edit in planned_fixes(session, report, unsafe_fixes)))
     else:
         session, report = _after_healing(session, report) if heal else (session, report)
@@ -134,6 +135,8 @@ def _after_healing(session: Session, report: Report) -> tuple[Session, Report]:
 
 def _after_fixing(session: Session, report: Report, unsafe_fixes: bool) -> tuple[Session, Report]:
     """Apply the fixes, and check again so that the report tells what is left."""
+    from memlint.commands.shared.fixes import apply_fixes
+
     made: Counter[str] = Counter()
     # Of two fixes that overlap, a round makes one. The limit is for a plugin whose fix never settles.
     for _ in range(_MOST_ROUNDS_OF_FIXES):

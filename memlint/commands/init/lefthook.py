@@ -13,7 +13,7 @@ from memlint.commands.init.gate import HEAL, PUSH_STAGE, STAGES, Gate
 from memlint.commands.init.git_hook import read_script
 from memlint.files import inside, write_atomically
 from memlint.git.repository import Repository
-from memlint.text import decode, encode_like, readable, saved_lines
+from memlint.text import decode, encode_like, line_end_of, readable, saved_lines
 
 _CONFIGS = [
     f"{name}.{ending}"
@@ -73,7 +73,7 @@ def _with_command(text: str, stage: str, command: dict[str, Any]) -> str:
 
 def _spliced(text: str, keys: Sequence[str], value: Any) -> str:
     """The value goes first in the deepest of `keys` that is there, or else at the end."""
-    end = "\r\n" if "\r\n" in text else "\n"
+    end = line_end_of(text)
     lines = saved_lines(text if text.endswith("\n") or not text else text + end)
     node, line, indent = yaml.compose(readable(text)), len(lines), 0
     while isinstance(node, yaml.MappingNode) and (pair := next((p for p in node.value if p[0].value == keys[0]), None)):

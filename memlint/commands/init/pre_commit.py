@@ -15,7 +15,7 @@ from memlint.commands.init.source import Source
 from memlint.errors import MemlintError
 from memlint.files import inside, write_atomically
 from memlint.git.repository import Repository
-from memlint.text import decode, encode_like, readable, saved_lines
+from memlint.text import decode, encode_like, line_end_of, readable, saved_lines
 
 CONFIG = ".pre-commit-config.yaml"
 _FROM_SOURCE = """\
@@ -83,7 +83,7 @@ def _repos(text: str) -> list[Any]:
 
 
 def _with_entry(text: str, entry: str) -> str:
-    end = "\r\n" if "\r\n" in text else "\n"
+    end = line_end_of(text)
     lines = saved_lines(text if text.endswith("\n") or not text else text + end)
     document = yaml.compose(readable(text))
     pairs = document.value if document else []

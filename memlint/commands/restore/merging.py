@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Set
 
 from memlint.memory import front_matter
-from memlint.text import decode, encode_like, readable, unix_lines
+from memlint.text import decode, encode_like, line_end_of, readable, unix_lines
 
 # Lines that mean something only together: a fenced block, a table, or else one line.
 _PIECE = re.compile(r"^[ \t]*(`{3,}|~{3,}).*\n(?:.*\n)*?[ \t]*\1.*\n|(?:^[ \t]*\|.*\n)+|.*\n", re.MULTILINE)
@@ -30,8 +30,7 @@ def merged(old: bytes, new: bytes | None) -> bytes | None:
         return old
     if _lines(before) <= _lines(after):
         return new
-    text = _joined(before, after)
-    text = text.replace("\n", "\r\n") if "\r\n" in saved else text
+    text = _joined(before, after).replace("\n", line_end_of(saved))
     try:
         return encode_like(old, text)
     except UnicodeEncodeError:

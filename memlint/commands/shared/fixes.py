@@ -13,7 +13,7 @@ from memlint.engine.report import Report, Result
 from memlint.engine.session import Session
 from memlint.memory.secrets import redact, without_secrets
 from memlint.model import Fix
-from memlint.text import UNREADABLE_LETTER, printable, readable, saved_lines, unix_lines
+from memlint.text import UNREADABLE_LETTER, line_end_of, printable, readable, saved_lines, unix_lines
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Edit:
         # That moves the line's columns, so its other fixes wait for the next round.
         if secret_lines and (blanked := without_secrets(text, secret_lines)) != text:
             lines = saved_lines(blanked)
-        line_end = "\r\n" if "\r\n" in text else "\n"
+        line_end = line_end_of(text)
         for index, fixes in by_line.items():
             line = lines[index].rstrip("\r\n") if 0 <= index < min(len(lines), len(checked)) else None
             if line is not None and readable(line) == checked[index]:

@@ -13,7 +13,7 @@ from memlint.engine.session import Session
 from memlint.memory.markdown import is_entry
 from memlint.model import Store
 from memlint.records.decisions import IndexLine
-from memlint.text import decode, readable, saved_lines, unix_lines
+from memlint.text import decode, line_end_of, readable, saved_lines, unix_lines
 
 # A blank index would count as a lost one.
 _NO_ENTRIES = "<!-- No memories are listed here. -->"
@@ -50,10 +50,10 @@ class Index:
             is_only_an_entry = is_entry(line) and link.line not in still_needed
             lines[link.line - 1] = "" if is_only_an_entry else _unlinked(line, link.target)
         kept = "".join(lines)
-        return kept if kept.strip() or not dead else _NO_ENTRIES + _line_end(text)
+        return kept if kept.strip() or not dead else _NO_ENTRIES + line_end_of(text)
 
     def _with(self, text: str, entries: Mapping[str, Sequence[IndexLine]]) -> str:
-        listed, end = self.entries(text), _line_end(text)
+        listed, end = self.entries(text), line_end_of(text)
         missing = {path: old for path, old in entries.items() if path not in listed}
         if not missing:
             return text
@@ -81,10 +81,6 @@ def _unlinked(line: str, target: str) -> str:
     written = re.escape(target)
     line = re.sub(rf"\[([^\[\]]{{0,500}})\]\(<?{written}>?(?: [^()]{{0,500}})?\)", r"\1", line)
     return re.sub(rf"\[\[({written})(?:\|[^\[\]]{{0,500}})?\]\]", r"\1", line)
-
-
-def _line_end(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
 
 
 def saved_text(session: Session, path: str) -> str:
