@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 
@@ -19,8 +18,10 @@ from memlint.model import is_markdown
 
 Edit = tuple[frozenset[bytes], frozenset[bytes]]
 """The words that went, and those that came."""
+_Blobs = tuple[str, str]
+"""A file before and after."""
 
-_MANY_FILES, _MANY_QUESTIONS = 4, 50
+_MANY_FILES, _MANY_QUESTIONS, _BATCH = 4, 50, 20
 _LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
 _LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
 _TOKEN = re.compile(r"[\w./\\@%~-]*[\w/]")
@@ -52,13 +53,19 @@ class Upkeep:
         (lost, gained), pairs = edit, self._edited(commit)
         side = 1 if gained else 0
         words = sorted((word.decode() for word in gained or lost if word.isascii()), key=len, reverse=True)
-        self._documents.preload(pair[side] for pair in pairs)
-        holders = (pair for pair in pairs if all(map(self._documents.of(pair[side]).text.__contains__, words)))
+        holders = (pair for pair, text in self._texts(pairs, side) if all(map(text.__contains__, words)))
         alike = (pair for pair in holders if self._edit(*pair) == edit)
         return len(list(islice(alike, _MANY_FILES))) == _MANY_FILES
 
-    def _edited_markdown(self, commit: Commit) -> list[tuple[str, str]]:
-        """Each file's blob before and after, if they are enough for a sweep."""
+    def _texts(self, pairs: Sequence[_Blobs], side: int) -> Iterator[tuple[_Blobs, str]]:
+        """In batches, since the first few files often prove a sweep."""
+        for start in range(0, len(pairs), _BATCH):
+            batch = pairs[start : start + _BATCH]
+            self._documents.preload(pair[side] for pair in batch)
+            yield from ((pair, self._documents.of(pair[side]).text) for pair in batch)
+
+    def _edited_markdown(self, commit: Commit) -> list[_Blobs]:
+        """Empty if they are too few for a sweep."""
         edited = [change for change in commit.changes if change.old and change.new is not None]
         edited = [change for change in edited if is_markdown(change.path)]
         if len(edited) < _MANY_FILES:
@@ -117,19 +124,20 @@ class Upkeep:
     def _names_gone(self) -> set[str]:
         """The last part of each file and folder that was once there, and is not now."""
         session = self._session
-        gone = {place for path in session.log.changes if path not in session.tree.ids for place in _places(path)}
-        present = {place for path in session.tree.ids for place in _places(path)} if gone else set()
-        return {posixpath.basename(place) for place in gone - present}
+        gone = _with_folders(session.log.changes.keys() - session.tree.ids.keys())
+        return {place.rpartition("/")[2] for place in gone and gone - _with_folders(session.tree.ids)}
 
 
 def _is_a_renamed_symbol(old: str, new: str) -> bool:
     return all(_SYMBOL.fullmatch(name) for name in (old, new))
 
 
-def _places(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
+def _with_folders(paths: Iterable[str]) -> set[str]:
+    level = set(paths)
+    places = set(level)
+    while level := {path.rpartition("/")[0] for path in level} - {""}:
+        places |= level
+    return places
 
 
 def _only_in(lines: list[str], others: list[str]) -> list[str]:

@@ -58,13 +58,14 @@ class Drops:
         then = {path for store in stores for path in self._counted_then[store]}
         if base is not None and then <= now and not self._reference.wants_existing:
             return None
-        whole = self._from_peak(name, stores, (0, self._end), self._timeline.files, now)
-        if base is None:
-            change = whole and self._from_peak(name, stores, (position, self._end), self._timeline.files, now)
-        else:
-            change = self._compare(name, base, then, self._timeline.files, now, net=False)
-        if whole is None or (base is not None and change and change.is_error):
+        change = None if base is None else self._compare(name, base, then, self._timeline.files, now, net=False)
+        if change and change.is_error:
             return change
+        whole = self._from_peak(name, stores, (0, self._end), self._timeline.files, now)
+        if whole is None:
+            return change
+        if base is None:
+            change = self._from_peak(name, stores, (position, self._end), self._timeline.files, now)
         earlier = self._from_peak(name, stores, (0, position), self._then, then)
         if _severity(earlier) >= _severity(whole):
             return change or (whole.as_old() if base is None else replace(whole, existing=True))

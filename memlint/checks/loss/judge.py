@@ -66,9 +66,8 @@ class Judge:
             is_net = bool(step.commit and step.commit.is_merge)  # a merge brings in many commits
             found = self._in_change(Survival(before, step.edits, self._members, self._texts), is_net=is_net)
             if found and step is not timeline.steps[-1]:
-                still = self._in_change(
-                    timeline.survival(before, timeline.homes_after(step), step.edits), is_net=is_net
-                )
+                since = timeline.survival(before, timeline.homes_after(step), step.edits)
+                still = self._in_change(since.without_heirs(), is_net=is_net)
                 places = {(loss.path, loss.kind == "many") for loss in still}
                 found = [loss for loss in found if (loss.path, loss.kind == "many") in places]
             for loss in found:
@@ -98,10 +97,10 @@ class Judge:
             changed = [path for path, blob in before.items() if timeline.files.get(path) != blob]
             open_rules: set[LossRule] = {"overwrite" if path in timeline.files else "wipe" for path in changed}
             limits = {rule: thresholds[rule] for rule in open_rules if (rule, store) not in failed}
-            if not limits or (now := percent_lost(before, timeline.files)) <= min(limits.values()):
-                continue
-            already = percent_lost(before, self._then) if position < self._reference.position else 0
-            if rules := [rule for rule, threshold in limits.items() if already <= threshold < now]:
+            already = percent_lost(before, self._then) if limits and position < self._reference.position else 0
+            limits = {rule: threshold for rule, threshold in limits.items() if already <= threshold}
+            now = percent_lost(before, timeline.files) if limits else 0
+            if rules := [rule for rule, threshold in limits.items() if threshold < now]:
                 survival = timeline.survival(timeline.sample(position), timeline.files, files)
                 found = StoreText(survival, self._limits, is_net=True).of_stores(store, [store])
                 yield from (loss for loss in found if loss.rule in rules and not self._is_turnover(loss))

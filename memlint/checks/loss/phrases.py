@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from memlint.memory.words import words_by_line, words_of
 
-Phrases = set[int]
-"""Their hashes."""
+Phrases = set[int | tuple[bytes, ...]]
+"""The hash of each run, and the words of each shorter line."""
 _RUN = 4
 UNSPACED_LETTER = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
 """Thai, Japanese and Chinese put no spaces between words."""
@@ -19,43 +20,36 @@ _OTHER_BYTES = bytes(set(range(256)) - _FIRST_BYTES)
 
 def phrases(lines: Iterable[str]) -> Phrases:
     found: Phrases = set()
-    for words in _words("\n".join(lines)):
-        found.update(_runs(words, _RUN) if len(words) > _RUN else [hash(tuple(words))])
+    for words in words_by_line(_spaced("\n".join(lines))):
+        found.update(map(hash, _runs(words, _RUN)) if len(words) >= _RUN else [tuple(words)])
     return found
 
 
-def phrases_held(lines: Iterable[str]) -> Phrases:
-    """Every phrase that these lines hold, however the text was wrapped when it was measured."""
-    words = _run_on(lines)
-    return set().union(*(_runs(words, length) for length in range(1, _RUN + 1)))
+class Passage:
+    """Lines to look for phrases in. They are run together, so it does not matter how the text was wrapped."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.words = words_of(_spaced("\n".join(lines)))
+
+    @cached_property
+    def runs(self) -> set[int]:
+        return set(map(hash, _runs(self.words, _RUN)))
 
 
-def remove_held(wanted: Phrases, lines: Iterable[str]) -> None:
-    """The same, taken out of `wanted` without being kept."""
-    words = _run_on(lines) if wanted else []
-    for length in range(1, _RUN + 1):
-        wanted.difference_update(_runs(words, length))
-
-
-def vocabulary(lines: Iterable[str]) -> set[bytes]:
-    return set(_run_on(lines))
-
-
-def remove_held_sparsely(wanted: Phrases, made_of: set[bytes], lines: Iterable[str]) -> None:
-    """For much text that holds few of `wanted`: with all other words dropped, there are far fewer runs to try."""
-    words = _run_on(lines)
-    known = list(filter(made_of.__contains__, words))
-    for length in range(1, _RUN + 1):
-        if not wanted.isdisjoint(_runs(known, length)):
-            wanted.difference_update(_runs(words, length))
-
-
-def _run_on(lines: Iterable[str]) -> list[bytes]:
-    return words_of(_spaced("\n".join(lines)))
-
-
-def _words(text: str) -> list[list[bytes]]:
-    return words_by_line(_spaced(text))
+def not_held(wanted: Phrases, passages: Iterable[Passage]) -> Phrases:
+    """Those that are in none of the passages."""
+    short = {phrase for phrase in wanted if isinstance(phrase, tuple)}
+    runs, short_words = wanted - short, set().union(*short)
+    for passage in passages if wanted else ():
+        runs -= runs & passage.runs
+        # With all other words dropped, there is far less to try.
+        likely = list(filter(short_words.__contains__, passage.words)) if short else []
+        for length in range(1, _RUN) if likely else ():
+            if not short.isdisjoint(_runs(likely, length)):
+                short.difference_update(_runs(passage.words, length))
+        if not (runs or short):
+            break
+    return runs | short
 
 
 def _spaced(text: str) -> str:
@@ -67,5 +61,5 @@ def may_be_unspaced(text: str) -> bool:
     return not text.isascii() and bool(text.encode().translate(None, _OTHER_BYTES))
 
 
-def _runs(words: list[bytes], length: int) -> Iterable[int]:
-    return map(hash, zip(*[words[start:] for start in range(length)], strict=False))
+def _runs(words: list[bytes], length: int) -> Iterable[tuple[bytes, ...]]:
+    return zip(*[words[start:] for start in range(length)], strict=False)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from memlint.checks.loss.phrases import UNSPACED_LETTER, may_be_unspaced
 
 _WORD = re.compile(r"[^\W\d_]\w{3,}")
+_MARKS_TO_SPACES = bytes(byte if byte > 127 or re.match(r"\w", chr(byte)) else 32 for byte in range(256))
 _UNSPACED_PAIR = f"(?=({UNSPACED_LETTER}{{2}}))"
 # What a translation leaves alone: code, paths, links and names such as retry_limit or PostgreSQL.
 _NAME = re.compile(r"`([^`\n]{3,80})`|(?<![\w./])([A-Za-z]\w*+(?:[./]\w\w++)+|[A-Za-z]++_\w+|[A-Z]?[a-z]++[A-Z]\w*)")
@@ -20,7 +21,9 @@ _MOST_HOLDERS, _MOST_WRITERS, _MOST_HEIRS, _FEWEST_SHARED = 3, 10, 3, 3
 @lru_cache(8192)
 def _words(text: str) -> set[str]:
     pairs = re.findall(_UNSPACED_PAIR, text) if may_be_unspaced(text) else ()
-    return {*_WORD.findall(text.lower()), *pairs}
+    # The pattern is slow, so it sees each distinct word once.
+    distinct = set(text.lower().encode().translate(_MARKS_TO_SPACES).split())
+    return {*_WORD.findall(b" ".join(distinct).decode()), *pairs}
 
 
 @lru_cache(8192)
@@ -29,16 +32,30 @@ def _names(text: str) -> set[str]:
 
 
 class Rewrites:
-    def __init__(self, earlier: Sequence[str], written: Mapping[str, str]) -> None:
-        """`earlier` has the text of each memory before the change, and `written` the new text in each file."""
-        holders = Counter(chain.from_iterable(map(_words, earlier)))
-        self._common = {word for word, count in holders.items() if count > max(_MOST_HOLDERS, len(earlier) / 8)}
-        self._written = {path: _words(text) - self._common for path, text in written.items()}
-        self._writers: defaultdict[str, list[str]] = defaultdict(list)
-        for path, words in self._written.items():
-            for word in words:
-                self._writers[word].append(path)
-        self._names = {name: path for path, text in written.items() for name in _names(text)}
+    def __init__(self, earlier: Sequence[str], written: Mapping[str, str], asked: Iterable[str]) -> None:
+        """`earlier` has the text of each memory before the change, and `written` the new text in each file.
+
+        `asked` are the texts that `heir` may be given.
+        """
+        holders, most = Counter(chain.from_iterable(map(_words, earlier))), max(_MOST_HOLDERS, len(earlier) / 8)
+        self._common = {word for word, count in holders.items() if count > most}
+        self._written, self._asked = written, asked
+
+    def _uncommon_words(self, path: str) -> set[str]:
+        return _words(self._written.get(path, "")) - self._common
+
+    @cached_property
+    def _writers(self) -> Mapping[str, list[str]]:
+        """The files in which the change wrote each word."""
+        wanted, writers = set().union(*map(_words, self._asked)) - self._common, defaultdict(list)
+        for path, text in self._written.items():
+            for word in wanted & _words(text):
+                writers[word].append(path)
+        return writers
+
+    @cached_property
+    def _names(self) -> Mapping[str, str]:
+        return {name: path for path, text in self._written.items() for name in _names(text)}
 
     def heir(self, path: str, text: str, kept: str) -> str | None:
         """The file that does most to carry on the subject of a memory's text, if the change does carry it on.
@@ -46,7 +63,7 @@ class Rewrites:
         `kept` is the part of the text that stayed as it was, whose words prove nothing.
         """
         subject = _words(text) - self._common - _words(kept)
-        own = self._written.get(path, set())
+        own = self._uncommon_words(path)
         # The same file needs less proof than another: an accidental overwrite shares about a tenth.
         if len(subject & own) >= max(_FEWEST_SHARED, 0.1 * len(subject), min(len(subject), len(own)) / 3):
             return path
@@ -55,7 +72,7 @@ class Rewrites:
         best = sorted(votes, key=lambda other: (-votes[other], other))[:_MOST_HEIRS]
         if best and (shared := votes[best[0]]) >= _FEWEST_SHARED:
             is_restated = shared >= 0.3 * len(subject)
-            is_condensed = shared >= 0.1 * len(subject) and shared >= 0.5 * len(self._written[best[0]])
+            is_condensed = shared >= 0.1 * len(subject) and shared >= 0.5 * len(self._uncommon_words(best[0]))
             is_split = sum(any(other in paths for other in best) for paths in writers) >= 0.5 * len(subject)
             if is_restated or is_condensed or is_split:
                 return best[0]

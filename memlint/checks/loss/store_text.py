@@ -22,6 +22,7 @@ class StoreText:
     def __init__(self, survival: Survival, limits: Thresholds, *, is_net: bool = False) -> None:
         self._survival, self._limits, self._is_net = survival, limits, is_net
         self._members, self._texts = survival.members, survival.texts
+        self._totals: dict[tuple[str, ...], int] = {}
         self._harmed: defaultdict[str, list[str]] = defaultdict(list)
         for path in sorted(survival.removed):
             if path in self._members.owner and not self._members.is_disposable(path):
@@ -100,8 +101,12 @@ class StoreText:
     def _harmed_in(self, stores: Iterable[str]) -> list[str]:
         return [path for store in stores for path in self._harmed.get(store, ())]
 
-    def _total(self, stores: Iterable[str]) -> int:
-        return len(_union(self._texts.phrases(path, self._survival.before[path]) for path in self._files(stores)))
+    def _total(self, stores: Sequence[str]) -> int:
+        """In phrases, before the change."""
+        if (key := tuple(stores)) not in self._totals:
+            before = self._survival.before
+            self._totals[key] = len(_union(self._texts.phrases(path, before[path]) for path in self._files(stores)))
+        return self._totals[key]
 
     def _files(self, stores: Iterable[str]) -> Iterator[str]:
         return (p for store in stores for p in self._members.files_of.get(store, ()) if p in self._survival.before)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from memlint.checks.loss.membership import Membership
-from memlint.checks.loss.phrases import Phrases, phrases, remove_held_sparsely, vocabulary
+from memlint.checks.loss.phrases import Phrases, not_held, phrases
 from memlint.checks.loss.rewrites import Rewrites
 from memlint.checks.loss.texts import Texts
 from memlint.git.trees import Edits
@@ -18,7 +17,6 @@ from memlint.model import is_markdown
 
 Files = Mapping[str, str]
 """Path to blob."""
-_MANY_FILES = 200
 
 
 class _Removal(NamedTuple):
@@ -66,7 +64,7 @@ class Survival:
     def share_not_moved(self, path: str) -> float:
         """The same, where a copy that another file had already makes up for nothing."""
         written = {p: new for p, (_, new) in self.edits.items() if new and is_markdown(p)}
-        return len(self._not_gained(set(self.removed[path]), written)) / self.size(path)
+        return len(self._not_gained(self.removed[path], written)) / self.size(path)
 
     def lost_and_moved(self, paths: Collection[str]) -> tuple[list[str], list[str]]:
         """Of files that are gone: those lost, and those moved out of every store. The rest live on."""
@@ -82,13 +80,18 @@ class Survival:
                 (lost if 2 * len(own & fate.nowhere) > len(own) else moved).append(path)
         return lost, moved
 
+    def without_heirs(self) -> Survival:
+        """For a caller that asks only whether there is a loss. Telling a rewrite takes a reading of every memory."""
+        self._heirs = dict.fromkeys(self._asked)
+        return self
+
     def heir(self, path: str) -> str | None:
         """The file in which the change rewrote this one, if it did."""
         if path not in self._heirs:
             is_possible = self._written and not self.texts.is_opaque(path, self.before[path])
-            lines = self.texts.lines(self.before[path])
-            kept = sorted(set(lines).intersection(self.texts.lines(self.after(path))))
-            self._heirs[path] = self._rewrites.heir(path, "\n".join(lines), "\n".join(kept)) if is_possible else None
+            text, lines = self.texts.text(self.before[path]), self.texts.lines(self.before[path])
+            kept = "\n".join(sorted(set(lines).intersection(self.texts.lines(self.after(path)))))
+            self._heirs[path] = self._rewrites.heir(path, text, kept) if is_possible else None
         return self._heirs[path]
 
     @cached_property
@@ -122,10 +125,8 @@ class Survival:
     def _fates(self) -> Mapping[str, _Fate]:
         if not self._removals:
             return {}
-        alone = {line for removal in self._removals.values() for line in removal.lines}
+        alone = self._in_no_other_memory({line for removal in self._removals.values() for line in removal.lines})
         held = {blob for path in self.members.paths if (blob := self.after(path))}
-        for lines in self._untouched_lines():
-            alone.difference_update(lines)
         own = {
             path: gone if alone.issuperset(lines) else gone & phrases(filter(alone.__contains__, lines))
             for path, (lines, gone) in self._removals.items()
@@ -133,20 +134,21 @@ class Survival:
         }
         outside = {p: new for p, (_, new) in self.edits.items() if new and p not in self.members and is_markdown(p)}
         in_no_memory = self._not_gained(set().union(*own.values()), self._written_memories)
-        nowhere = self._not_gained_outside(set(in_no_memory), outside)
+        nowhere = self._not_gained(in_no_memory, outside)
         copied = set(outside.values())
         return {
             path: _Fate(gone, gone & in_no_memory, set() if self.before[path] in copied else gone & nowhere)
             for path, gone in own.items()
         }
 
-    def _untouched_lines(self) -> Iterator[Iterable[str]]:
-        """Of each memory, the lines that it had before the change and has still."""
+    def _in_no_other_memory(self, lines: set[str]) -> set[str]:
+        """Less those that a memory had before the change and has still."""
         kept = [path for path in self._earlier if self.after(path) and not self.members.is_disposable(path)]
         self.texts.documents.preload(blob for path in kept for blob in (self.before[path], self.after(path)) if blob)
         for path in kept:
-            lines = self.texts.lines(self.before[path])
-            yield set(lines).intersection(self.texts.lines(self.after(path))) if path in self.edits else lines
+            if had := lines.intersection(self.texts.lines(self.before[path])):
+                lines -= had.intersection(self.texts.lines(self.after(path)))
+        return lines
 
     @cached_property
     def _earlier(self) -> Sequence[str]:
@@ -158,38 +160,17 @@ class Survival:
 
     def _not_gained(self, wanted: Phrases, files: Files) -> Phrases:
         self.texts.documents.preload(blob for path in files if wanted for blob in self.edits[path] if blob)
-        for path, new in files.items():
-            if wanted:
-                wanted -= wanted & self.texts.gained(self.edits[path][0], new)
-        return wanted
-
-    def _not_gained_outside(self, wanted: Phrases, files: Files) -> Phrases:
-        """A project's other Markdown can be many times its memories, and is not worth keeping as phrases."""
-        if len(files) < _MANY_FILES or not wanted:
-            return self._not_gained(wanted, files)
-        self.texts.documents.preload(blob for path in files for blob in self.edits[path] if blob)
-        words = vocabulary(line for removal in self._removals.values() for line in removal.lines)
-        for path, new in files.items():
-            remove_held_sparsely(wanted, words, self.texts.new_lines(self.edits[path][0], new))
-        return wanted
+        return not_held(wanted, (self.texts.gained(self.edits[path][0], new) for path, new in files.items()))
 
     @cached_property
     def _written(self) -> Mapping[str, str]:
-        """The new text in each memory. What is left of a line that was cut short is not new."""
-        written = {}
-        for path, new in self._written_memories.items():
-            old = sorted(self.texts.lines(self.before.get(path)))
-            if lines := [line for line in self.texts.lines(new) if not _starts_one_of(old, line.rstrip())]:
-                written[path] = "\n".join(lines)
-        return written
+        """The new text in each memory."""
+        written = {path: self.texts.written(self.before.get(path), new) for path, new in self._written_memories.items()}
+        return {path: text for path, text in written.items() if text}
 
     @cached_property
     def _rewrites(self) -> Rewrites:
         blobs = {self.before[path] for path in self._earlier if path not in self.members.indexes}
         self.texts.documents.preload(blobs)
-        return Rewrites(["\n".join(self.texts.lines(blob)) for blob in blobs], self._written)
-
-
-def _starts_one_of(sorted_lines: Sequence[str], start: str) -> bool:
-    position = bisect_left(sorted_lines, start)
-    return position < len(sorted_lines) and sorted_lines[position].startswith(start)
+        asked = (self.texts.text(self.before[path]) for path in self._asked)
+        return Rewrites(list(map(self.texts.text, blobs)), self._written, asked)

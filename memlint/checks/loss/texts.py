@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from memlint.checks.loss.phrases import Phrases, phrases, phrases_held, remove_held
+from memlint.checks.loss.phrases import Passage, Phrases, not_held, phrases
 from memlint.git.blobs import MAX_FILE_BYTES
 from memlint.git.runner import as_bytes
 from memlint.memory.documents import Document, Documents
@@ -37,21 +38,26 @@ def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrase
         return _lines(old), _phrases(old)
     kept = set(_lines(new))
     lines = [line for line in _lines(old) if line not in kept]
-    gone = phrases(lines)
-    remove_held(gone, _lines(new))
-    return lines, gone
+    return lines, not_held(phrases(lines), [Passage(_lines(new))]) if lines else set()
 
 
 @lru_cache(_REMEMBERED_FILES // 2)
-def _gained(old: Document | None, new: Document) -> Phrases:
-    return phrases_held(_new_lines(old, new))
-
-
-def _new_lines(old: Document | None, new: Document) -> Iterable[str]:
+def _gained(old: Document | None, new: Document) -> Passage:
     if old is None:
-        return [new.text]
+        return Passage([new.text])
     had = set(old.text.split("\n"))
-    return [line for line in new.text.split("\n") if line not in had]
+    return Passage(line for line in new.text.split("\n") if line not in had)
+
+
+@lru_cache(_REMEMBERED_FILES)
+def _written(old: Document | None, new: Document) -> str:
+    had, lines = sorted(_lines(old)) if old else [], _lines(new)
+    return "\n".join((line for line in lines if not _starts_one_of(had, line.rstrip())) if had else lines)
+
+
+def _starts_one_of(sorted_lines: Sequence[str], start: str) -> bool:
+    position = bisect_left(sorted_lines, start)
+    return position < len(sorted_lines) and sorted_lines[position].startswith(start)
 
 
 class Texts:
@@ -69,12 +75,16 @@ class Texts:
         """The lines that left a file, and those of their phrases that it no longer holds."""
         return _removed(self.documents.of(old), self.documents.of(new) if new else None)
 
-    def gained(self, old: str | None, new: str) -> Phrases:
-        """The phrases in the lines that a file did not have before."""
+    def gained(self, old: str | None, new: str) -> Passage:
+        """The lines that a file did not have before."""
         return _gained(self.documents.of(old) if old else None, self.documents.of(new))
 
-    def new_lines(self, old: str | None, new: str) -> Iterable[str]:
-        return _new_lines(self.documents.of(old) if old else None, self.documents.of(new))
+    def written(self, old: str | None, new: str) -> str:
+        """A file's new text. What is left of a line that was cut short is not new."""
+        return _written(self.documents.of(old) if old else None, self.documents.of(new))
+
+    def text(self, blob: str) -> str:
+        return self.written(None, blob)
 
     def is_opaque(self, path: str, blob: str) -> bool:
         return path in self.filtered or self.documents.of(blob).problem is not None
