@@ -34,7 +34,12 @@ def encode_like(original: bytes, text: str) -> bytes:
 
 def readable(text: str) -> str:
     """Decoded text with Unix line ends, and one U+FFFD for each stray byte."""
-    return unix_lines(text if text.isascii() else STRAY_BYTE.sub(UNREADABLE_LETTER, text))
+    return unix_lines(STRAY_BYTE.sub(UNREADABLE_LETTER, text) if _has_stray_bytes(text) else text)
+
+
+def _has_stray_bytes(text: str) -> bool:
+    """Encoding a text is many times quicker than searching it."""
+    return not text.isascii() and text.encode(errors="ignore") != text.encode(errors="replace")
 
 
 def by_misread_name(paths: Iterable[str]) -> dict[str, str]:
@@ -50,7 +55,7 @@ def by_misread_name(paths: Iterable[str]) -> dict[str, str]:
 
 def stray_bytes_in(text: str) -> str | None:
     """What was not read rightly in decoded text, in words."""
-    found = None if text.isascii() else STRAY_BYTE.search(text)
+    found = STRAY_BYTE.search(text) if _has_stray_bytes(text) else None
     if found is None:
         return None
     line, more = unix_lines(text[: found.start()]).count("\n") + 1, len(STRAY_BYTE.findall(text)) - 1

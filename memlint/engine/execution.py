@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from memlint.dates import iso_time
-from memlint.engine.fixtures import FixtureError, Scope, Subject, Values
+from memlint.engine.fixtures import FixtureError, Key, Scope, Subject, Values
 from memlint.engine.ignores import Ignores
 from memlint.engine.keyword import Matcher
 from memlint.engine.narrowing import Narrowing
@@ -50,12 +50,14 @@ class Execution:
         self._shown_lines: tuple[str, list[str]] = ("", [])
         self._by_scope: dict[Scope, list[Setting]] = {"run": [], "store": [], "memory": []}
         self._only: dict[Setting, Collection[str]] = {}
+        self._needs: dict[Setting, Sequence[Key]] = {}
         for setting in settings:
             try:
-                self._by_scope[session.plugins.fixtures.scope(setting.rule.function)].append(setting)
+                scope, self._needs[setting] = session.plugins.fixtures.recipe(setting.rule.function)
             except FixtureError as error:
                 self._outcome.crashes[setting.rule.name] = Crash(setting.rule.name, ".", str(error))
                 continue
+            self._by_scope[scope].append(setting)
             if narrowing and (subjects := narrowing.subjects(setting.rule)) is not None:
                 self._only[setting] = subjects
 
@@ -83,11 +85,11 @@ class Execution:
         return self._outcome
 
     def _call_each(self, settings: Sequence[Setting], values: Values, path: str) -> None:
-        outcome, value_of, needs = self._outcome, values.__getitem__, self._session.plugins.fixtures.needs
+        outcome, value_of, needs = self._outcome, values.__getitem__, self._needs
         for setting in settings:
             name = setting.rule.name
             try:
-                for finding in setting.call(*map(value_of, needs(setting.rule.function))) or ():
+                for finding in setting.call(*map(value_of, needs[setting])) or ():
                     self._record(setting, finding, path)
             except Skip as skip:
                 outcome.skips.setdefault((name, str(skip)), []).append(path)
@@ -139,6 +141,8 @@ class Execution:
 
 def _redacted(value: Any) -> Any:
     """Also plain JSON values, whatever a rule put in `data`."""
+    if isinstance(value, str):
+        return redact(str(value))
     if value is None or isinstance(value, int | float):
         return value
     if isinstance(value, Mapping):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from memlint.memory.memory import Memory
@@ -77,6 +78,7 @@ class Catalogue:
         self._for_builtins = own | self.replaced
         self._needs: dict[Function, tuple[Key, ...]] = {}
         self._scopes: dict[Key, Scope] = dict(_GIVEN.items())
+        self.recipe = cache(self._recipe)
 
     def key(self, name: str, asker: Function) -> Key:
         known = self._for_builtins if is_builtin(asker) else self._for_plugins
@@ -91,6 +93,9 @@ class Catalogue:
             names = (parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD)
             self._needs[function] = tuple(self.key(name, function) for name in names)
         return self._needs[function]
+
+    def _recipe(self, key: Key) -> tuple[Scope, tuple[Key, ...]]:
+        return self.scope(key), self.needs(key) if callable(key) else ()
 
     def all_needed_by(self, function: Function) -> set[Function]:
         """Its fixtures, and theirs."""
@@ -120,7 +125,8 @@ class Values(dict[Key, Any]):
         self._failures: dict[Key, Exception] = {}
 
     def __missing__(self, key: Key) -> Any:
-        if self._catalogue.scope(key) != self._scope and self._wider is not None:
+        scope, needs = self._catalogue.recipe(key)
+        if scope != self._scope and self._wider is not None:
             value = self._wider[key]
         elif key in self._failures:
             raise self._failures[key].with_traceback(None)
@@ -128,7 +134,7 @@ class Values(dict[Key, Any]):
             raise FixtureError(f"a {key} was asked for where there is none")
         else:
             try:
-                value = key(*map(self.__getitem__, self._catalogue.needs(key)))
+                value = key(*map(self.__getitem__, needs))
             except Exception as error:
                 # A kept error would keep its traceback's frames, and so every memory's values, alive.
                 if self._scope != "memory":

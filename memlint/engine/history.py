@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from memlint.engine.renames import Renames
 from memlint.git.log import Commit, CommitLog, FileChange
@@ -17,6 +18,7 @@ class History:
     def __init__(self, log: CommitLog, tree: ObjectTree, head: ObjectTree, documents: Documents) -> None:
         self.log, self._tree, self._head, self._documents = log, tree, head, documents
         self._renames: dict[Commit, Renames] = {}
+        self._no_renames = Renames({}, documents)
         self._changes: dict[str, list[FileChange]] = {}
 
     @property
@@ -91,9 +93,11 @@ class History:
 
     def renames(self, commit: Commit) -> Renames:
         if commit not in self._renames:
-            moves = [change for change in commit.changes if change.old is None or change.new is None]
             # Without a deletion there is no rename, and files on disk need not be read for their ids.
-            moves = moves if any(change.new is None for change in moves) else []
-            edits = {c.path: (c.old, self._tree.blob(c.path) if c.new == "" else c.new) for c in moves}
-            self._renames[commit] = Renames(edits, self._documents)
+            if None in map(attrgetter("new"), commit.changes):
+                moves = (change for change in commit.changes if change.old is None or change.new is None)
+                edits = {c.path: (c.old, self._tree.blob(c.path) if c.new == "" else c.new) for c in moves}
+                self._renames[commit] = Renames(edits, self._documents)
+            else:
+                self._renames[commit] = self._no_renames
         return self._renames[commit]

@@ -52,7 +52,7 @@ class Instructions(Agent):
         original = {}
         for path in sorted(filter(is_markdown, set(real.values())), key=lambda path: (path.startswith("."), path)):
             text = tree.text(path)
-            body = text[front_matter.parse(text).end :].strip()
+            body = text[front_matter.body_start(text) :].strip()
             original[path] = first.setdefault((home_of(path), body), path) if body else path
         return {path: original[target] for path, target in real.items() if target in original}
 

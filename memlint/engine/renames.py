@@ -10,7 +10,7 @@ from typing import AnyStr
 
 from memlint.git.trees import Edits
 from memlint.memory.documents import Documents
-from memlint.memory.words import words_by_line
+from memlint.memory.words import worded_lines
 from memlint.model import is_markdown
 
 _SIMILAR = 0.5  # git's own threshold
@@ -58,15 +58,15 @@ class Renames:
     def of_markdown(self) -> Mapping[str, str]:
         """New path to old. Unlike git, this goes by words, so it sees through reformatting."""
         gone, added = ({p: b for p, b in side.items() if is_markdown(p)} for side in (self._gone, self._added))
-        pairs, of = _equal(gone, added), self._documents.of
+        pairs = _equal(gone, added)
         gone, added = _unpaired(gone, added, pairs)
         if gone and added:
             self._documents.preload([*gone.values(), *added.values()])
-            pairs |= _equal(
-                *({p: of(b).digest for p, b in side.items() if of(b).body.strip()} for side in (gone, added))
-            )
+            bodies = {path: self._documents.of(blob).body for path, blob in (gone | added).items()}
+            lines = {path: worded_lines(body) for path, body in bodies.items()}
+            pairs |= _equal(*({p: b" ".join(lines[p]) for p in side if bodies[p].strip()} for side in (gone, added)))
             rest = _unpaired(gone, added, pairs)
-            pairs |= _similar(*({p: _worded_lines(of(b).body) for p, b in side.items()} for side in rest))
+            pairs |= _similar(*({p: dict.fromkeys(lines[p], 1) for p in side} for side in rest))
         return pairs
 
     @cached_property
@@ -134,7 +134,7 @@ def _unpaired(
     return {p: b for p, b in gone.items() if p not in taken}, {p: b for p, b in added.items() if p not in pairs}
 
 
-def _equal(gone: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
+def _equal(gone: Mapping[str, AnyStr], added: Mapping[str, AnyStr]) -> dict[str, str]:
     pairs, by_content = {}, _grouped((content, path) for path, content in gone.items())
     for path, content in added.items():
         if candidates := by_content.get(content):
@@ -146,12 +146,13 @@ def _equal(gone: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
 
 def _similar(gone: Mapping[str, Lines], added: Mapping[str, Lines]) -> dict[str, str]:
     """New path to old, where half of the larger file is in lines that both have. The best matches choose first."""
-    holders = _grouped((line, path) for path, lines in gone.items() for line in lines)
+    in_both = set[bytes]().union(*gone.values()) & set[bytes]().union(*added.values())
+    holders = _grouped((line, path) for path, lines in gone.items() for line in in_both.intersection(lines))
     sizes = {path: sum(lines.values()) for path, lines in (*gone.items(), *added.items())}
     scores = []
     for path, lines in added.items():
         shared = Counter[str]()
-        for line in holders.keys() & lines.keys():
+        for line in in_both.intersection(lines):
             for old in holders[line] if len(holders[line]) < _COMMON_LINE else ():
                 shared[old] += min(lines[line], gone[old][line])
         scores += [
@@ -163,10 +164,6 @@ def _similar(gone: Mapping[str, Lines], added: Mapping[str, Lines]) -> dict[str,
             pairs[path] = old
             taken.add(old)
     return pairs
-
-
-def _worded_lines(body: str) -> Lines:
-    return dict.fromkeys(map(b" ".join, words_by_line(body)), 1)
 
 
 def _raw_lines(data: bytes) -> Lines:

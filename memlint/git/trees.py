@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import repeat
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +23,7 @@ LIST_WORKING_TREE = (*LIST_INDEX, "-t", "--modified", "--others", "--exclude-sta
 LIST_COMMIT = ("ls-tree", "-r", "-z", "--full-tree")
 FILE_MODE, LINK_MODE, _SUBMODULE = "100644", "120000", "160000"
 _MAX_HOPS = 16
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _NEVER_WALKED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
 
@@ -152,10 +154,14 @@ class DiskTree(ObjectTree):
         if path in self.not_on_disk:
             return super()._read_file(path)
         try:
-            with open(self._file(path), "rb", buffering=0) as file:
-                size = os.fstat(file.fileno()).st_size
+            # A file object makes twice the system calls, and a check reads every file of code.
+            file = os.open(self._file(path), _READ_BYTES)
+            try:
+                size = os.fstat(file).st_size
                 if size <= MAX_FILE_BYTES:
-                    return file.read()
+                    return os.read(file, size)
+            finally:
+                os.close(file)
         except OSError as error:
             raise OSError(f"cannot be opened ({error.strerror})") from None
         raise too_large(size)
@@ -174,34 +180,35 @@ class DiskTree(ObjectTree):
 
 def commit_tree(listing: bytes, blobs: Blobs, commit: str) -> ObjectTree:
     tree = ObjectTree(blobs, commit=commit)
-    for entry in as_text(listing).split("\0")[:-1]:
-        details, _, path = entry.partition("\t")
-        mode, _, blob = details.split(" ")
-        tree._enter(path, mode, blob)
+    for details, _, path in _entries(listing):
+        tree._enter(path, details[:6], details.rpartition(" ")[2])
     return tree
 
 
 def index_tree(listing: bytes, blobs: Blobs) -> ObjectTree:
     tree = ObjectTree(blobs)
-    for entry in as_text(listing).split("\0")[:-1]:
-        details, _, path = entry.partition("\t")
+    for details, _, path in _entries(listing):
         tree._enter(path, details[:6], details[7:-2])
     return tree
+
+
+def _entries(listing: bytes) -> Iterator[tuple[str, str, str]]:
+    """Each file's details, a tab, and its path."""
+    return map(str.partition, as_text(listing).split("\0")[:-1], repeat("\t"))
 
 
 def working_tree(listing: bytes, blobs: Blobs, root: Path) -> DiskTree:
     """Tracked and untracked files, but not ignored ones: git would not keep those."""
     tree = DiskTree(blobs, root)
     changed = []
-    for entry in as_text(listing).split("\0")[:-1]:
-        tag = entry[0]
-        details, _, path = entry.partition("\t")
+    for details, tab, path in _entries(listing):
+        tag = details[0]
         if tag in "HS":
             tree._enter(path, details[2:8], details[9:-2])
             if tag == "S":
                 tree.not_on_disk.add(path)
         else:
-            changed.append(entry[2:] if tag == "?" else path)
+            changed.append(details[2:] + tab + path if tag == "?" else path)
     for path in changed:
         tree._enter_from_disk(path)
     # git lists tracked files through a folder that has since become a link.

@@ -30,9 +30,13 @@ class Document:
     def header(self) -> front_matter.FrontMatter:
         return front_matter.parse(self.text)
 
+    @cached_property
+    def _body_start(self) -> int:
+        return front_matter.body_start(self.text)
+
     @property
     def body(self) -> str:
-        return self.text[self.header.end :]
+        return self.text[self._body_start :]
 
     @property
     def is_blank(self) -> bool:

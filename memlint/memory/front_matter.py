@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import yaml
@@ -16,6 +17,7 @@ MAX_VALUES = 100_000
 _OPENING = re.compile(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _ENTRY = re.compile(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
+_USUAL_KEY = re.compile(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)")
 _PLAIN_START = re.compile(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
@@ -49,35 +51,58 @@ class FrontMatter(NamedTuple):
 _NONE = FrontMatter({}, {})
 
 
-def parse(text: str) -> FrontMatter:
+class _Header(NamedTuple):
+    """What may be a header, before it is parsed."""
+
+    text: str
+    lines: list[str]
+    first_line: int
+    end: int
+    """Where the body starts in the text; 0 if the header is never closed."""
+    is_sure: bool
+    """It is one even if it does not parse."""
+
+
+def _header_of(text: str) -> _Header | None:
     opening = _OPENING.match(text)
     if not opening:
-        return _NONE
-    first_line = opening[0].count("\n") + 1
+        return None
     closing = _CLOSING.search(text, opening.end())
     header = text[opening.end() : closing.start()] if closing else text[opening.end() :].split("\n\n")[0]
     lines = header[:MAX_HEADER_CHARACTERS].split("\n")
-    lead = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     # A horizontal rule is followed by prose, a heading or a blank line; a header by a key.
     first = next((line for line in lines if not (closing and line.startswith("#"))), "")
-    surely_header = bool(re.match(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)", first))
-    if not (surely_header or (closing and _ENTRY.match(lead))):
+    first_line, is_sure = opening[0].count("\n") + 1, bool(_USUAL_KEY.match(first))
+    if not is_sure:
+        lead = next((line for line in lines if line.strip() and not line.startswith("#")), "")
+        if not (closing and _ENTRY.match(lead)):
+            return None
+        is_sure = bool(_ENTRY.match(first)) and len(list(key_lines_of(lines, first_line))) > 1
+    return _Header(header, lines, first_line, closing.end() + 1 if closing else 0, is_sure)
+
+
+def body_start(text: str) -> int:
+    """The `end` of its header, which seldom needs parsing."""
+    header = _header_of(text)
+    return 0 if header is None else header.end if header.is_sure else parse(text).end
+
+
+def parse(text: str) -> FrontMatter:
+    header = _header_of(text)
+    if header is None:
         return _NONE
-    found = list(key_lines_of(lines, first_line))
-    key_lines = {entry.key.lower(): entry.line for entry in sorted(found, key=lambda e: -e.indent)}
-    end = closing.end() + 1 if closing else 0
-    if not closing:
-        error = SyntaxProblem(first_line - 1, "the opening --- is never closed")
-    elif len(header) > MAX_HEADER_CHARACTERS:
-        error = SyntaxProblem(first_line, f"it is over the limit of {MAX_HEADER_CHARACTERS:,} characters")
+    found = list(key_lines_of(header.lines, header.first_line))
+    key_lines = {entry.key.lower(): entry.line for entry in sorted(found, key=attrgetter("indent"), reverse=True)}
+    if not header.end:
+        error = SyntaxProblem(header.first_line - 1, "the opening --- is never closed")
+    elif len(header.text) > MAX_HEADER_CHARACTERS:
+        error = SyntaxProblem(header.first_line, f"it is over the limit of {MAX_HEADER_CHARACTERS:,} characters")
     else:
-        loaded = _load(header, first_line)
+        loaded = _load(header.text, header.first_line)
         if not isinstance(loaded, SyntaxProblem):
-            return FrontMatter(_fold(loaded), key_lines, end)
+            return FrontMatter(_fold(loaded), key_lines, header.end)
         error = loaded
-    if not (surely_header or (_ENTRY.match(first) and len(found) > 1)):
-        return _NONE
-    return FrontMatter(_fold(_by_lines(found)), key_lines, end, error)
+    return FrontMatter(_fold(_by_lines(found)), key_lines, header.end, error) if header.is_sure else _NONE
 
 
 def key_lines_of(lines: list[str], first_line: int) -> Iterator[KeyLine]:

@@ -15,6 +15,9 @@ _SCHEME = re.compile(r"[a-zA-Z][\w+.-]{1,30}:")
 _ENTRY_START = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
 # To Markdown, a fence right below `<example>` is HTML. To its author and to an agent, it is code.
 _TAG_ABOVE_A_FENCE = re.compile(r"^[ \t]*+</?\w[^<>\n]*+>[ \t]*+(?=\n[ \t]*+```)", re.MULTILINE)
+_INDENT = b"    "
+# Each element that is read here starts with one of these.
+_OPENERS = (b"`", b"[", b"<", b"~~~", b"\t", _INDENT)
 _OPTIONS = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_FOOTNOTES
 
 
@@ -113,12 +116,18 @@ def _code_span(span: _Element) -> CodeSpan:
 
 def _elements(text: str, line: int) -> Iterator[_Element]:
     data, position, column = text.encode(), 0, 0
+    last_start = max(map(data.rfind, _OPENERS)) + len(_INDENT)
     event: Any
     for event, span in pyromark.events_with_range(text, options=_OPTIONS):
-        if not isinstance(event, dict) or not ("Start" in event or "Code" in event):
+        if span["start"] > last_start:
+            break
+        opened = event.get("Start", event) if isinstance(event, dict) else None
+        if not isinstance(opened, dict):
+            kind, details = opened, None
+        elif "Text" in opened or "End" in opened:
             continue
-        opened = event.get("Start", event)
-        kind, details = next(iter(opened.items())) if isinstance(opened, dict) else (opened, None)
+        else:
+            kind, details = next(iter(opened.items()))
         if kind in ("Link", "Code", "CodeBlock", "HtmlBlock"):
             # The parser counts bytes.
             passed, position = data[position : span["start"]].decode(), span["start"]

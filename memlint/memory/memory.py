@@ -76,7 +76,7 @@ def make_memory(path: str, store: Store, document: Document) -> Memory:
         path=path,
         store=store,
         text=document.text,
-        body=document.body,
+        body=document.text[header.end :],
         body_line=document.text.count("\n", 0, header.end) + 1,
         meta=header.meta,
         key_lines=header.key_lines,

@@ -70,6 +70,7 @@ _REMNANTS = (
     (("SG.",), rf"{_START}SG\.(?:[\w-]|\\_){{22}}\.{_PLAIN_TAIL}"),
     ((":AA", "%3AAA"), rf"\d{{8,10}}(?::|%3A)AA{_PLAIN_TAIL}"),
 )
+_REMNANT_SIGNS = {sign for signs, _ in _REMNANTS for sign in signs}
 _CUT_LOGIN = re.compile(r"://[\w.-]{0,200}:((?=[a-zA-Z]*\d)(?=[a-z0-9]*[A-Z])[A-Za-z0-9]{6,}+)(?=['\"]|\.\.\.|$)", re.M)
 
 
@@ -83,7 +84,18 @@ def _tokens(text: str) -> Iterator[Secret]:
     if _LONG_RUN in text.encode(errors="replace").translate(_RUNS):
         for sign, kind, pattern in _SIGNS:
             if sign in text:
-                yield from (Secret(kind, *match.span()) for match in re.finditer(_START + pattern, text, re.ASCII))
+                yield from (Secret(kind, *span) for span in _starting_a_word(pattern, text))
+
+
+def _starting_a_word(pattern: str, text: str) -> Iterator[tuple[int, int]]:
+    """With `_START` in the pattern, it would be tried at every character."""
+    token, position = re.compile(pattern, re.ASCII), 0
+    while found := token.search(text, position):
+        if re.compile(_START, re.ASCII).match(text, found.start()):
+            yield found.span()
+            position = found.end()
+        else:
+            position = found.start() + 1
 
 
 def _logins(text: str) -> Iterator[re.Match[str]]:
@@ -131,8 +143,12 @@ def _is_real_password(user: str, password: str, host: str) -> bool:
 
 def _spans_to_blank(text: str) -> Iterator[tuple[int, int]]:
     yield from ((start, end) for _, start, end in _tokens(text))
-    for signs, pattern in _REMNANTS:
-        if any(sign in text for sign in signs):
+    for signs, pattern in _REMNANTS if any(map(text.__contains__, _REMNANT_SIGNS)) else ():
+        if not any(map(text.__contains__, signs)):
+            continue
+        if pattern.startswith(_START):
+            yield from _starting_a_word(pattern.removeprefix(_START), text)
+        else:
             yield from (match.span() for match in re.finditer(pattern, text, re.ASCII))
     if "://" in text:
         yield from (login.span("password") for login in _logins(text) if login["password"] != REMOVED)

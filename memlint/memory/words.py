@@ -20,6 +20,11 @@ def words_by_line(text: str) -> list[list[bytes]]:
     return list(filter(None, map(bytes.split, _without_marks(text).split(b"\n"))))
 
 
+def worded_lines(text: str) -> list[bytes]:
+    """The same, with a space between each line's words."""
+    return list(map(b" ".join, words_by_line(text)))
+
+
 def _without_marks(text: str) -> bytes:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)

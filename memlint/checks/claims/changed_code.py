@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property, partial
+from itertools import repeat
 
 from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, readings
@@ -77,8 +78,9 @@ class _Churn:
         if len(contents) < 2 or any(map(is_binary, contents.values())):
             return 0
         before, after = (Counter(map(bytes.strip, contents[blob].splitlines())) for blob in (old, new))
-        changed = {line for line, _ in before.items() ^ after.items() if line}
-        return sum(abs(before[line] - after[line]) for line in changed)
+        del before[b""], after[b""]
+        kept = sum(map(min, before.values(), map(after.get, before, repeat(0))))
+        return before.total() + after.total() - 2 * kept
 
 
 @per_session

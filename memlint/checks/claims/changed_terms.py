@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from memlint.checks.claims.comments import without_comments, without_messages
 from memlint.checks.claims.literal_forms import literal_terms
 from memlint.checks.claims.mentions import SHORTEST_SYMBOL, marked_names, unmarked_names
-from memlint.checks.claims.sources import is_binary, is_data, is_source, may_use_symbols, names_in, words_in
+from memlint.checks.claims.sources import is_binary, is_data, is_source, may_use_symbols, named, names_in, words_in
 from memlint.checks.claims.terms import holds
 from memlint.engine.session import Session, per_session
 
@@ -43,7 +43,7 @@ def changed_terms(session: Session) -> ChangedTerms:
     def code(path: str, blob: str | None) -> bytes:
         for _, data in session.tree.blobs.stream([blob] if blob else []):
             text = b"" if is_binary(data) or is_data(path, data) else without_comments(path, data)
-            return b"/" + path.encode(errors="replace") + b"\n" + text
+            return named(path, text)
         return b""
 
     return ChangedTerms((p, code(p, edits[p][0]), code(p, edits[p][1])) for p in filter(may_use_symbols, edits))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from memlint.checks.claims.mentions import Mention, path_mentions, widened
@@ -55,7 +55,8 @@ def _drawn(memory: Memory, places: CodePlaces) -> Iterator[Citation]:
 def written_paths(memory: Memory, session: Session, is_wanted: Callable[[str], bool] = bool) -> Iterator[Citation]:
     places, folder = places_of(session), posixpath.dirname(memory.path)
     left_out = None
-    for mention in _path_words(session)(memory):
+    for word in path_words(session)(memory):
+        mention = _with_spaces(word, memory.lines[word.line - 1], places) if places.spaced_names else word
         if not is_wanted(mention.text):
             continue
         line, found = memory.lines[mention.line - 1], places.resolve(mention.text, folder)
@@ -66,16 +67,10 @@ def written_paths(memory: Memory, session: Session, is_wanted: Callable[[str], b
 
 
 @per_session
-def _path_words(session: Session) -> Callable[[Memory], list[Mention]]:
-    """Several kinds of claim start from these."""
+def path_words(session: Session) -> Callable[[Memory], Sequence[Mention]]:
+    """What looks like a path in a memory. Several kinds of claim start from these."""
     places = places_of(session)
-
-    @cache
-    def of(memory: Memory) -> list[Mention]:
-        words = path_mentions(memory.lines, places.is_known)
-        return [_with_spaces(w, memory.lines[w.line - 1], places) for w in words] if places.spaced_names else [*words]
-
-    return of
+    return cache(lambda memory: tuple(path_mentions(memory.lines, places.is_known)))
 
 
 def _with_spaces(mention: Mention, line: str, places: CodePlaces) -> Mention:

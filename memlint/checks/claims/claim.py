@@ -121,7 +121,7 @@ class ClaimKind(ABC, Generic[Detail]):
 
     def __init__(self, session: Session) -> None:
         self.session, self.code = session, codebase_of(session)
-        self._suspected: dict[str, Sequence[Verdict]] = {}
+        self._suspects = lru_cache(1)(self._present_suspects)  # the kinds take a memory in turn
 
     @abstractmethod
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Detail]]:
@@ -156,25 +156,27 @@ class ClaimKind(ABC, Generic[Detail]):
     @classmethod
     def dead(cls, memory: Memory, session: Session) -> Sequence[DeadCitation]:
         """The value of the kind's fixture."""
-        verdicts = _kinds(session)(cls)._on_suspects(memory)
+        own = _kinds(session)(cls)
+        if not (claims := own._suspects(memory)):
+            return ()
+        verdicts = own._verdicts(memory, claims)
         dead = [verdict.dead for verdict in verdicts if verdict.dead]
         if not dead and (blind_spot := next((v.blind_spot for v in verdicts if v.blind_spot), None)):
             raise Skip(blind_spot)
-        for kind in cls._preceding() if dead else ():
-            reported = [verdict.dead for verdict in _kinds(session)(kind)._on_suspects(memory) if verdict.dead]
+        for kind in map(_kinds(session), cls._preceding() if dead else ()):
+            lines = {citation.line for citation in dead}
+            beside = [claim for claim in kind._suspects(memory) if claim[0].line in lines]
+            reported = [verdict.dead for verdict in kind._verdicts(memory, beside) if verdict.dead]
             dead = [citation for citation in dead if not any(_is_one_fault(citation, other) for other in reported)]
         return dead
 
     @classmethod
+    @cache
     def _preceding(cls) -> list[type[ClaimKind[Any]]]:
         return _all_kinds()[: _all_kinds().index(cls)]
 
-    def _on_suspects(self, memory: Memory) -> Sequence[Verdict]:
-        if memory.path not in self._suspected:
-            claims = () if _records_the_past(memory) else list(self.suspects(memory))
-            verdicts = self._verdicts(memory, claims) if claims else None
-            self._suspected[memory.path] = tuple(v for v in verdicts if v.dead or v.blind_spot) if verdicts else ()
-        return self._suspected[memory.path]
+    def _present_suspects(self, memory: Memory) -> Sequence[tuple[Mention, Detail]]:
+        return () if memory.is_journal or memory.is_inactive else tuple(self.suspects(memory))
 
     def _verdicts(self, memory: Memory, claims: Iterable[tuple[Mention, Detail]]) -> list[Verdict]:
         # The header of an instruction file says when to load it, which is for `not-loaded` to judge.

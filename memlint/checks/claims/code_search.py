@@ -15,11 +15,20 @@ from memlint.checks.claims.claim import about_the_present, within_reach
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.claims.comments import without_comments, without_messages
 from memlint.checks.claims.definitions import definition
-from memlint.checks.claims.literal_forms import literal_terms, owns
+from memlint.checks.claims.literal_forms import literal_terms, literals_in, owns
 from memlint.checks.claims.mentions import marked_names, unmarked_names
 from memlint.checks.claims.old_versions import OldVersions, Version
 from memlint.checks.claims.removed_terms import TermRemoval, TermRemovals
-from memlint.checks.claims.sources import extension, is_binary, is_data, is_source, may_use_symbols, stem, words_in
+from memlint.checks.claims.sources import (
+    extension,
+    is_binary,
+    is_data,
+    is_source,
+    is_word,
+    may_use_symbols,
+    named,
+    stem,
+)
 from memlint.checks.claims.terms import Terms, holds
 from memlint.engine.narrowing import changed_memories, narrowing_of
 from memlint.engine.session import Session, per_session
@@ -39,6 +48,13 @@ class Sightings(NamedTuple):
 
 
 _NO_SIGHTINGS = Sightings({}, {})
+
+
+class _Cited(NamedTuple):
+    """A memory's terms: those that it marks as code, and those that only look like it."""
+
+    marked: Collection[bytes]
+    unmarked: Collection[bytes]
 
 
 class CodeSearch:
@@ -115,26 +131,30 @@ class CodeSearch:
         return self._own[memory.path]
 
     def _search(self, memories: Sequence[Memory]) -> None:
-        marked = {memory: marked_names(memory) | literal_terms(memory.text, spellings=False) for memory in memories}
-        cited = {memory: marked[memory] | unmarked_names(memory.text) for memory in memories}
-        spellings = (literal_terms(memory.text, spellings=True) for memory in memories)
-        terms = set[bytes]().union(*cited.values(), *spellings) - self._searched
+        cited: dict[Memory, _Cited] = {}
+        terms: set[bytes] = set()
+        for memory in memories:
+            literals = literals_in(memory.text)
+            marked = marked_names(memory).union(literal.text.encode() for literal in literals)
+            cited[memory] = _Cited(tuple(marked), tuple(unmarked_names(memory.text) - marked))
+            terms.update(*cited[memory], (other.encode() for literal in literals for other in literal.spellings))
+        terms -= self._searched
         self._searched |= terms
         likely = [path for memory in memories for path in self._files_cited_by(memory)] if len(memories) <= _FEW else []
         if absent := self._absent(terms, likely):
             self._sight(Terms(absent), self._versions.of_the_change(), self._shared)
             if unexplained := absent - self._shared.defined.keys():
                 self._sight(Terms(unexplained), self._versions.sample, self._shared)
-        for memory in memories:
-            absent = cited[memory].difference(self.homes)
-            self._own[memory.path] = self._follow_leads(memory, absent, marked[memory]) if absent else _NO_SIGHTINGS
+        for memory, own in cited.items():
+            absent = {*own.marked, *own.unmarked}.difference(self.homes)
+            self._own[memory.path] = self._follow_leads(memory, absent, own.marked) if absent else _NO_SIGHTINGS
 
-    def _follow_leads(self, memory: Memory, absent: set[bytes], marked: set[bytes]) -> Sightings:
+    def _follow_leads(self, memory: Memory, absent: set[bytes], marked: Collection[bytes]) -> Sightings:
         """What is found here counts for this memory alone, which is how it does not matter what else is checked."""
         found = Sightings(*({term: seen[term] for term in absent & seen.keys()} for seen in self._shared))
         unexplained = absent - found.defined.keys()
         leads = [change for term in sorted(unexplained) for change in self._versions.named_after(term.decode())]
-        if not self._versions.is_exhaustive and not marked.isdisjoint(unexplained - found.owned.keys()):
+        if not self._versions.is_exhaustive and not (unexplained - found.owned.keys()).isdisjoint(marked):
             leads += self._versions.leads(moments_of(memory, self._session, self._code), self._files_cited_by(memory))
         if leads:
             self._sight(Terms(unexplained), self._versions.read(leads), found)
@@ -184,22 +204,25 @@ class CodeSearch:
             if data is None:
                 self.unreadable.setdefault(extension(path), path)
             text = b"" if data is None or is_binary(data) or is_data(path, data) else data
-            name = b"/" + path.encode(errors="replace") + b"\n"
-            if held := terms.held_by(name + text):
-                self._settle(held, terms, path, name + without_comments(path, text))
+            if held := terms.held_by(named(path, text)):
+                self._settle(held, terms, path, text)
             if not terms.wanted:
                 break
         return terms.wanted
 
-    def _settle(self, held: set[bytes], terms: Terms, path: str, code: bytes) -> None:
-        held = {term for term in held if holds(code, term)}
-        bare = without_messages(code) if held and is_source(path) else code
+    def _settle(self, held: set[bytes], terms: Terms, path: str, text: bytes) -> None:
+        """Of the terms in a file, those outside its comments live there."""
+        code = without_comments(path, text)
+        if code is not text:
+            held = {term for term in held if holds(code, term) or holds(named(path, b""), term)}
+        names = list(filter(is_word, held)) if is_source(path) else []
+        if names and (bare := without_messages(code)) is not code:
+            spoken = {name for name in names if not holds(named(path, bare), name)}
+            self.messages |= dict.fromkeys(spoken.difference(self.messages), path)
+            held -= spoken
         for term in held:
-            if words_in(term) != [term] or holds(bare, term):
-                self.homes[term] = path
-                terms.discard(term)
-            else:
-                self.messages.setdefault(term, path)
+            self.homes[term] = path
+            terms.discard(term)
 
 
 @per_session

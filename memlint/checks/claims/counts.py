@@ -13,7 +13,7 @@ from memlint.checks.claims.codebase import when
 from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.file_past import ending, present
 from memlint.checks.claims.manifests.declared import blind_spot_in
-from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.checks.claims.parameters import items
 from memlint.checks.claims.places import places_of, under
 from memlint.checks.claims.sources import stem
@@ -25,7 +25,7 @@ from memlint.memory.memory import Memory, is_dated
 
 # The number opens a remark on what stands just before it, as in "`rules/` (12 files)" or "`rules/`: 12 checks".
 _COUNT = re.compile(r"[`*]*+ *+[(:#|\u2013\u2014-][ *]*+(?P<cited>(?P<number>[3-9]|[1-9]\d\d?) [^\W\d]{2,}+)")
-_MAY_HOLD_A_COUNT = re.compile(r"[(:#|\u2013\u2014-][ *]*+\d{1,3} [^\W\d]")
+_MAY_HOLD_A_COUNT = re.compile(r"[0-9](?<=[(:#|\u2013\u2014 *-].)\d{0,2} [^\W\d]")
 _NAME_BEFORE = re.compile(r"[`*]([A-Z]\w{3,}+)$")
 _TEST = re.compile(
     rb"^[ \t]*+(?:(?:async )?def test|func Test|(?:it|test)[( ]['\"`]"
@@ -45,19 +45,15 @@ class CountClaims(ClaimKind[Count]):
     precedence = 91
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Count]]:
-        if not _MAY_HOLD_A_COUNT.search(memory.text):
-            return
-        subjects = subjects_of(self.session)(memory)
-        for number in sorted({*subjects.named, *subjects.sections}):
-            line = memory.lines[number - 1][:2000]
-            ends = {mention.end: paths[0] for mention, paths in subjects.named.get(number, ()) if len(paths) == 1}
-            for match in _COUNT.finditer(line):
+        for number, line in lines_with(memory, _MAY_HOLD_A_COUNT):
+            for match in _COUNT.finditer(line, 0, 2000):
+                subjects = subjects_of(self.session)(memory)
+                ends = {mention.end: paths[0] for mention, paths in subjects.named.get(number, ()) if len(paths) == 1}
                 mention, count = Mention(match["cited"], number, match.start("cited")), int(match["number"])
+                files = subjects.files(number)
                 if path := ends.get(match.start()):
                     yield mention, Count(count, path)
-                elif (name := _NAME_BEFORE.search(line, 0, match.start())) and len(
-                    files := subjects.files(number)
-                ) == 1:
+                elif len(files) == 1 and (name := _NAME_BEFORE.search(line, 0, match.start())):
                     yield mention, Count(count, files[0], name[1])
 
     @staticmethod

@@ -10,7 +10,7 @@ from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.file_past import ending, present
 from memlint.checks.claims.manifests.declared import blind_spot_in
-from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.engine.change import Change
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
@@ -32,7 +32,7 @@ class DecisionClaims(ClaimKind[str]):
         self._end = cache(lambda path: _end_in(present(self.code, path) or b""))
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, str]]:
-        for number, line in enumerate(memory.lines if "ADR" in memory.text else (), 1):
+        for number, line in lines_with(memory, _CITED):
             for match in _CITED.finditer(line):
                 paths = self._records(int(match[1]))
                 if len(paths) == 1 and paths != [memory.path]:

@@ -96,6 +96,6 @@ def _own_part(name: str) -> str:
     return name if name.startswith("@") else re.split(r"[:/]", name)[-1]
 
 
-@fixture(reach=DependencyClaims.reach)
+@fixture(reach=DependencyClaims.reach, slow=True)
 def dead_dependencies(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return DependencyClaims.dead(memory, _session)

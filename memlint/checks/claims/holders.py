@@ -8,8 +8,9 @@ from memlint.checks.claims.claim import about_the_present
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.claims.libraries import dropped_libraries, import_words
 from memlint.checks.claims.parameters import signatures_in
-from memlint.checks.claims.sources import is_binary, is_data, is_test, may_use_symbols, names_in
+from memlint.checks.claims.sources import is_binary, is_data, is_test, is_word, may_use_symbols
 from memlint.checks.claims.stated_values import settings_in
+from memlint.checks.claims.terms import Terms
 from memlint.engine.session import Session, per_session
 
 _MANY_FILES = 30
@@ -49,10 +50,10 @@ class Holders:
 
     def _search(self, names: set[bytes]) -> None:
         self._paths |= {name: [] for name in names}
-        tree = self._code.tree
+        tree, terms = self._code.tree, Terms(filter(is_word, names))
         paths = (path for path in tree.ids if _is_searched(path) and path not in tree.links)
         for path, data in self._code.read_present(paths):
-            for name in names_in(data, names) if data and not (is_binary(data) or is_data(path, data)) else ():
+            for name in terms.held_by(data) if data and not (is_binary(data) or is_data(path, data)) else ():
                 self._paths[name].append(path)
 
 

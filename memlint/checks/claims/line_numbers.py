@@ -23,7 +23,8 @@ from memlint.model import Fix
 _RANGE = r"(?P<first>[1-9]\d{0,5}+)(?:[-\u2013]L?(?P<last>[1-9]\d{0,5}+))?(?![\w%]|\.\d)"
 _AFTER_A_PATH = re.compile(rf"(?::L?|#L|[`*]{{0,3}}[,:]? (?:[(-] ?|at |on |around )?(?:[Ll]ines? ~?|L)){_RANGE}")
 _BEFORE_A_PATH = re.compile(rf"\b[Ll]ines? {_RANGE} (?:of|in) `?$")
-_HINT = re.compile(r"[:L](?:(?<=[a-z`]:)|(?<=[ #(:]L))\d|ines? ~?\d")
+# Apart, each starts with plain text, which is many times quicker to search for.
+_HINTS = tuple(map(re.compile, (r":(?<=[a-z`]:)\d", r"L(?<=[ #(:]L)\d", r"ines? ~?\d")))
 _NEAR = 10
 _CONTEXT = 12
 _SHORTEST_LANDMARK = 8
@@ -47,7 +48,7 @@ class LineClaims(ClaimKind[Span]):
         self._lines = lru_cache(32)(lambda blob: [line.strip() for line in self.code.content(blob).split(b"\n")])
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Span]]:
-        for path, found in written_paths(memory, self.session) if _HINT.search(memory.text) else ():
+        for path, found in written_paths(memory, self.session) if _has_a_hint(memory.text) else ():
             line = memory.lines[path.line - 1]
             near = max(0, path.column - 40)
             cited = _AFTER_A_PATH.match(line, path.end) or _BEFORE_A_PATH.search(line, near, path.column)
@@ -62,7 +63,7 @@ class LineClaims(ClaimKind[Span]):
     def affected_by(session: Session, change: Change) -> Iterable[str]:
         is_citing = may_cite(change.edits)
         texts = ((path, session.document(path).text) for path in session.store_of)
-        return [path for path, text in texts if _HINT.search(text) and is_citing(text)]
+        return [path for path, text in texts if _has_a_hint(text) and is_citing(text)]
 
     def test(self, reading: Reading, mention: Mention, span: Span) -> Unbroken | Broken:
         written = reading.authorship.cited_since(mention)
@@ -107,6 +108,10 @@ class LineClaims(ClaimKind[Span]):
             changes.insert(0, (code.uncommitted, code.tree.blob(path)))
         seen = (index for index, (commit, _) in enumerate(changes) if code.leads_to(commit, written))
         return changes[index::-1] if (index := next(seen, None)) is not None else []
+
+
+def _has_a_hint(text: str) -> bool:
+    return any(hint.search(text) for hint in _HINTS)
 
 
 def _landmarks(lines: Sequence[bytes], span: Span) -> list[tuple[int, bytes]]:

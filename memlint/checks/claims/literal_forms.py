@@ -52,9 +52,12 @@ def literal_mentions(text: str) -> Iterator[tuple[Mention, Literal]]:
             yield Mention(literal.text, line, start - text.rfind("\n", 0, start) - 1), literal
 
 
+def literals_in(text: str) -> set[Literal]:
+    return set(filter(None, (_literal(span or assignment) for span, assignment in _SPAN.findall(text))))
+
+
 def literal_terms(text: str, *, spellings: bool) -> set[bytes]:
-    literals = filter(None, (_literal(span or assignment) for span, assignment in _SPAN.findall(text)))
-    return {term.encode() for literal in literals for term in (literal.text, *literal.spellings * spellings)}
+    return {term.encode() for literal in literals_in(text) for term in (literal.text, *literal.spellings * spellings)}
 
 
 @lru_cache(4096)

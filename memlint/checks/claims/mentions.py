@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from memlint.checks.claims.sources import has_file_extension, words_in
@@ -48,6 +49,18 @@ class Mention(NamedTuple):
     @property
     def end(self) -> int:
         return self.column + len(self.text)
+
+
+def lines_with(memory: Memory, *signs: re.Pattern[str]) -> list[tuple[int, str]]:
+    """The lines in which one of these starts, each with its number. Searching the whole text is quicker than each."""
+    text, numbers = memory.text, set()
+    for sign in signs:
+        number, position = 1, 0
+        while found := sign.search(text, position):
+            number += text.count("\n", position, found.start())
+            numbers.add(number)
+            number, position = number + 1, text.find("\n", found.start()) + 1 or len(text)
+    return [(number, memory.lines[number - 1]) for number in sorted(numbers)] if numbers else []
 
 
 def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[Mention]:
@@ -110,6 +123,11 @@ def _names(chain: str, is_called: bool) -> list[str]:
     ]
 
 
+@lru_cache(4)  # the kinds of claim take a memory in turn
+def distinct_words(text: str) -> frozenset[bytes]:
+    return frozenset(words_in(text.encode()))
+
+
 def marked_names(memory: Memory) -> set[bytes]:
     return {name.encode() for _, names in symbol_mentions(memory) for name in names}
 
@@ -121,7 +139,8 @@ def is_distinctive(word: str) -> bool:
 
 def unmarked_names(text: str) -> set[bytes]:
     """The words that look like code wherever they stand, in prose or in a code block."""
-    unusual = {word for word in words_in(text.encode()) if not (word.isalpha() and word.islower())}
+    words = distinct_words(text)
+    unusual = {*filterfalse(bytes.isalpha, words), *filterfalse(bytes.islower, words)}
     return set(filter(_is_distinctive, unusual))
 
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memlint.checks.claims.definitions import definition
-from memlint.checks.claims.mentions import Mention, is_distinctive
+from memlint.checks.claims.mentions import Mention, is_distinctive, lines_with
 from memlint.memory.memory import Memory
 
 OPENS_PARAMETERS = r"(?: = (?:async )?|<[^<>()\n]{1,40}>)?\("
 _FUNCTION = re.compile(rf"\b([A-Za-z_]\w{{7,}}+){OPENS_PARAMETERS}(?!\))", re.ASCII)
-_MAY_HOLD_A_FUNCTION = re.compile(r"\((?:[\w&*]|$)")
+_MAY_HOLD_A_FUNCTION = re.compile(r"\((?:(?<=[\w>]\()|(?<== \()|(?<=async \())(?!\))")
+_HAS_A_PARAMETER = re.compile(r"\((?:[\w&*]|$)")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n,]|\\.)*+'|[-=]>|(?<=\w)<|[()\[\]{},>]""")
 _NO_PARAMETER = re.compile(r"(?:&(?:mut )?)?self|cls|[*/]")
 _LONGEST_LIST = 20_000
@@ -46,8 +47,8 @@ def signatures_in(memory: Memory) -> list[tuple[Mention, list[str]]]:
 
 
 def _signatures(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
-    for number, line in enumerate(memory.lines if "(" in memory.text else (), 1):
-        for match in _FUNCTION.finditer(line, 0, 1000) if _MAY_HOLD_A_FUNCTION.search(line) else ():
+    for number, line in lines_with(memory, _MAY_HOLD_A_FUNCTION):
+        for match in _FUNCTION.finditer(line, 0, 1000) if _HAS_A_PARAMETER.search(line) else ():
             if not is_distinctive(match[1]):
                 continue
             text = "\n".join(memory.lines[number - 1 : number + _MOST_LINES])

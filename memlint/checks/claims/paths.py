@@ -118,7 +118,7 @@ class PathClaims(ClaimKind[Resolution]):
         return code_search(checked).holder(self.session.as_checked(memory), term)
 
 
-@fixture(replaceable=True, reach=PathClaims.reach)
+@fixture(replaceable=True, reach=PathClaims.reach, slow=True)
 def dead_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return PathClaims.dead(memory, _session)
 

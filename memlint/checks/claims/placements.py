@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
+from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.file_past import ending, present
@@ -49,6 +50,11 @@ class PlacementClaims(ClaimKind[list[str]]):
                     continue
                 if term not in cited and (not cited or any(_are_paired(line, term, path) for path in cited)):
                     yield term, files
+
+    def suspects(self, memory: Memory) -> Iterable[tuple[Mention, list[str]]]:
+        """The search of the code has most often met the term in the very file."""
+        homes = code_search(self.session.checked).homes if self.session is self.session.checked else {}
+        return (claim for claim in self.find(memory) if homes.get(claim[0].text.encode()) not in claim[1])
 
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memlint.checks.claims.codebase import Codebase, codebase_of
+from memlint.checks.claims.mentions import distinct_words
 from memlint.checks.claims.path_patterns import glob_folder, glob_pattern, is_telling_stem
 from memlint.checks.claims.sources import is_own_code, stem, words_in
 from memlint.engine.session import Session, per_session
@@ -85,7 +86,7 @@ class CodePlaces:
         """A quick test of a whole memory: it cannot cite a gone file without holding that name's longest word."""
         if "%" in text or "\\" in text or b"" in self._gone_words:
             return True
-        return not self._gone_words.isdisjoint(words_in(text.encode()))
+        return not self._gone_words.isdisjoint(distinct_words(text))
 
     @cached_property
     def _gone_words(self) -> set[bytes]:
@@ -189,10 +190,11 @@ class CodePlaces:
             inside = self._inside(path)
             return Resolution(self._present.at(inside), self._gone.at(inside), "root", inside)
         plain = path.removeprefix("./").removeprefix("@").removeprefix("/")
+        if present := self._present.at(plain):
+            return Resolution(present, path=plain)
         beside = _joined(folder, path) if self._holds_memories else ""
-        for present in (self._present.at(plain), self._present.at(beside)):
-            if present:
-                return Resolution(present, path=plain)
+        if present := self._present.at(beside):
+            return Resolution(present, path=plain)
         elsewhere = self._present.ending_in(plain)
         if elsewhere and "/" not in plain.rstrip("/"):
             return Resolution(elsewhere, path=plain)

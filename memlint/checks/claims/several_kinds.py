@@ -23,4 +23,4 @@ def dead_of_any(kinds: Sequence[type[ClaimKind[Any]]], memory: Memory, session: 
             skips.append(skip)
     if skips and not dead:
         raise skips[0]
-    return sorted(dead, key=attrgetter("line"))
+    return sorted(dead, key=attrgetter("line")) if dead else ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from memlint.memory.memory import is_journal
 
@@ -24,7 +25,8 @@ _COMMON_LANGUAGES = _listed(
     " ex exs sql tf proto gd"
 )
 _NOT_CODE = _PROSE | _BULK
-_EXTENSIONS = _NOT_CODE | _SETTINGS | _COMMON_LANGUAGES
+_NOT_SOURCE = _NOT_CODE | _SETTINGS
+_EXTENSIONS = _NOT_SOURCE | _COMMON_LANGUAGES
 _FOREIGN = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|dist|\.next|coverage|\.memlint)/|\.min\.|-lock\."
 )
@@ -58,13 +60,12 @@ def may_use_symbols(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     """The project's own code, in whatever language: where its symbols are defined."""
-    ending = extension(path)
-    return ending not in _NOT_CODE and ending not in _SETTINGS and not _FOREIGN.search(path)
+    return extension(path) not in _NOT_SOURCE and not _has(_FOREIGN, path)
 
 
 def is_own_code(path: str) -> bool:
     """The project's own code and settings."""
-    return may_use_symbols(path) and not _FOREIGN.search(path)
+    return may_use_symbols(path) and not _has(_FOREIGN, path)
 
 
 def is_data(path: str, content: bytes) -> bool:
@@ -73,7 +74,23 @@ def is_data(path: str, content: bytes) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    return _has(_TEST, path)
+
+
+def _has(pattern: re.Pattern[str], path: str) -> bool:
+    """Many files share a folder or a name, and a long history has tens of thousands."""
+    name = path.rfind("/") + 1
+    return _is_in(pattern, path[:name]) or _is_in(pattern, path[name:])
+
+
+@lru_cache(1 << 15)
+def _is_in(pattern: re.Pattern[str], part: str) -> bool:
+    return bool(pattern.search(part))
+
+
+def named(path: str, code: bytes) -> bytes:
+    """The code below its path, since a file's name keeps a term alive too."""
+    return b"/%b\n%b" % (path.encode(errors="replace"), code)
 
 
 def is_binary(data: bytes) -> bool:
@@ -81,8 +98,17 @@ def is_binary(data: bytes) -> bool:
     return data.find(b"\0", 0, 8000) >= 0
 
 
+def spaced_words(data: bytes) -> bytes:
+    """With a space for each byte that is no part of a name."""
+    return data.translate(_NAME_BYTES)
+
+
 def words_in(data: bytes) -> list[bytes]:
     return data.translate(_NAME_BYTES).split()
+
+
+def is_word(term: bytes) -> bool:
+    return term.replace(b"_", b"a").isalnum()
 
 
 def names_in(data: bytes, names: set[bytes]) -> set[bytes]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.memory.memory import Memory
 
 NUMBER = r"-?\d(?:\d|_(?=\d)|,(?=\d{3}\b))*+(?:\.\d++)?"
@@ -49,10 +49,8 @@ class Release(NamedTuple):
 
 
 def settings_in(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
-    if not _MAY_HOLD_A_SETTING.search(memory.body):
-        return
-    for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
-        for match in _SETTING.finditer(line[:_LONGEST_LINE]) if _MAY_HOLD_A_SETTING.search(line) else ():
+    for number, line in lines_with(memory, _MAY_HOLD_A_SETTING):
+        for match in _SETTING.finditer(line[:_LONGEST_LINE]) if number >= memory.body_line else ():
             name = match["name"]
             is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())
             is_code = name.isupper() or line.count("`", 0, match.start()) % 2 == 1
@@ -61,10 +59,8 @@ def settings_in(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
 
 
 def releases_in(memory: Memory) -> Iterator[Release]:
-    if not _MAY_HOLD_A_VERSION.search(memory.body):
-        return
-    for number, line in enumerate(memory.lines[memory.body_line - 1 :], memory.body_line):
-        for match in _VERSION.finditer(line, 0, _LONGEST_LINE) if _MAY_HOLD_A_VERSION.search(line) else ():
+    for number, line in lines_with(memory, _MAY_HOLD_A_VERSION):
+        for match in _VERSION.finditer(line, 0, _LONGEST_LINE) if number >= memory.body_line else ():
             start = match.start("version")
             if _is_a_count(match):
                 continue

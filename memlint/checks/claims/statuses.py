@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
-from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
+from memlint.checks.claims.cited_paths import path_words
+from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken, readings
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.decisions import DecisionClaims
 from memlint.checks.claims.failures import FailureClaims
-from memlint.checks.claims.mentions import Mention, path_mentions
+from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.checks.claims.places import places_of
 from memlint.checks.claims.several_kinds import dead_of_any
-from memlint.checks.claims.wording import Wording
 from memlint.engine.change import Change, may_name
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
@@ -65,26 +65,13 @@ _OPEN_AFTER = re.compile(
     re.IGNORECASE,
 )
 _ONCE_MERGED = re.compile(r"\b(?:once|until|when) (?:it is |this is )?merged\b", re.IGNORECASE)
-_SIGNS = (
-    *(" no ", "no `", "not ", "n't ", "missing", "absent", "planned", "future", "todo", "[ ]", "will ", "to be "),
-    *(
-        "to add",
-        "to create",
-        "noch ",
-        "encore",
-        "aún",
-        "todavía",
-        "ainda",
-        "пока",
-        "未",
-        "まだ",
-        "尚",
-        "待",
-        "还",
-        "아직",
-    ),
+# A line with none of these, in lower case, says of nothing that it is absent.
+_SIGN = re.compile(
+    r" no |no `|not |n't |missing|absent|planned|future|todo|\[ \]|will |to be |to add|to create"
+    r"|noch |encore|aún|todavía|ainda|пока|未|まだ|尚|待|还|아직"
 )
-_NUMBER = re.compile(r"(?<![\w/&#])#\d{1,6}\b")
+_HASH_AND_DIGIT, _MERGE = re.compile(r"#\d"), re.compile("merge")
+_NUMBER = re.compile(r"#(?<![\w/&#]#)\d{1,6}\b")
 _BRANCH = re.compile(r"(?<=`)[\w.-]++/[\w./-]++(?=`)")
 _MERGES = re.compile(
     r"^Merge pull request (#\d+)(?: from [^/\s]++/(\S++))?|^Merge branch '(?!.* into )([^']++)'|\((#\d+)\)$"
@@ -144,14 +131,10 @@ class StatusClaims(ClaimKind[Awaited]):
         return Broken(path, f"is said to be missing, but was added {when(commit)}", commit, doubt=doubt, held=True)
 
     def _missing_paths(self, memory: Memory) -> Iterator[tuple[Mention, Awaited]]:
-        text = memory.text.lower()
-        signs = [sign for sign in _SIGNS if sign in text] if "/" in text or "`" in text else []
-        if not signs:
-            return
-        lines = [line if any(map(line.lower().__contains__, signs)) else "" for line in memory.lines]
-        wording = Wording(memory)
-        for mention in path_mentions(lines, places_of(self.session).is_known):
-            before, after = wording.sentence(mention)
+        words = path_words(self.session)(memory) if "/" in memory.text or "`" in memory.text else ()
+        lines = {number for number in {word.line for word in words} if _SIGN.search(memory.lines[number - 1].lower())}
+        for mention in (word for word in words if word.line in lines):
+            before, after = readings(self.session)(memory).wording.sentence(mention)
             is_absent = _ABSENT_AFTER.match(after) or _ABSENT_BEFORE.search(before[-60:]) or _PLAN.match(before)
             if (is_absent or (_NO.search(before[-8:]) and _YET.match(after))) and not _CONDITION.search(before):
                 yield mention, "path"
@@ -176,12 +159,9 @@ class StatusClaims(ClaimKind[Awaited]):
 
 
 def _open_work(memory: Memory) -> Iterator[tuple[Mention, Awaited]]:
-    has_branches = "merge" in memory.text and "/" in memory.text
-    if not (has_branches or re.search(r"#\d", memory.text)):
-        return
-    for number, line in enumerate(memory.lines, 1):
-        numbers = list(_NUMBER.finditer(line)) if "#" in line else []
-        for match in (*numbers, *(_BRANCH.finditer(line) if has_branches and "merge" in line else ())):
+    for number, line in lines_with(memory, _HASH_AND_DIGIT, _MERGE):
+        numbers = list(_NUMBER.finditer(line))
+        for match in (*numbers, *(_BRANCH.finditer(line) if "merge" in line else ())):
             above = memory.lines[number - 2][-60:] if number > 1 else ""  # the sentence may wrap
             before = f"{above} {line[max(0, match.start() - 60) : match.start()].lstrip()}".removesuffix("`")
             after = line[match.end() : match.end() + 160].removeprefix("`")
@@ -193,6 +173,6 @@ def _open_work(memory: Memory) -> Iterator[tuple[Mention, Awaited]]:
                 yield Mention(match[0], number, match.start()), "number" if match in numbers else "branch"
 
 
-@fixture(reach=FailureClaims.reach)
+@fixture(reach=FailureClaims.reach, slow=True)
 def outdated_statuses(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return dead_of_any([StatusClaims, DecisionClaims, FailureClaims], memory, _session)

@@ -4,37 +4,52 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from memlint.checks.claims.sources import words_in
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-# Up to this many, looking for each is quicker than cutting the file into words.
-_FEW = 20
+from memlint.checks.claims.sources import is_word, spaced_words, words_in
+
+_FEW = 3  # up to this many, looking for each is quicker
+_MOST_FOR_A_TABLE = 3000  # the quickest kind of automaton takes kilobytes for each term
+_WASTE_FOR_A_TERM = 50
 
 
 class Terms:
-    """Those that are still wanted. Beyond a few, a search costs the same however many they are."""
+    """Those that are still wanted. A search costs much the same however many they are."""
 
     def __init__(self, terms: Iterable[bytes]) -> None:
         self.wanted = set(terms)
-        self._words = set(self.wanted)
-        self._phrases: dict[bytes, dict[bytes, set[bytes]]] = {}
-        for term in self.wanted:
-            if (words := words_in(term)) and words != [term]:
-                self._words.update(words)
-                self._phrases.setdefault(max(words, key=len), {})[term] = set(words)
+        self._sought: list[bytes] = []
+        self._automaton: BytesAhoCorasick | None = None
+        self._waste = 0
 
     def held_by(self, data: bytes) -> set[bytes]:
         if len(self.wanted) <= _FEW:
             return {term for term in self.wanted if term in data and holds(data, term)}
-        present = self._words.intersection(words_in(data))
-        found = present & self.wanted
-        for anchor in self._phrases.keys() & present:
-            phrases = self._phrases[anchor].items()
-            found.update(phrase for phrase, words in phrases if words <= present and holds(data, phrase))
-        return found
+        if self._automaton is None or self._waste > _WASTE_FOR_A_TERM * len(self.wanted):
+            self._rebuild()
+        assert self._automaton
+        matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
+        seen = {self._sought[index] for index, _, _ in matches}
+        self._waste += len(matches) - len(seen & self.wanted)
+        return {term for term in seen & self.wanted if is_word(term) or holds(data, term)}
 
     def discard(self, term: bytes) -> None:
         self.wanted.discard(term)
-        self._phrases.get(max(words_in(term), key=len, default=b""), {}).pop(term, None)
+
+    def _rebuild(self) -> None:
+        """Without the terms that were discarded, whose matches have by now cost more than this does."""
+        self._sought, self._waste = list(self.wanted), 0
+        kind = Implementation.DFA if len(self._sought) <= _MOST_FOR_A_TABLE else Implementation.ContiguousNFA
+        self._automaton = BytesAhoCorasick(list(map(_spaced_term, self._sought)), implementation=kind)
+
+
+def _spaced(data: bytes) -> bytes:
+    return b" %b " % spaced_words(data)
+
+
+def _spaced_term(term: bytes) -> bytes:
+    """The spaces around it keep it from matching inside a longer word."""
+    return b" %b " % spaced_words(term).strip()
 
 
 def holds(data: bytes, term: bytes) -> bool:

@@ -121,6 +121,6 @@ def _is_kin(first: str, second: str) -> bool:
     return endings in ({".ts", ".tsx"}, {".js", ".jsx"}, {".yml", ".yaml"}, {".js", ".mjs"}, {".js", ".cjs"})
 
 
-@fixture(reach=UnknownPathClaims.reach)
+@fixture(reach=UnknownPathClaims.reach, slow=True)
 def unknown_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return UnknownPathClaims.dead(memory, _session)

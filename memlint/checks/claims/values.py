@@ -57,6 +57,6 @@ def _words_of_changed_lines(session: Session, change: Change) -> set[bytes]:
     return words
 
 
-@fixture(reach=SignatureClaims.reach)
+@fixture(reach=SignatureClaims.reach, slow=True)
 def changed_values(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return dead_of_any([ValueClaims, CountClaims, SignatureClaims], memory, _session)
