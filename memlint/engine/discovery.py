@@ -16,10 +16,11 @@ from memlint.engine.agent import Agent
 from memlint.engine.instructions import Instructions, real_path
 from memlint.git.trees import ObjectTree
 from memlint.model import Store, Tree, is_markdown, is_under
+from memlint.patterns import regex
 from memlint.text import shell_word
 
 Layout = Callable[[Tree], Iterable[Store]]
-_PAGE_OF_THE_DAY = re.compile(r"(?:^|/)(?:today|active[-_]?context)\.md$", re.IGNORECASE)
+_PAGE_OF_THE_DAY = regex(r"(?:^|/)(?:today|active[-_]?context)\.md$", re.IGNORECASE)
 
 
 class Discovery:

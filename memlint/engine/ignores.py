@@ -6,8 +6,9 @@ import re
 
 from memlint.config import Config, glob_matcher
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_COMMENT = re.compile(r"<!--[ \t]{0,9}memlint:[ \t]{0,9}ignore(-file)?[ \t]([^<>\n]{1,500}?)-->", re.IGNORECASE)
+_COMMENT = regex(r"<!--[ \t]{0,9}memlint:[ \t]{0,9}ignore(-file)?[ \t]([^<>\n]{1,500}?)-->", re.IGNORECASE)
 
 
 def without_ignores(text: str) -> str:

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from memlint.engine.report import Result, as_typed
 from memlint.engine.session import Session
+from memlint.patterns import regex
 from memlint.text import shell_word
 
 _DECIDING = ("verify", "pin", "unpin", "snooze", "archive")
 _JUDGING = ("check", "restore", "accept", "review", "status", "explain", "history")
 _IMPORT, _SNAPSHOT = "usage import", "snapshot"
 _WORD = r"""(?:'[^']*'|"[^"]*"|[^\s`'"])+"""
-_COMMAND = re.compile(rf"`memlint ({'|'.join((*_DECIDING, *_JUDGING, _IMPORT, _SNAPSHOT))})((?: {_WORD})*)`")
+_COMMAND = regex(rf"`memlint ({'|'.join((*_DECIDING, *_JUDGING, _IMPORT, _SNAPSHOT))})((?: {_WORD})*)`")
 _TAKE_A_VALUE = ("--reason", "--days", "--base", "--base-exact", "--rev", "--format", "--usage", "-k", "-o")
 
 

@@ -31,12 +31,12 @@ class Document:
         return front_matter.parse(self.text)
 
     @cached_property
-    def _body_start(self) -> int:
+    def body_start(self) -> int:
         return front_matter.body_start(self.text)
 
     @property
     def body(self) -> str:
-        return self.text[self._body_start :]
+        return self.text[self.body_start :]
 
     @property
     def is_blank(self) -> bool:

@@ -5,20 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from operator import attrgetter
+from sys import intern
 from typing import Any, NamedTuple
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from memlint.patterns import regex
+
 MAX_HEADER_CHARACTERS = 64_000
 MAX_DEPTH = 100
 MAX_VALUES = 100_000
 
-_OPENING = re.compile(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
-_CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
-_ENTRY = re.compile(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
-_USUAL_KEY = re.compile(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)")
-_PLAIN_START = re.compile(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
+_OPENING = regex(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
+_CLOSING = regex(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
+_ENTRY = regex(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
+_USUAL_KEY = regex(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)")
+_PLAIN_START = regex(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
@@ -92,7 +95,9 @@ def parse(text: str) -> FrontMatter:
     if header is None:
         return _NONE
     found = list(key_lines_of(header.lines, header.first_line))
-    key_lines = {entry.key.lower(): entry.line for entry in sorted(found, key=attrgetter("indent"), reverse=True)}
+    key_lines = {
+        intern(entry.key.lower()): entry.line for entry in sorted(found, key=attrgetter("indent"), reverse=True)
+    }
     if not header.end:
         error = SyntaxProblem(header.first_line - 1, "the opening --- is never closed")
     elif len(header.text) > MAX_HEADER_CHARACTERS:
@@ -154,7 +159,7 @@ def _fold(table: dict[str, Any]) -> dict[str, Any]:
 
 def _normalised(table: dict[str, Any]) -> dict[str, Any]:
     return {
-        key.strip().lower(): None if isinstance(value, str) and value in _NULLS else value
+        intern(key.strip().lower()): None if isinstance(value, str) and value in _NULLS else value
         for key, value in table.items()
     }
 

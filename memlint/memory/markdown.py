@@ -11,10 +11,12 @@ from urllib.parse import unquote
 
 import pyromark
 
-_SCHEME = re.compile(r"[a-zA-Z][\w+.-]{1,30}:")
-_ENTRY_START = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
+from memlint.patterns import regex
+
+_SCHEME = regex(r"[a-zA-Z][\w+.-]{1,30}:")
+_ENTRY_START = regex(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
 # To Markdown, a fence right below `<example>` is HTML. To its author and to an agent, it is code.
-_TAG_ABOVE_A_FENCE = re.compile(r"^[ \t]*+</?\w[^<>\n]*+>[ \t]*+(?=\n[ \t]*+```)", re.MULTILINE)
+_TAG_ABOVE_A_FENCE = regex(r"^[ \t]*+</?\w[^<>\n]*+>[ \t]*+(?=\n[ \t]*+```)", re.MULTILINE)
 _INDENT = b"    "
 # Each element that is read here starts with one of these.
 _OPENERS = (b"`", b"[", b"<", b"~~~", b"\t", _INDENT)

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import methodcaller
 from typing import Any
 
 from memlint.memory.documents import Document
 from memlint.memory.markdown import Markdown
 from memlint.model import Store, path_in_store
+from memlint.patterns import regex
 
 _INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
-_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d-])(?:0[1-9]|[12]\d|3[01])-(?:0[1-9]|[12]\d|3[01])-(?:20)?[23]\d(?![\d-])")
-_LOG_FILE = re.compile(
+_DATE = regex(r"(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])(?!\d)")
+_YEAR_LAST = regex(r"(?<![\d-])(?:0[1-9]|[12]\d|3[01])-(?:0[1-9]|[12]\d|3[01])-(?:20)?[23]\d(?![\d-])")
+_LOG_FILE = regex(
     r"(?:progress|changelog|history|journal|diary|log|(?:decision|session|work|activity|daily|dev)s?[-_]?log"
     r"|.*[-_.]archive|(?:19|20)\d\d-(?:\d\d|w\d\d))\.md"
 )
@@ -44,9 +45,9 @@ class Memory:
     def lines(self) -> list[str]:
         return _lines_of(self.text)
 
-    @cached_property
+    @property
     def markdown(self) -> Markdown:
-        return Markdown(self.text, self.body_line)
+        return _markdown_of(self.text, self.body_line)
 
     @property
     def type(self) -> str | None:
@@ -56,32 +57,48 @@ class Memory:
     def is_index(self) -> bool:
         return self.path == self.store.index
 
-    @property
+    @cached_property
     def is_inactive(self) -> bool:
-        return "status" in self.meta and self._word("status") in _INACTIVE_STATUSES
+        return self._word("status") in _INACTIVE_STATUSES
 
     def _word(self, key: str) -> str | None:
         value = self.meta.get(key)
         return value.strip().lower() or None if isinstance(value, str) else None
 
 
-@lru_cache(2048)  # the lines of every memory would take twice the space of its text
-def _lines_of(text: str) -> list[str]:
-    return text.split("\n")
+class _StoredMemory(Memory):
+    """Its header is parsed when first needed. That is slow, and the rules on claims never ask."""
+
+    document: Document
+
+    @cached_property
+    def body(self) -> str:  # type: ignore[override]
+        return self.document.body
+
+    @cached_property
+    def meta(self) -> Mapping[str, Any]:  # type: ignore[override]
+        return self.document.header.meta
+
+    @cached_property
+    def key_lines(self) -> Mapping[str, int]:  # type: ignore[override]
+        return self.document.header.key_lines
+
+    @cached_property
+    def is_inactive(self) -> bool:
+        return "status" in self.text.lower() and self._word("status") in _INACTIVE_STATUSES
+
+
+# For every memory, these would take several times the space of its text.
+_lines_of: Callable[[str], list[str]] = lru_cache(2048)(methodcaller("split", "\n"))
+_markdown_of = lru_cache(2048)(Markdown)
 
 
 def make_memory(path: str, store: Store, document: Document) -> Memory:
-    header = document.header
-    return Memory(
-        path=path,
-        store=store,
-        text=document.text,
-        body=document.text[header.end :],
-        body_line=document.text.count("\n", 0, header.end) + 1,
-        meta=header.meta,
-        key_lines=header.key_lines,
-        is_journal=is_journal(path_in_store(path, store.path)),
-    )
+    memory = object.__new__(_StoredMemory)
+    memory.path, memory.store, memory.text, memory.document = path, store, document.text, document
+    memory.body_line = document.text.count("\n", 0, document.body_start) + 1
+    memory.is_journal = is_journal(path_in_store(path, store.path))
+    return memory
 
 
 def is_dated(name: str) -> bool:

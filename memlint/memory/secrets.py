@@ -8,12 +8,14 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from memlint.patterns import regex
+
 REDACTED = "[redacted]"
 REMOVED = "[removed]"
 """What a fix leaves in the file. It differs from what a report shows, so that a diff shows the change."""
 URL_PASSWORD = "password in a URL"
 _KEY_BLOCK = r"-----BEGIN (?:[A-Z0-9]{1,12} )?PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=\s:,>]|\\[^\"]|-(?!----))*+"
-_KEY_END = re.compile(r"-----END [A-Z0-9 ]{1,40}-----")
+_KEY_END = regex(r"-----END [A-Z0-9 ]{1,40}-----")
 # The kind, text that each such secret holds (a substring search is far quicker than a pattern), the pattern.
 _FORMATS = (
     ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{36,}+"),
@@ -48,12 +50,12 @@ _START = (
     r"(?:(?<![A-Za-z0-9])|(?<=%[0-9A-Fa-f]{2})|(?<=%25[0-9A-Fa-f]{2})"
     r"|(?<=\\[nrt])|(?<=\\x\w\w)|(?<=\\u\w{4})|(?<=\[\dm)|(?<=\[\d\dm))"
 )
-_LOGIN = re.compile(r"://(?P<user>[^\s/:\"<>`?#\[]{0,200}):(?P<password>[^\s/\"<>`]{1,200})@(?P<host>[\w.\[-]+)")
-_NO_PASSWORD = re.compile(
+_LOGIN = regex(r"://(?P<user>[^\s/:\"<>`?#\[]{0,200}):(?P<password>[^\s/\"<>`]{1,200})@(?P<host>[\w.\[-]+)")
+_NO_PASSWORD = regex(
     r"(?i)pass(?:w|\b|_|\d)|pwd|secret|token|api.?key|change.?(?:me|it)|your|example|sample|dummy|placeholder|redacted"
     r"|xxx|\*\*|\.\.\.|…|^[$%][a-z_(]|[{}]|^\[.*\]$|^\W+$|^(?-i:[A-Z_]+)$|^.{1,4}$"
 )
-_LOCAL_HOST = re.compile(r"[^.]*|127\..*|0\.0\.0\.0|host\.docker\.internal|(?:.*\.)?example(?:\.\w+)?")
+_LOCAL_HOST = regex(r"[^.]*|127\..*|0\.0\.0\.0|host\.docker\.internal|(?:.*\.)?example(?:\.\w+)?")
 
 # What is left of a token that was cut short, or that Markdown escaped, is blanked too, though it is no finding.
 # Signs that are also ordinary words need a tail that looks random.
@@ -71,7 +73,7 @@ _REMNANTS = (
     ((":AA", "%3AAA"), rf"\d{{8,10}}(?::|%3A)AA{_PLAIN_TAIL}"),
 )
 _REMNANT_SIGNS = {sign for signs, _ in _REMNANTS for sign in signs}
-_CUT_LOGIN = re.compile(r"://[\w.-]{0,200}:((?=[a-zA-Z]*\d)(?=[a-z0-9]*[A-Z])[A-Za-z0-9]{6,}+)(?=['\"]|\.\.\.|$)", re.M)
+_CUT_LOGIN = regex(r"://[\w.-]{0,200}:((?=[a-zA-Z]*\d)(?=[a-z0-9]*[A-Z])[A-Za-z0-9]{6,}+)(?=['\"]|\.\.\.|$)", re.M)
 
 
 class Secret(NamedTuple):

@@ -111,7 +111,7 @@ def _changed_files(memory: Memory, session: Session, min_files: int, min_lines: 
     if (blind_spot := codebase_of(session).blind_spot) and any(_cited_files(memory, session)):
         raise Skip(blind_spot)
     churn = _churn(session)
-    if sum(map(churn.edited_words.__contains__, words_in(memory.text.encode()))) < min_files:
+    if len(list(filter(churn.edited_words.__contains__, words_in(memory.text.encode())))) < min_files:
         return ()
     mentions: dict[str, list[Mention]] = {}
     for path, mention in _cited_files(memory, session, churn.may_be_edited):

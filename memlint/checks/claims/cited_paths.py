@@ -18,28 +18,20 @@ from memlint.model import is_markdown, is_under
 Citation = tuple[Mention, Resolution]
 
 
-def cited_paths(memory: Memory, session: Session, *, only_gone: bool = False) -> Iterator[Citation]:
-    """Those that are written out."""
-    places = places_of(session)
-    if not only_gone:
-        yield from written_paths(memory, session)
-    elif places.may_name_what_is_gone(memory.text):
-        yield from (cited for cited in written_paths(memory, session, places.may_be_gone) if cited[1].gone)
-
-
 def paths_in_any_form(memory: Memory, session: Session, *, only_gone: bool = False) -> list[Citation]:
     """With globs, stems and the entries of tree drawings, each of which says more than a word within it."""
-    places, lines = places_of(session), memory.lines
+    places = places_of(session)
     if only_gone and not places.gone_files:
         return []
-    found = [(glob, places.matching(glob.text)) for glob in glob_mentions(lines)]
+    found = [(glob, places.matching(glob.text)) for glob in glob_mentions(memory.text)]
     found = [(glob, matches) for glob, matches in found if matches.present or matches.gone]
     if not only_gone or places.may_name_what_is_gone(memory.text):
-        stems = stem_mentions(lines, places.gone_stems) if places.gone_stems else ()
+        stems = stem_mentions(memory.lines, places.gone_stems) if places.gone_stems else ()
         found += [(word, Resolution((), places.gone_stems[word.text], "stem", word.text)) for word in stems]
         found += _drawn(memory, places) if "/" in memory.text or "─" in memory.text else ()
-    taken = {(mention.line, column) for mention, _ in found for column in range(mention.column, mention.end)}
-    found += [cited for cited in cited_paths(memory, session, only_gone=only_gone) if cited[0][1:] not in taken]
+        taken = {(mention.line, column) for mention, _ in found for column in range(mention.column, mention.end)}
+        written = written_paths(memory, session, places.may_be_gone if only_gone else bool)
+        found += [cited for cited in written if cited[0][1:] not in taken]
     return sorted((cited for cited in found if cited[1].gone or not only_gone), key=lambda cited: cited[0][1:])
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import chain
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from memlint.checks.claims.authorship import moments_of
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
-from memlint.checks.claims.cited_paths import cited_paths
+from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, within_reach
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.claims.comments import without_comments, without_messages
@@ -34,10 +33,11 @@ from memlint.engine.narrowing import changed_memories, narrowing_of
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 _LACKING = "this clone lacks old versions of some files, so what left the code may be missed; fetch it in full"
 _FEW = 10
-_NAME = re.compile(rb"\w+|[A-Z][a-z]+-[A-Z]\w+")
+_NAME = regex(rb"\w+|[A-Z][a-z]+-[A-Z]\w+")
 
 
 class Sightings(NamedTuple):
@@ -180,7 +180,7 @@ class CodeSearch:
                         terms.discard(term)
 
     def _files_cited_by(self, memory: Memory) -> Sequence[str]:
-        resolutions = (found for _, found in cited_paths(memory, self._session))
+        resolutions = (found for _, found in written_paths(memory, self._session))
         return list({path: None for found in resolutions for path in [*found.gone, *found.present][:2]})
 
     def _commits_of_the_change(self) -> Sequence[Commit]:

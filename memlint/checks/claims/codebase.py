@@ -16,8 +16,9 @@ from memlint.git.repository import SHALLOW_REMEDY, Repository
 from memlint.git.trees import DiskTree, ObjectTree
 from memlint.memory.documents import Documents
 from memlint.model import Skip, is_markdown, is_under
+from memlint.patterns import regex
 
-_DECLARES_A_PROJECT = re.compile(r"^\[(?:project|tool\.poetry|dependency-groups)", re.MULTILINE)
+_DECLARES_A_PROJECT = regex(r"^\[(?:project|tool\.poetry|dependency-groups)", re.MULTILINE)
 _NO_CODE = "there is no code here to check citations against; name its repository with `--code DIR`"
 _SHALLOW = f"this clone is shallow, so earlier removals of code are unknown; {SHALLOW_REMEDY}"
 

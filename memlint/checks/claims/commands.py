@@ -18,6 +18,7 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.git.log import FileChange
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 _CATEGORIES: dict[str, Category] = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), "script"),
@@ -30,15 +31,15 @@ _NOUNS = {"script": "script", "program": "script", "make": "target", "just": "re
 _SIGNS = tuple(f"{runner} " for runner in _CATEGORIES if runner != "pnpm")
 _PLACE = r"(?:--filter|-F|--workspace|workspace|-w|--prefix|--cwd|--dir|--directory|-C|-f|--file)[ =](?!run )([^\s`]++)"
 _OPTIONS = rf"(?: ++(?:{_PLACE}|--?[\w-]++(?:=[^\s`]++)?|\w++=[^\s`]*+))*+"
-_COMMAND = re.compile(
+_COMMAND = regex(
     rf"(?<![\w./-])(?P<runner>{'|'.join(_CATEGORIES)}){_OPTIONS}(?P<run> ++run(?:-script)?(?= ++[\w-]){_OPTIONS})?"
     r" ++(?P<name>\w(?:[\w:./-]*\w)?)(?![\w*<{$=]|[:./-]++[\w*<{$\[(])",
     re.ASCII,
 )
-_NAMED_PLACE = re.compile(rf" {_PLACE}|\bcd ([^\s`;]++)")
-_STARTS_A_COMMAND = re.compile(r"(?:^|[`$>;&|(]|\w=\S*+ |\brun )\s*$")
+_NAMED_PLACE = regex(rf" {_PLACE}|\bcd ([^\s`;]++)")
+_STARTS_A_COMMAND = regex(r"(?:^|[`$>;&|(]|\w=\S*+ |\brun )\s*$")
 # These work with no script of that name.
-_BUILT_IN = re.compile(
+_BUILT_IN = regex(
     r"add|audit|bin|cache|config|create|dedupe|deploy|dlx|doctor|env|exec|fetch|help|i|import|info|init|install|link"
     r"|list|ls|outdated|pack|patch|pm|prune|publish|rebuild|remove|run|setup|store|up|update|upgrade|version|why|x"
 )
@@ -61,7 +62,7 @@ class Command(NamedTuple):
 
 
 def commands_in(memory: Memory) -> Iterator[tuple[Mention, Command]]:
-    signs = [sign for sign in _SIGNS if sign in memory.text]
+    signs = list(filter(memory.text.__contains__, _SIGNS))
     for number, line in enumerate(memory.lines if signs else (), 1):
         for match in _COMMAND.finditer(line[:2000]) if any(map(line.__contains__, signs)) else ():
             runner, name, before = match["runner"], match["name"], line[: match.start()]

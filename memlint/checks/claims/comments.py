@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from memlint.checks.claims.sources import extension
+from memlint.patterns import regex
 
 _STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _SLASHES = rb"//(?<![:\\]//)[^\n]*+|/\*(?<![\w/*.]/\*)(?:[^*]++|\*(?!/))*+\*/"
@@ -28,8 +29,8 @@ _PATTERNS = {
     for ending in endings.split()
 }
 _PATTERNS[""] = _PATTERNS["sh"]
-_MODULE_DOCSTRING = re.compile(rb"\A\s*+r?" + _TRIPLE_QUOTED)
-_MESSAGE = re.compile(rb"""(["'`])[\w.,:!?-]++(?: [\w.,:!?-]++)++ ?\1""")
+_MODULE_DOCSTRING = regex(rb"\A\s*+r?" + _TRIPLE_QUOTED)
+_MESSAGE = regex(rb"""(["'`])[\w.,:!?-]++(?: [\w.,:!?-]++)++ ?\1""")
 
 
 def without_comments(path: str, data: bytes) -> bytes:

@@ -17,12 +17,13 @@ from memlint.checks.claims.stated_values import NUMBER, StatedValue
 from memlint.engine.session import Session
 from memlint.git.log import Commit, FileChange
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_GIVES = re.compile(r"""["']?(?:(?:\??: ?| ++)[\w\[\]<>&'|. ]{1,30}?)?\s*+(?::=|=(?![=>~])|:(?!:))[ \t]*+(.*)""")
-_LITERAL = re.compile(r"""-?\d[\d_]*+(?:\.\d++)?|"[^"\\\n]*+"|'[^'\\\n]*+'|(?i:true|false)""")
-_ENDS = re.compile(r"(?:[LlFfUu]|_?[iuf]\d++)?(?: as const)?\s*+(?:$|[,;)}#]|//|/\*)")
-_ANY_VALUE = re.compile(rf"""(?<![\w.]){NUMBER}|"[^"\n]*+"|'[^'\n]*+'|\b(?i:true|false)\b""")
-_REMARK = re.compile(r"\s*+(?:#(?!define)|//|/?\*|<!--|--)")
+_GIVES = regex(r"""["']?(?:(?:\??: ?| ++)[\w\[\]<>&'|. ]{1,30}?)?\s*+(?::=|=(?![=>~])|:(?!:))[ \t]*+(.*)""")
+_LITERAL = regex(r"""-?\d[\d_]*+(?:\.\d++)?|"[^"\\\n]*+"|'[^'\\\n]*+'|(?i:true|false)""")
+_ENDS = regex(r"(?:[LlFfUu]|_?[iuf]\d++)?(?: as const)?\s*+(?:$|[,;)}#]|//|/\*)")
+_ANY_VALUE = regex(rf"""(?<![\w.]){NUMBER}|"[^"\n]*+"|'[^'\n]*+'|\b(?i:true|false)\b""")
+_REMARK = regex(r"\s*+(?:#(?!define)|//|/?\*|<!--|--)")
 _LONGEST_LINE = 300
 _MOST_FILES = 12
 

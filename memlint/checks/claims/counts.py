@@ -22,12 +22,13 @@ from memlint.engine.change import Change, may_cite
 from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.memory.memory import Memory, is_dated
+from memlint.patterns import regex
 
 # The number opens a remark on what stands just before it, as in "`rules/` (12 files)" or "`rules/`: 12 checks".
-_COUNT = re.compile(r"[`*]*+ *+[(:#|\u2013\u2014-][ *]*+(?P<cited>(?P<number>[3-9]|[1-9]\d\d?) [^\W\d]{2,}+)")
-_MAY_HOLD_A_COUNT = re.compile(r"[0-9](?<=[(:#|\u2013\u2014 *-].)\d{0,2} [^\W\d]")
-_NAME_BEFORE = re.compile(r"[`*]([A-Z]\w{3,}+)$")
-_TEST = re.compile(
+_COUNT = regex(r"[`*]*+ *+[(:#|\u2013\u2014-][ *]*+(?P<cited>(?P<number>[3-9]|[1-9]\d\d?) [^\W\d]{2,}+)")
+_MAY_HOLD_A_COUNT = regex(r"[0-9](?<=[(:#|\u2013\u2014 *-].)\d{0,2} [^\W\d]")
+_NAME_BEFORE = regex(r"[`*]([A-Z]\w{3,}+)$")
+_TEST = regex(
     rb"^[ \t]*+(?:(?:async )?def test|func Test|(?:it|test)[( ]['\"`]"
     rb"|#\[(?:\w++::)?test\b|@Test\b|\[(?:Fact|Test)\])",
     re.M,
@@ -45,7 +46,7 @@ class CountClaims(ClaimKind[Count]):
     precedence = 91
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Count]]:
-        for number, line in lines_with(memory, _MAY_HOLD_A_COUNT):
+        for number, line in lines_with(memory.text, _MAY_HOLD_A_COUNT):
             for match in _COUNT.finditer(line, 0, 2000):
                 subjects = subjects_of(self.session)(memory)
                 ends = {mention.end: paths[0] for mention, paths in subjects.named.get(number, ()) if len(paths) == 1}

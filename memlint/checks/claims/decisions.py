@@ -14,13 +14,14 @@ from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.engine.change import Change
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_CITED = re.compile(r"ADR(?<![\w/]ADR)[- ]?(\d{1,4})\b(?!-)")
-_RECORD = re.compile(r"(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,4})[-_][^/]*\.md$", re.IGNORECASE)
-_STATUS = re.compile(rb"^\W*+status\W++(\w[^\n]*+)", re.IGNORECASE | re.MULTILINE)
-_DECIDED = re.compile(rb"accepted|proposed|superseded|deprecated", re.IGNORECASE)
+_CITED = regex(r"ADR(?<![\w/]ADR)[- ]?(\d{1,4})\b(?!-)")
+_RECORD = regex(r"(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,4})[-_][^/]*\.md$", re.IGNORECASE)
+_STATUS = regex(rb"^\W*+status\W++(\w[^\n]*+)", re.IGNORECASE | re.MULTILINE)
+_DECIDED = regex(rb"accepted|proposed|superseded|deprecated", re.IGNORECASE)
 _OF_ITS_TIME = "the line may tell why something was done at the time"
-_ENDED = re.compile(rb"(?:superseded|deprecated)\b(?!.*\bpart)", re.IGNORECASE)
+_ENDED = regex(rb"(?:superseded|deprecated)\b(?!.*\bpart)", re.IGNORECASE)
 
 
 class DecisionClaims(ClaimKind[str]):
@@ -32,7 +33,7 @@ class DecisionClaims(ClaimKind[str]):
         self._end = cache(lambda path: _end_in(present(self.code, path) or b""))
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, str]]:
-        for number, line in lines_with(memory, _CITED):
+        for number, line in lines_with(memory.text, _CITED):
             for match in _CITED.finditer(line):
                 paths = self._records(int(match[1]))
                 if len(paths) == 1 and paths != [memory.path]:

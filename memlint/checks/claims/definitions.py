@@ -6,22 +6,23 @@ import re
 from collections.abc import Iterator
 
 from memlint.checks.claims.sources import words_in
+from memlint.patterns import regex
 
 _LONGEST_LINE = 300
-_DECLARES = re.compile(
+_DECLARES = regex(
     r"(?:^|[\s(#])(?:def|defp|defn-?|defun|defmacro|defmodule|define|class|function\*?|func|fn|fun|sub|proc|procedure"
     r"|struct|enum|union|interface|type|typealias|trait|protocol|record|object|actor|module|macro|macro_rules!"
     r"|message|service|rpc|model|signal|class_name|data|newtype|contract)"
     r"(?: \([^()]{1,80}\)| <[^<>]{1,40}>)? (?:[\w<>]{1,60}[.:])?$",
     re.IGNORECASE,
 )
-_BINDS = re.compile(r"(?:^|\s)(?:const|let|var|val|static|final|readonly|constexpr)\s")
-_COMMENT_OR_IMPORT = re.compile(r"//|#(?!define)|/?\*|--|;|['\"`]|import\b|from\b|use\b|using\b|export (?:type )?\{")
-_TYPES_AND_MODIFIERS = re.compile(r"(?:[\w@<\[][\w<>\[\],.?:*&@]*+ [*&]*+)*+(?:\w++::)?")
-_STARTS_A_STATEMENT = re.compile(r"(?:return|await|new|throw|raise|yield|if|elif|else|while|for|with|assert|case|go)\b")
-_IS_FUNCTION = re.compile(r" ?(?:[:=]|<-) ?(?:async )?(?:function\b|lambda\b|\([^()]*+\)(?:: [^=]++| )?=>)| :: ")
-_IS_ASSIGNED = re.compile(r" *+(?::[^=]++)?=(?!=)")
-_OPENS_A_BODY = re.compile(r"\)(?:[^(){};]*+)\{")
+_BINDS = regex(r"(?:^|\s)(?:const|let|var|val|static|final|readonly|constexpr)\s")
+_COMMENT_OR_IMPORT = regex(r"//|#(?!define)|/?\*|--|;|['\"`]|import\b|from\b|use\b|using\b|export (?:type )?\{")
+_TYPES_AND_MODIFIERS = regex(r"(?:[\w@<\[][\w<>\[\],.?:*&@]*+ [*&]*+)*+(?:\w++::)?")
+_STARTS_A_STATEMENT = regex(r"(?:return|await|new|throw|raise|yield|if|elif|else|while|for|with|assert|case|go)\b")
+_IS_FUNCTION = regex(r" ?(?:[:=]|<-) ?(?:async )?(?:function\b|lambda\b|\([^()]*+\)(?:: [^=]++| )?=>)| :: ")
+_IS_ASSIGNED = regex(r" *+(?::[^=]++)?=(?!=)")
+_OPENS_A_BODY = regex(r"\)(?:[^(){};]*+)\{")
 _MOST_LINES = 40
 
 

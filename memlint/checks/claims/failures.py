@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
@@ -19,9 +18,10 @@ from memlint.checks.claims.terms import holds
 from memlint.engine.change import Change
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 # A failure "if" or "when" something is so tells how the command works, and is no state of affairs.
-_FAILS = re.compile(
+_FAILS = regex(
     r"` (?:currently |still )?(?:fails|is (?:currently |still )?(?:broken|failing))\b(?!.*\b(?:if|when|unless)\b)"
     r".*?\b(?:because|due to|since)\b(.*?)(?:\. |$)"
 )

@@ -12,9 +12,10 @@ from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import words_in
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_NAME = re.compile(r"(?<![\w@./:-])@?\w(?:[\w./:-]*\w)?(?![\w/(])", re.ASCII)
-_VERSION_FOLLOWS = re.compile(r"[`*]*+(?: \(?|@|[=>~]=)[v^~]?\d++(?:\.[\dx]|\+)")
+_NAME = regex(r"(?<![\w@./:-])@?\w(?:[\w./:-]*\w)?(?![\w/(])", re.ASCII)
+_VERSION_FOLLOWS = regex(r"[`*]*+(?: \(?|@|[=>~]=)[v^~]?\d++(?:\.[\dx]|\+)")
 _LONGEST_LINE = 5000
 _KEEPS = ("dependency", "runtime", "project")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -19,12 +18,13 @@ from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.memory.memory import Memory
 from memlint.model import Fix
+from memlint.patterns import regex
 
 _RANGE = r"(?P<first>[1-9]\d{0,5}+)(?:[-\u2013]L?(?P<last>[1-9]\d{0,5}+))?(?![\w%]|\.\d)"
-_AFTER_A_PATH = re.compile(rf"(?::L?|#L|[`*]{{0,3}}[,:]? (?:[(-] ?|at |on |around )?(?:[Ll]ines? ~?|L)){_RANGE}")
-_BEFORE_A_PATH = re.compile(rf"\b[Ll]ines? {_RANGE} (?:of|in) `?$")
+_AFTER_A_PATH = regex(rf"(?::L?|#L|[`*]{{0,3}}[,:]? (?:[(-] ?|at |on |around )?(?:[Ll]ines? ~?|L)){_RANGE}")
+_BEFORE_A_PATH = regex(rf"\b[Ll]ines? {_RANGE} (?:of|in) `?$")
 # Apart, each starts with plain text, which is many times quicker to search for.
-_HINTS = tuple(map(re.compile, (r":(?<=[a-z`]:)\d", r"L(?<=[ #(:]L)\d", r"ines? ~?\d")))
+_HINTS = tuple(map(regex, (r":(?<=[a-z`]:)\d", r"L(?<=[ #(:]L)\d", r"ines? ~?\d")))
 _NEAR = 10
 _CONTEXT = 12
 _SHORTEST_LANDMARK = 8

@@ -11,12 +11,11 @@ from typing import NamedTuple
 from memlint.checks.claims.mentions import Mention, is_distinctive
 from memlint.checks.claims.sources import has_file_extension
 from memlint.checks.claims.terms import places_in
+from memlint.patterns import regex
 
 # A code span; or, as lines of a code block start, a variable that is set or a chain that is called.
-_SPAN = re.compile(
-    r"`([^`\n]{5,120}+)`|`[^`\n]*+`|\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?:\.\w++){2,}+(?=\())"
-)
-_FORMS = re.compile(
+_SPAN = regex(r"`([^`\n]{5,120}+)`|`[^`\n]*+`|\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?:\.\w++){2,}+(?=\())")
+_FORMS = regex(
     r"""["']?(?:
         (?P<flag>--[a-z]\w*+(?:-\w++)*+)(?:[= ]\S++)?
       | (?:[A-Z]{3,6}\ )?(?P<route>(?:/[a-z][\w-]*+){2,}+|/[a-z]++-[\w-]++)/?
@@ -29,8 +28,8 @@ _FORMS = re.compile(
     )["']?""",
     re.VERBOSE | re.ASCII,
 )
-_DECLARES_A_FLAG = re.compile(rb"option|add_argument|flag|case |== ", re.IGNORECASE)
-_IS_A_KEY = re.compile(rb"\?? ?[:=](?![:=])")
+_DECLARES_A_FLAG = regex(rb"option|add_argument|flag|case |== ", re.IGNORECASE)
+_IS_A_KEY = regex(rb"\?? ?[:=](?![:=])")
 _READS_A_VARIABLE = (b"$", b"${", b"env.", b"env:", b"secrets.", b"vars.")
 _SYSTEM_FOLDERS = ("/etc/", "/usr/", "/var/", "/tmp/", "/sys/", "/proc/", "/dev/", "/opt/", "/home/", "/run/", "/bin/")
 _QUOTES = (b'"', b"'", b"`")

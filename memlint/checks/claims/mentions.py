@@ -11,10 +11,11 @@ from typing import NamedTuple
 from memlint.checks.claims.sources import has_file_extension, words_in
 from memlint.memory.markdown import CodeSpan
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 _LONGEST = 300
 LONGEST_LINE = 20_000  # a longer one is pasted data
-_HINT_OF_A_PATH = re.compile(r"[./\\][^\s.*]|/|file`")
+_HINT_OF_A_PATH = regex(r"[./\\][^\s.*]|/|file`")
 _PATH = (
     # The start of a word that has a slash or an inner dot,
     r"(?<![\w@+~$%-])(?=[\w@+~$%-]*+(?::?[/\\]|\.\S))(?:[A-Za-z]:(?=[/\\]))?"
@@ -23,20 +24,20 @@ _PATH = (
     # or `Makefile` and its kin.
     r"|(?<=`)[A-Z][a-z]++(?<=file)(?=`)"
 )
-_ANY_PATH, _ASCII_PATH = re.compile(_PATH), re.compile(_PATH, re.ASCII)
-_PATH_CHARACTERS = re.compile(r"[\w./\\-]*+")
+_ANY_PATH, _ASCII_PATH = regex(_PATH), regex(_PATH, re.ASCII)
+_PATH_CHARACTERS = regex(r"[\w./\\-]*+")
 _NAME = r"[A-Za-z_]\w*+"
-_SYMBOL = re.compile(
+_SYMBOL = regex(
     rf"(?:(?:async |await |new |def |class |function |fn |func |const )|[@.#$&])?"
     rf"(?P<cited>(?P<names>{_NAME}(?:(?:\.|::|#|->){_NAME})*+|[A-Z][a-z]++-[A-Z]\w++)(?:\(\))?)"
     r"(?:$|[(<\[{!?]| = |: | \{| ->)",
     re.ASCII,
 )
-_BARE_CALL = re.compile(rf"(?<![\w.`]){_NAME}(?:\.{_NAME})*+\(\)", re.ASCII)
-_SEPARATOR = re.compile(r"\.|::|#|->")
-_HUMPED = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
-_FREE_WORD = re.compile(r"(?<![\w/\\-])[A-Za-z_]\w*+(?![/\\-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
-_MEMBER_OF_A_FILE = re.compile(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
+_BARE_CALL = regex(rf"(?<![\w.`]){_NAME}(?:\.{_NAME})*+\(\)", re.ASCII)
+_SEPARATOR = regex(r"\.|::|#|->")
+_HUMPED = regex(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
+_FREE_WORD = regex(r"(?<![\w/\\-])[A-Za-z_]\w*+(?![/\\-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
+_MEMBER_OF_A_FILE = regex(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
 SHORTEST_SYMBOL = 4
 _SHORTEST_UNMARKED = 8
 
@@ -51,16 +52,17 @@ class Mention(NamedTuple):
         return self.column + len(self.text)
 
 
-def lines_with(memory: Memory, *signs: re.Pattern[str]) -> list[tuple[int, str]]:
+def lines_with(text: str, *signs: re.Pattern[str]) -> list[tuple[int, str]]:
     """The lines in which one of these starts, each with its number. Searching the whole text is quicker than each."""
-    text, numbers = memory.text, set()
+    lines = {}
     for sign in signs:
-        number, position = 1, 0
-        while found := sign.search(text, position):
-            number += text.count("\n", position, found.start())
-            numbers.add(number)
-            number, position = number + 1, text.find("\n", found.start()) + 1 or len(text)
-    return [(number, memory.lines[number - 1]) for number in sorted(numbers)] if numbers else []
+        number, end = 1, 0
+        while found := sign.search(text, end):
+            number += text.count("\n", end, found.start())
+            start, end = text.rfind("\n", 0, found.start()) + 1, text.find("\n", found.start())
+            end = len(text) if end < 0 else end
+            lines[number] = text[start:end]
+    return sorted(lines.items())
 
 
 def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[Mention]:
@@ -123,11 +125,6 @@ def _names(chain: str, is_called: bool) -> list[str]:
     ]
 
 
-@lru_cache(4)  # the kinds of claim take a memory in turn
-def distinct_words(text: str) -> frozenset[bytes]:
-    return frozenset(words_in(text.encode()))
-
-
 def marked_names(memory: Memory) -> set[bytes]:
     return {name.encode() for _, names in symbol_mentions(memory) for name in names}
 
@@ -139,7 +136,7 @@ def is_distinctive(word: str) -> bool:
 
 def unmarked_names(text: str) -> set[bytes]:
     """The words that look like code wherever they stand, in prose or in a code block."""
-    words = distinct_words(text)
+    words = words_in(text.encode())
     unusual = {*filterfalse(bytes.isalpha, words), *filterfalse(bytes.islower, words)}
     return set(filter(_is_distinctive, unusual))
 

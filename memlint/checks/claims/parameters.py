@@ -9,13 +9,14 @@ from functools import lru_cache
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.mentions import Mention, is_distinctive, lines_with
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 OPENS_PARAMETERS = r"(?: = (?:async )?|<[^<>()\n]{1,40}>)?\("
-_FUNCTION = re.compile(rf"\b([A-Za-z_]\w{{7,}}+){OPENS_PARAMETERS}(?!\))", re.ASCII)
-_MAY_HOLD_A_FUNCTION = re.compile(r"\((?:(?<=[\w>]\()|(?<== \()|(?<=async \())(?!\))")
-_HAS_A_PARAMETER = re.compile(r"\((?:[\w&*]|$)")
-_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n,]|\\.)*+'|[-=]>|(?<=\w)<|[()\[\]{},>]""")
-_NO_PARAMETER = re.compile(r"(?:&(?:mut )?)?self|cls|[*/]")
+_FUNCTION = regex(rf"\b([A-Za-z_]\w{{7,}}+){OPENS_PARAMETERS}(?!\))", re.ASCII)
+_MAY_HOLD_A_FUNCTION = regex(r"\((?:(?<=[\w>]\()|(?<== \()|(?<=async \())(?!\))")
+_HAS_A_PARAMETER = regex(r"\((?:[\w&*]|$)")
+_TOKEN = regex(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n,]|\\.)*+'|[-=]>|(?<=\w)<|[()\[\]{},>]""")
+_NO_PARAMETER = regex(r"(?:&(?:mut )?)?self|cls|[*/]")
 _LONGEST_LIST = 20_000
 _MOST_LINES = 15
 
@@ -47,7 +48,7 @@ def signatures_in(memory: Memory) -> list[tuple[Mention, list[str]]]:
 
 
 def _signatures(memory: Memory) -> Iterator[tuple[Mention, list[str]]]:
-    for number, line in lines_with(memory, _MAY_HOLD_A_FUNCTION):
+    for number, line in lines_with(memory.text, _MAY_HOLD_A_FUNCTION):
         for match in _FUNCTION.finditer(line, 0, 1000) if _HAS_A_PARAMETER.search(line) else ():
             if not is_distinctive(match[1]):
                 continue

@@ -6,30 +6,28 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
-from memlint.checks.claims.mentions import LONGEST_LINE, Mention
+from memlint.checks.claims.mentions import LONGEST_LINE, Mention, lines_with
+from memlint.patterns import regex
 
 # At least one plain folder, since `*.py` alone speaks of any project.
-_GLOB = re.compile(
-    r"(?<![\w./*{}<>~$\\\]-])(?:\*\*/)?(?:[\w.@-]++/)++[\w.-]*+(?:\*|\{[\w.,/-]++\})[\w./*{},-]*+", re.ASCII
-)
-_GLOB_PART = re.compile(r"\*\*/?|\*|\{[^{}]*+\}|[^*{]++|\{")
+_GLOB = regex(r"(?<![\w./*{}<>~$\\\]-])(?:\*\*/)?(?:[\w.@-]++/)++[\w.-]*+(?:\*|\{[\w.,/-]++\})[\w./*{},-]*+", re.ASCII)
+_WILDCARD_AFTER_A_FOLDER = regex(r"/[\w.-]*+[*{]")
+_GLOB_PART = regex(r"\*\*/?|\*|\{[^{}]*+\}|[^*{]++|\{")
 _MOST_WILDCARDS = 5
-_STEM = re.compile(r"(?<![\w./\\-])[A-Za-z]\w*+(?:-\w++)++(?![/\\-]|\.\w)", re.ASCII)
-_BRANCH = re.compile(
-    r"(?P<indent>[ \t\u00a0│|]*+(?:[├└+`\\]?[─-]{1,4}+ ?)?)(?P<name>[\w.@\[(][\w.@\[\]()/-]*+)(?=\s|$)"
-)
+_STEM = regex(r"(?<![\w./\\-])[A-Za-z]\w*+(?:-\w++)++(?![/\\-]|\.\w)", re.ASCII)
+_BRANCH = regex(r"(?P<indent>[ \t\u00a0│|]*+(?:[├└+`\\]?[─-]{1,4}+ ?)?)(?P<name>[\w.@\[(][\w.@\[\]()/-]*+)(?=\s|$)")
 
 
-def glob_mentions(lines: Sequence[str]) -> Iterator[Mention]:
-    for number, line in enumerate(lines, 1):
-        if "/" in line and ("*" in line or "{" in line) and len(line) <= LONGEST_LINE:
+def glob_mentions(text: str) -> Iterator[Mention]:
+    for number, line in lines_with(text, _WILDCARD_AFTER_A_FOLDER):
+        if len(line) <= LONGEST_LINE:
             for found in _GLOB.finditer(line):
-                text = found[0].rstrip(".,")
+                glob = found[0].rstrip(".,")
                 # Outside code, the stars at the end close bold text.
-                is_emphasis = text.endswith("*") and not line.startswith(("`", '"', "'"), found.end())
-                is_placeholder = "{" in text and "," not in text
-                if not (is_emphasis or is_placeholder) and text.count("*") + text.count("{") <= _MOST_WILDCARDS:
-                    yield Mention(text, number, found.start())
+                is_emphasis = glob.endswith("*") and not line.startswith(("`", '"', "'"), found.end())
+                is_placeholder = "{" in glob and "," not in glob
+                if not (is_emphasis or is_placeholder) and glob.count("*") + glob.count("{") <= _MOST_WILDCARDS:
+                    yield Mention(glob, number, found.start())
 
 
 def glob_folder(glob: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterable, Sequence
 
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
@@ -21,17 +20,18 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 from memlint.model import Fix, is_markdown
+from memlint.patterns import regex
 
 _LINES_ABOVE = 30
 _MOST_ASKED = 5
 
 # Before `_`, a backslash is Markdown's escape.
-_AFTER_A_SEPARATOR = re.compile(r"(?<=/)|(?<=\\)(?!_)")
-_OPTION_OR_LINE = re.compile(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
-_OF_ONE_LANGUAGE = re.compile(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
-_OPENS_WITH_A_FOLDER = re.compile(r"[\s|*-]*+`([\w./-]+/)`")
-_TEMPLATE = re.compile(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
-_INTERPRETER = re.compile(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
+_AFTER_A_SEPARATOR = regex(r"(?<=/)|(?<=\\)(?!_)")
+_OPTION_OR_LINE = regex(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
+_OF_ONE_LANGUAGE = regex(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
+_OPENS_WITH_A_FOLDER = regex(r"[\s|*-]*+`([\w./-]+/)`")
+_TEMPLATE = regex(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
+_INTERPRETER = regex(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
 class PathClaims(ClaimKind[Resolution]):
@@ -54,7 +54,7 @@ class PathClaims(ClaimKind[Resolution]):
         moved = [f"/{path}" for path in (*change.added, *change.deleted)]
 
         def is_affected(text: str) -> bool:
-            globs = glob_mentions(text.split("\n")) if "*" in text or "{" in text else ()
+            globs = glob_mentions(text)
             return is_citing(text) or any(f"/{glob_folder(glob.text)}" in path for glob in globs for path in moved)
 
         citing = [path for path in session.store_of if change.moved_names and is_affected(session.document(path).text)]

@@ -19,13 +19,14 @@ from memlint.checks.claims.terms import holds
 from memlint.engine.change import Change, may_cite
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 # One word that fills a code span, or a cell of a table.
-_TERM = re.compile(r"`([A-Za-z_][\w./-]{5,80}+)(?:\([^`]*+)?`|`[^`]*+`|\| ([A-Za-z_][\w./-]{5,80}+)(?= ++\|)", re.ASCII)
-_JOINED = re.compile(r"\w[/-]\w.*[/.-]\w")
+_TERM = regex(r"`([A-Za-z_][\w./-]{5,80}+)(?:\([^`]*+)?`|`[^`]*+`|\| ([A-Za-z_][\w./-]{5,80}+)(?= ++\|)", re.ASCII)
+_JOINED = regex(r"\w[/-]\w.*[/.-]\w")
 # A glob brings in other files, and a line number is for `moved-line`.
-_ELSEWHERE = re.compile(r"\*\.\w|\.[a-z]++(?::|#L)\d")
-_SENTENCE_END = re.compile(r"[.!?]\s|\u3002")
+_ELSEWHERE = regex(r"\*\.\w|\.[a-z]++(?::|#L)\d")
+_SENTENCE_END = regex(r"[.!?]\s|\u3002")
 _FARTHEST = 100
 _MOST_FILES = 4
 

@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from memlint.checks.claims.codebase import Codebase, codebase_of
-from memlint.checks.claims.mentions import distinct_words
 from memlint.checks.claims.path_patterns import glob_folder, glob_pattern, is_telling_stem
 from memlint.checks.claims.sources import is_own_code, stem, words_in
 from memlint.engine.session import Session, per_session
@@ -49,7 +48,7 @@ class _Names:
                     folder, _, name = folder.rpartition("/")
 
     def at(self, path: str) -> list[str]:
-        return [form for form in (path, f"{path}/") if form in self.paths]
+        return list(filter(self.paths.__contains__, (path, f"{path}/")))
 
     def ending_in(self, path: str) -> list[str]:
         endings = f"/{path.rstrip('/')}/", f"/{path}"
@@ -86,7 +85,7 @@ class CodePlaces:
         """A quick test of a whole memory: it cannot cite a gone file without holding that name's longest word."""
         if "%" in text or "\\" in text or b"" in self._gone_words:
             return True
-        return not self._gone_words.isdisjoint(distinct_words(text))
+        return not self._gone_words.isdisjoint(words_in(text.encode()))
 
     @cached_property
     def _gone_words(self) -> set[bytes]:

@@ -19,8 +19,9 @@ from memlint.checks.claims.sources import is_source, names_in, words_in
 from memlint.engine.change import Change
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_OPTIONAL = re.compile(r"=(?!>)|^\w+\?|^\*|\.\.\.|^vararg |^params ")
+_OPTIONAL = regex(r"=(?!>)|^\w+\?|^\*|\.\.\.|^vararg |^params ")
 
 
 class SignatureClaims(ClaimKind[list[str]]):

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from memlint.memory.memory import is_journal
+from memlint.patterns import regex
 
 
 def _listed(words: str) -> frozenset[str]:
@@ -27,10 +28,10 @@ _COMMON_LANGUAGES = _listed(
 _NOT_CODE = _PROSE | _BULK
 _NOT_SOURCE = _NOT_CODE | _SETTINGS
 _EXTENSIONS = _NOT_SOURCE | _COMMON_LANGUAGES
-_FOREIGN = re.compile(
+_FOREIGN = regex(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|dist|\.next|coverage|\.memlint)/|\.min\.|-lock\."
 )
-_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]|^docs?/")
+_TEST = regex(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]|^docs?/")
 _LARGEST_SETTINGS = 200_000
 _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
 

@@ -8,21 +8,22 @@ from typing import NamedTuple
 
 from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 NUMBER = r"-?\d(?:\d|_(?=\d)|,(?=\d{3}\b))*+(?:\.\d++)?"
 _VALUE = rf"""{NUMBER}(?![\w%/:-]|\.\w| ?[*+/x~\u2013-] ?\d)|"[^"\n`]{{1,80}}"|'[^'\n`]{{1,80}}'|(?i:true|false)\b"""
-_SETTING = re.compile(
+_SETTING = regex(
     r"(?<![\w$-])(?P<name>[A-Za-z_][\w-]*+)(?:"
     r"""["'`*]{0,3}(?:: [\w\[\]]{1,12}(?= =))? ?(?:=|:|\|) ?|`(?: is| of|,? default:?|(?= \())? ?\(?(?:default:? |=)?"""
     rf""")[`*]{{0,3}}(?P<value>{_VALUE})""",
     re.ASCII,
 )
-_MAY_HOLD_A_SETTING = re.compile(r"""[=:|`](?: is| of)? ?\(?(?:default:? )?[`*]{0,3}(?:-?\d|["']|[Tt]rue|[Ff]alse)""")
-_VERSION = re.compile(
+_MAY_HOLD_A_SETTING = regex(r"""[=:|`](?: is| of)? ?\(?(?:default:? )?[`*]{0,3}(?:-?\d|["']|[Tt]rue|[Ff]alse)""")
+_VERSION = regex(
     r"[ @=>^~v(`](?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?P<open>\.[x*])*+(?P<plus>\+)?(?![\w%/]|[.,:-]\d)", re.ASCII
 )
-_MAY_HOLD_A_VERSION = re.compile(r"[0-9](?<=[ @=>^~v(`].)")
-_NAME_BEFORE = re.compile(
+_MAY_HOLD_A_VERSION = regex(r"[0-9](?<=[ @=>^~v(`].)")
+_NAME_BEFORE = regex(
     r"(?<![\w@./:-])(?P<name>(?:[\w.]{1,20} ){0,2}[@.]?[A-Za-z][\w./:-]{0,80}?)(?:\[[\w,]+\])?"
     r"""[`*"]{0,3}(?::[`*]{0,2}| \|| -)?(?: ?\(| )?[`*"]{0,3}"""
     r"""(?:[Vv]ersion:? )?(?P<operator>@?[v^~]|@|[>=~]= ?|\u2265 ?)?$""",
@@ -49,7 +50,7 @@ class Release(NamedTuple):
 
 
 def settings_in(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
-    for number, line in lines_with(memory, _MAY_HOLD_A_SETTING):
+    for number, line in lines_with(memory.text, _MAY_HOLD_A_SETTING):
         for match in _SETTING.finditer(line[:_LONGEST_LINE]) if number >= memory.body_line else ():
             name = match["name"]
             is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())
@@ -59,7 +60,7 @@ def settings_in(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
 
 
 def releases_in(memory: Memory) -> Iterator[Release]:
-    for number, line in lines_with(memory, _MAY_HOLD_A_VERSION):
+    for number, line in lines_with(memory.text, _MAY_HOLD_A_VERSION):
         for match in _VERSION.finditer(line, 0, _LONGEST_LINE) if number >= memory.body_line else ():
             start = match.start("version")
             if _is_a_count(match):

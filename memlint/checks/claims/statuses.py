@@ -21,23 +21,24 @@ from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.git.messages import messages
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 Awaited = Literal["path", "number", "branch"]
 
 # Git shows that the thing came after the line was written. Only words can show that the line was waiting for it.
 # They are matched against the sentence on either side of the citation, in which other code has become `_`.
 _MORE = r"(?:(?:,| and| or|, and|, or| ?/) ?_)*+"
-_ABSENT_BEFORE = re.compile(
+_ABSENT_BEFORE = regex(
     r"(?:\b(?:there(?: is| are|'s) (?:still |currently )?no|(?:has|have|with|still|currently) no|missing:?"
     r"|(?:does not|doesn't|do not|don't) (?:yet )?have(?: an?)?|planned:?|future:?|todo:? (?:create|add)"
     r"|(?:will|needs? to|plan to) (?:create|add)(?: an?)?|noch keine?n?|pas encore de|(?:aún|todavía) no hay)"
     r"|\[ \] \**(?:create|add)\**(?: an?)?|还没有|尚无)[ *]*+(?:_(?:,| and| or|, or) )*+$",
     re.IGNORECASE,
 )
-_PLAN = re.compile(r"\W*+planned\b", re.IGNORECASE)
-_NO = re.compile(r"\bno \**$", re.IGNORECASE)
-_YET = re.compile(rf"{_MORE}\**(?: \w++){{0,3}}? (?:yet|exists?)\b", re.IGNORECASE)
-_ABSENT_AFTER = re.compile(
+_PLAN = regex(r"\W*+planned\b", re.IGNORECASE)
+_NO = regex(r"\bno \**$", re.IGNORECASE)
+_YET = regex(rf"{_MORE}\**(?: \w++){{0,3}}? (?:yet|exists?)\b", re.IGNORECASE)
+_ABSENT_AFTER = regex(
     rf"{_MORE}[\s*]*+(?:(?:file|folder|directory|script)s? )?(?:,? which |[(\[#:|←\u2013\u2014-][\s*]*+)?"
     r"(?:(?:does|do)(?: not|n't) (?:yet |currently )?exist|(?:is|are) (?:still |currently )?(?:missing|absent|planned)"
     r"|(?:(?:is|are|has|have) )?not (?:yet )?(?:been )?(?:created|written|implemented|built|added)|not yet\b"
@@ -46,39 +47,39 @@ _ABSENT_AFTER = re.compile(
     r"|[はが]?(?:未作成|未実装|まだ存在しない)|尚未创建|待创建|尚不存在|[은는이가]? ?아직 없)",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|where|whether|because|while|since|wenn|falls|si)\b", re.I)
+_CONDITION = regex(r"\b(?:if|when|whenever|unless|where|whether|because|while|since|wenn|falls|si)\b", re.I)
 _KIND = r"(?:(?:the |draft |open |GitHub |follow-up )*+(?:PRs?|issues?|pull request|branch):? )?[\[*(]*+$"
-_OPEN_BEFORE = re.compile(
+_OPEN_BEFORE = regex(
     r"\b(?:tracked (?:in|as|by|under|at)|blocked (?:on|by)|(?<!without )waiting (?:on|for)|awaiting"
     r"|pending(?: in)?|unmerged"
     rf"|still open|open(?= PR| issue)|will be (?:\w++ )(?:in|by)|planned (?:in|for)|deferred to)[:*]*+ {_KIND}",
     re.IGNORECASE,
 )
-_ONCE = re.compile(rf"\b(?:once|until|when|after) {_KIND}", re.IGNORECASE)
+_ONCE = regex(rf"\b(?:once|until|when|after) {_KIND}", re.IGNORECASE)
 _LINK_END = r"(?:\]\([^)]*+\))?[\])*]*+"
-_LANDS = re.compile(rf"{_LINK_END} (?:is (?:merged|fixed|closed|resolved|done)|lands|merges|ships|closes)\b", re.I)
-_OPEN_AFTER = re.compile(
+_LANDS = regex(rf"{_LINK_END} (?:is (?:merged|fixed|closed|resolved|done)|lands|merges|ships|closes)\b", re.I)
+_OPEN_AFTER = regex(
     rf"{_LINK_END}(?: \([^()]{{1,60}}\))?(?:,? (?:which )?(?:is|remains|stays)| ?[(:|,\u2013\u2014-])[ *]*+(?:still )?"
     r"(?:(?:open|pending|draft)(?=\**\s*+(?:[).,;|]|$|and\b))|unmerged|not (?:yet )?merged|in review|awaiting"
     r"|in progress|pending (?:merge|review))"
     r"|[^_#]{0,12}(?:未マージ|マージ待ち|レビュー待ち|待合并|尚未合并|머지 대기)|[^#]*?\bonce merged\b",
     re.IGNORECASE,
 )
-_ONCE_MERGED = re.compile(r"\b(?:once|until|when) (?:it is |this is )?merged\b", re.IGNORECASE)
+_ONCE_MERGED = regex(r"\b(?:once|until|when) (?:it is |this is )?merged\b", re.IGNORECASE)
 # A line with none of these, in lower case, says of nothing that it is absent.
-_SIGN = re.compile(
+_SIGN = regex(
     r" no |no `|not |n't |missing|absent|planned|future|todo|\[ \]|will |to be |to add|to create"
     r"|noch |encore|aún|todavía|ainda|пока|未|まだ|尚|待|还|아직"
 )
-_HASH_AND_DIGIT, _MERGE = re.compile(r"#\d"), re.compile("merge")
-_NUMBER = re.compile(r"#(?<![\w/&#]#)\d{1,6}\b")
-_BRANCH = re.compile(r"(?<=`)[\w.-]++/[\w./-]++(?=`)")
-_MERGES = re.compile(
+_HASH_AND_DIGIT, _MERGE = regex(r"#\d"), regex("merge")
+_NUMBER = regex(r"#(?<![\w/&#]#)\d{1,6}\b")
+_BRANCH = regex(r"(?<=`)[\w.-]++/[\w./-]++(?=`)")
+_MERGES = regex(
     r"^Merge pull request (#\d+)(?: from [^/\s]++/(\S++))?|^Merge branch '(?!.* into )([^']++)'|\((#\d+)\)$"
     r"|\b(?:clos(?:e[sd]?)|fix(?:e[sd])?|resolve[sd]?):? (#\d+)",
     re.IGNORECASE,
 )
-_CLOSES = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (#\d+)\b", re.IGNORECASE)
+_CLOSES = regex(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (#\d+)\b", re.IGNORECASE)
 
 
 class StatusClaims(ClaimKind[Awaited]):
@@ -159,7 +160,7 @@ class StatusClaims(ClaimKind[Awaited]):
 
 
 def _open_work(memory: Memory) -> Iterator[tuple[Mention, Awaited]]:
-    for number, line in lines_with(memory, _HASH_AND_DIGIT, _MERGE):
+    for number, line in lines_with(memory.text, _HASH_AND_DIGIT, _MERGE):
         numbers = list(_NUMBER.finditer(line))
         for match in (*numbers, *(_BRANCH.finditer(line) if "merge" in line else ())):
             above = memory.lines[number - 2][-60:] if number > 1 else ""  # the sentence may wrap

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,9 +12,10 @@ from memlint.checks.claims.places import places_of
 from memlint.checks.claims.sources import is_own_code
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 # A path with at most a short label, as in "**File:** `a.py`".
-_LABEL = re.compile(r"\**+[^`:|\-*][^`:|]{0,15}:\**+ `[^`]++`\s*+")
+_LABEL = regex(r"\**+[^`:|\-*][^`:|]{0,15}:\**+ `[^`]++`\s*+")
 
 
 class Subjects(NamedTuple):

@@ -12,10 +12,11 @@ from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.sources import extension, is_source, is_test, may_use_symbols, words_in
 from memlint.git.log import FileChange
 from memlint.model import is_markdown
+from memlint.patterns import regex
 
 # Such a file accompanies the code of the same name, and never replaces it.
 _COMPANIONS = frozenset({"css", "scss", "sass", "less", "html", "h", "hpp", "pyi", "psd1", "sql", "proto", "tscn"})
-_SEVERAL_WORDS = re.compile(r"[a-z0-9][A-Z]|[^\W_][_-][^\W_]")
+_SEVERAL_WORDS = regex(r"[a-z0-9][A-Z]|[^\W_][_-][^\W_]")
 
 
 def letters_of(name: str) -> str:

@@ -16,8 +16,9 @@ from memlint.engine.change import Change, may_name
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|x{1,3}|n{3,}|yyyy|my|your|new|some|example|sample|path|name|file\d?|[a-z])(?=[/_.-]|$)"
     r"|(?:My|Your|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|\.\.|[\[$%]|[_-]$"
 )

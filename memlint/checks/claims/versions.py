@@ -14,10 +14,11 @@ from memlint.checks.claims.manifests.names import folded, short_names
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.stated_values import Release, releases_in
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 Numbers = tuple[int, ...]
 
-_LOWEST = re.compile(r"(?:^|\|\|)\s*+([\^~>=v\[ ]*+)(\d{1,9}(?:\.\d{1,9})*+)((?:-[A-Za-z][\w.]*+)?)")
+_LOWEST = regex(r"(?:^|\|\|)\s*+([\^~>=v\[ ]*+)(\d{1,9}(?:\.\d{1,9})*+)((?:-[A-Za-z][\w.]*+)?)")
 _LONG_ACCOUNT = 600
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -14,13 +13,14 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
 from memlint.model import Store
+from memlint.patterns import regex
 
 _LEAST_SHARE = 0.9
 # The same words in another order are another text. One changed word breaks two pairs, hence the slack.
 _LEAST_SHARE_OF_PAIRS = 0.7
 _LEAST_WORDS_TO_BE_NEAR = 10
 _SKETCH_WORDS, _MOST_HOLDERS = 12, 40
-_TITLE = re.compile(r"\s*+#++ .*")
+_TITLE = regex(r"\s*+#++ .*")
 Words = tuple[bytes, ...]
 
 

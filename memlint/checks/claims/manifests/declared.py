@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -12,12 +11,13 @@ from memlint.checks.claims.manifests.declaration import Category, Declaration
 from memlint.checks.claims.manifests.readers import declarations_in, is_manifest
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
+from memlint.patterns import regex
 
 Name = tuple[Category, str]
 
 _LACKING = "this clone lacks old versions of some files, so what they said is unknown; fetch it in full"
 # A version, or a comment line. An edit to these alone brings no new name.
-_NAMES_NOTHING = re.compile(rb"(?<![\w-])v?\d[\d.]*+|^\s*+#.*")
+_NAMES_NOTHING = regex(rb"(?<![\w-])v?\d[\d.]*+|^\s*+#.*")
 
 
 class Manifests:
