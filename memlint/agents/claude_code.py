@@ -242,7 +242,7 @@ def _transcripts(checkouts: Sequence[Path], memories: Path) -> Iterator[Path]:
 def _first_cwd(transcript: Path) -> Path | None:
     with suppress(OSError, ValueError), transcript.open("rb") as stream:
         for line in islice(stream, _LINES_BEFORE_CWD):
-            if found := re.search(rb'"cwd": ?("(?:[^"\\]|\\.){0,4096}+")', line):
+            if found := re.search(rb'"cwd": ?("(?>(?:[^"\\]|\\.){0,4096})")', line):
                 return Path(json.loads(found[1]))
     return None
 

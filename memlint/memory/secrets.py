@@ -14,7 +14,7 @@ REDACTED = "[redacted]"
 REMOVED = "[removed]"
 """What a fix leaves in the file. It differs from what a report shows, so that a diff shows the change."""
 URL_PASSWORD = "password in a URL"
-_KEY_BLOCK = r"-----BEGIN (?:[A-Z0-9]{1,12} )?PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=\s:,>]|\\[^\"]|-(?!----))*+"
+_KEY_BLOCK = r"-----BEGIN (?:[A-Z0-9]{1,12} )?PRIVATE KEY(?: BLOCK)?-----(?>(?:[\w+/=\s:,>]|\\[^\"]|-(?!----))*)"
 _KEY_END = regex(r"-----END [A-Z0-9 ]{1,40}-----")
 # The kind, text that each such secret holds (a substring search is far quicker than a pattern), the pattern.
 _FORMATS = (
@@ -59,7 +59,7 @@ _LOCAL_HOST = regex(r"[^.]*|127\..*|0\.0\.0\.0|host\.docker\.internal|(?:.*\.)?e
 
 # What is left of a token that was cut short, or that Markdown escaped, is blanked too, though it is no finding.
 # Signs that are also ordinary words need a tail that looks random.
-_PLAIN_TAIL = r"(?=[\w\\-]{0,40}[A-Z0-9])(?:[\w-]|\\_){8,}+"
+_PLAIN_TAIL = r"(?=[\w\\-]{0,40}[A-Z0-9])(?>(?:[\w-]|\\_){8,})"
 _RANDOM_TAIL = r"(?=[a-zA-Z]*\d|(?:[a-z]*[A-Z]){5})(?=[a-z0-9]*[A-Z]|[0-9a-f]{12})[A-Za-z0-9]{12,}+"
 _REMNANTS = (
     (("gh",), r"gh[pousr]\\?_(?=[a-z]*[A-Z0-9]|[a-z]{36})[A-Za-z0-9]{8,}+"),

@@ -14,9 +14,9 @@ from memlint.memory import front_matter
 from memlint.memory.markdown import beside
 from memlint.model import is_markdown
 
-_IMPORT = re.compile(r"(?<![^\s*\[])@((?:[\w./~-]|\\ ){1,500}+)(?:#[\w-]*+)?(?![<{$])")
+_IMPORT = re.compile(r"(?<![^\s*\[])@((?>(?:[\w./~-]|\\ ){1,500}))(?:#[\w-]*+)?(?![<{$])")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_GLOB = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
+_GLOB = re.compile(r"(?>(?:\{[^{}]*+\}|[^,])+)")
 _TESTS = re.compile(r"(?:^|/)_*tests?_*$")
 
 

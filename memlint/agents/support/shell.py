@@ -8,7 +8,7 @@ from memlint.engine.usage import from_folder
 # A quote need not close, so no match is ever tried twice.
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)|(?P<end>[;&|()\n])|(?P<redirect><<<|<<-?|<|>[>|&]?)"""
-    r"""|(?:[^\s'"\\;&|<>()]++|\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?)++""",
+    r"""|(?>(?:[^\s'"\\;&|<>()]++|\\.|'[^']*+'?|"(?>(?:[^"\\]++|\\.)*)"?)+)""",
     re.DOTALL,
 )
 _VIEWERS = frozenset({"cat", "head", "tail", "less", "more", "bat", "nl", "sed"})

@@ -30,7 +30,7 @@ _CATEGORIES: dict[str, Category] = {
 _NOUNS = {"script": "script", "program": "script", "make": "target", "just": "recipe", "task": "task"}
 _SIGNS = tuple(f"{runner} " for runner in _CATEGORIES if runner != "pnpm")
 _PLACE = r"(?:--filter|-F|--workspace|workspace|-w|--prefix|--cwd|--dir|--directory|-C|-f|--file)[ =](?!run )([^\s`]++)"
-_OPTIONS = rf"(?: ++(?:{_PLACE}|--?[\w-]++(?:=[^\s`]++)?|\w++=[^\s`]*+))*+"
+_OPTIONS = rf"(?>(?: ++(?:{_PLACE}|--?[\w-]++(?:=[^\s`]++)?|\w++=[^\s`]*+))*)"
 _COMMAND = regex(
     rf"(?<![\w./-])(?P<runner>{'|'.join(_CATEGORIES)}){_OPTIONS}(?P<run> ++run(?:-script)?(?= ++[\w-]){_OPTIONS})?"
     r" ++(?P<name>\w(?:[\w:./-]*\w)?)(?![\w*<{$=]|[:./-]++[\w*<{$\[(])",

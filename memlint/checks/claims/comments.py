@@ -7,19 +7,19 @@ import re
 from memlint.checks.claims.sources import extension
 from memlint.patterns import regex
 
-_STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
-_SLASHES = rb"//(?<![:\\]//)[^\n]*+|/\*(?<![\w/*.]/\*)(?:[^*]++|\*(?!/))*+\*/"
+_STRING = rb""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'"""
+_SLASHES = rb"//(?<![:\\]//)[^\n]*+|/\*(?<![\w/*.]/\*)(?>(?:[^*]++|\*(?!/))*)\*/"
 _HASH = rb"#(?<!\S#)[^\n]*+"
-_MARKUP = rb"<!--(?:[^-]++|-(?!->))*+-->"
-_TRIPLE_QUOTED = rb'"""(?:[^"]++|"(?!""))*+"""'
+_MARKUP = rb"<!--(?>(?:[^-]++|-(?!->))*)-->"
+_TRIPLE_QUOTED = rb'"""(?>(?:[^"]++|"(?!""))*)"""'
 _SYNTAXES = {
-    "js jsx mjs cjs ts tsx mts cts go": (_STRING + rb"|`(?:[^`\\]++|\\.)*+`", _SLASHES),
+    "js jsx mjs cjs ts tsx mts cts go": (_STRING + rb"|`(?>(?:[^`\\]++|\\.)*)`", _SLASHES),
     "java kt kts scala swift c h cc cpp hpp cs dart rs php proto gradle groovy jsonc css scss zig": (_STRING, _SLASHES),
     "vue svelte astro html htm xml csproj": (_STRING, _SLASHES + b"|" + _MARKUP),
     # A string that stands alone after a colon, or opens the file, is documentation.
     "py pyi": (_TRIPLE_QUOTED + b"|" + _STRING, _HASH + rb"|:\r?\n[ \t]*+r?" + _TRIPLE_QUOTED),
     "sh bash zsh rb pl r ex exs gd nix yml yaml toml ini cfg conf properties env mk tf": (_STRING, _HASH),
-    "ps1 psm1": (_STRING, rb"<#(?:[^#]++|#(?!>))*+#>|" + _HASH),
+    "ps1 psm1": (_STRING, rb"<#(?>(?:[^#]++|#(?!>))*)#>|" + _HASH),
     "sql lua hs": (_STRING, rb"--[^\n]*+"),
 }
 # Each comment is followed by an empty group, so that the pattern still starts with plain characters, which is quicker.
@@ -30,7 +30,7 @@ _PATTERNS = {
 }
 _PATTERNS[""] = _PATTERNS["sh"]
 _MODULE_DOCSTRING = regex(rb"\A\s*+r?" + _TRIPLE_QUOTED)
-_MESSAGE = regex(rb"""(["'`])[\w.,:!?-]++(?: [\w.,:!?-]++)++ ?\1""")
+_MESSAGE = regex(rb"""(["'`])[\w.,:!?-]++(?>(?: [\w.,:!?-]++)+) ?\1""")
 
 
 def without_comments(path: str, data: bytes) -> bytes:

@@ -20,7 +20,7 @@ _JOINT = r"(?:,? (?:and|or) |, ?| ?[/+&] ?)"
 GONE = _cue(_GONE)
 # In "renamed to X" and "X, moved from Y", X is what took the other's place.
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
-GONE_AFTER = _cue(rf"(?:{_JOINT}_){{0,8}}+[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
+GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) )\**$")
 DIRECTS = _cue(
     r"(?:^[\W\d]*+|[:,]\** \**|\b(?:always|must|should|then|first) )"

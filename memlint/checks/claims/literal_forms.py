@@ -14,17 +14,19 @@ from memlint.checks.claims.terms import places_in
 from memlint.patterns import regex
 
 # A code span; or, as lines of a code block start, a variable that is set or a chain that is called.
-_SPAN = regex(r"`([^`\n]{5,120}+)`|`[^`\n]*+`|\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?:\.\w++){2,}+(?=\())")
+_SPAN = regex(
+    r"`([^`\n]{5,120}+)`|`[^`\n]*+`|\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?>(?:\.\w++){2,})(?=\())"
+)
 _FORMS = regex(
     r"""["']?(?:
-        (?P<flag>--[a-z]\w*+(?:-\w++)*+)(?:[= ]\S++)?
-      | (?:[A-Z]{3,6}\ )?(?P<route>(?:/[a-z][\w-]*+){2,}+|/[a-z]++-[\w-]++)/?
+        (?P<flag>--[a-z]\w*+(?>(?:-\w++)*))(?:[= ]\S++)?
+      | (?:[A-Z]{3,6}\ )?(?P<route>(?>(?:/[a-z][\w-]*+){2,})|/[a-z]++-[\w-]++)/?
       | (?:\$\{?|process\.env\.)?(?P<word>[A-Za-z_]\w*+)\}?(?:\ ?[=:]\ .*|=.*)?
-      | (?P<chain>[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){2,}+)(?:\(.*\))?
+      | (?P<chain>[A-Za-z_]\w*+(?>(?:\.[A-Za-z_]\w*+){2,}))(?:\(.*\))?
       | (?P<settings>[\w-]++\.(?:json|ya?ml|toml|ini))
-      | (?P<key>[A-Za-z]\w*+(?:[-:.][A-Za-z0-9]\w*+)++)
-      | ~/(?:[\w.-]++/)*+(?P<file>\w[\w-]*+\.[a-z]++)
-      | (?P<sentence>[A-Z][A-Za-z]*+(?:\ [A-Za-z]++){2,}+)
+      | (?P<key>[A-Za-z]\w*+(?>(?:[-:.][A-Za-z0-9]\w*+)+))
+      | ~/(?>(?:[\w.-]++/)*)(?P<file>\w[\w-]*+\.[a-z]++)
+      | (?P<sentence>[A-Z][A-Za-z]*+(?>(?:\ [A-Za-z]++){2,}))
     )["']?""",
     re.VERBOSE | re.ASCII,
 )

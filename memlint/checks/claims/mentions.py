@@ -20,7 +20,7 @@ _PATH = (
     # The start of a word that has a slash or an inner dot,
     r"(?<![\w@+~$%-])(?=[\w@+~$%-]*+(?::?[/\\]|\.\S))(?:[A-Za-z]:(?=[/\\]))?"
     # with folders named `(group)` and `[slug]`, as in web frameworks,
-    r"(?:[\w./\\@+~$%-]++|(?<=/)\([\w.-]{1,40}+\)(?=/)|(?<=/)\[{1,2}[\w.]{1,40}+\]{1,2}+(?=[/.]))++"
+    r"(?>(?:[\w./\\@+~$%-]++|(?<=/)\([\w.-]{1,40}+\)(?=/)|(?<=/)\[{1,2}[\w.]{1,40}+\]{1,2}+(?=[/.]))+)"
     # or `Makefile` and its kin.
     r"|(?<=`)[A-Z][a-z]++(?<=file)(?=`)"
 )
@@ -29,11 +29,11 @@ _PATH_CHARACTERS = regex(r"[\w./\\-]*+")
 _NAME = r"[A-Za-z_]\w*+"
 _SYMBOL = regex(
     rf"(?:(?:async |await |new |def |class |function |fn |func |const )|[@.#$&])?"
-    rf"(?P<cited>(?P<names>{_NAME}(?:(?:\.|::|#|->){_NAME})*+|[A-Z][a-z]++-[A-Z]\w++)(?:\(\))?)"
+    rf"(?P<cited>(?P<names>{_NAME}(?>(?:(?:\.|::|#|->){_NAME})*)|[A-Z][a-z]++-[A-Z]\w++)(?:\(\))?)"
     r"(?:$|[(<\[{!?]| = |: | \{| ->)",
     re.ASCII,
 )
-_BARE_CALL = regex(rf"(?<![\w.`]){_NAME}(?:\.{_NAME})*+\(\)", re.ASCII)
+_BARE_CALL = regex(rf"(?<![\w.`]){_NAME}(?>(?:\.{_NAME})*)\(\)", re.ASCII)
 _SEPARATOR = regex(r"\.|::|#|->")
 _HUMPED = regex(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
 _FREE_WORD = regex(r"(?<![\w/\\-])[A-Za-z_]\w*+(?![/\\-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)

@@ -15,7 +15,7 @@ OPENS_PARAMETERS = r"(?: = (?:async )?|<[^<>()\n]{1,40}>)?\("
 _FUNCTION = regex(rf"\b([A-Za-z_]\w{{7,}}+){OPENS_PARAMETERS}(?!\))", re.ASCII)
 _MAY_HOLD_A_FUNCTION = regex(r"\((?:(?<=[\w>]\()|(?<== \()|(?<=async \())(?!\))")
 _HAS_A_PARAMETER = regex(r"\((?:[\w&*]|$)")
-_TOKEN = regex(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n,]|\\.)*+'|[-=]>|(?<=\w)<|[()\[\]{},>]""")
+_TOKEN = regex(r""""(?>(?:[^"\\\n]|\\.)*)"|'(?>(?:[^'\\\n,]|\\.)*)'|[-=]>|(?<=\w)<|[()\[\]{},>]""")
 _NO_PARAMETER = regex(r"(?:&(?:mut )?)?self|cls|[*/]")
 _LONGEST_LIST = 20_000
 _MOST_LINES = 15

@@ -10,11 +10,13 @@ from memlint.checks.claims.mentions import LONGEST_LINE, Mention, lines_with
 from memlint.patterns import regex
 
 # At least one plain folder, since `*.py` alone speaks of any project.
-_GLOB = regex(r"(?<![\w./*{}<>~$\\\]-])(?:\*\*/)?(?:[\w.@-]++/)++[\w.-]*+(?:\*|\{[\w.,/-]++\})[\w./*{},-]*+", re.ASCII)
+_GLOB = regex(
+    r"(?<![\w./*{}<>~$\\\]-])(?:\*\*/)?(?>(?:[\w.@-]++/)+)[\w.-]*+(?:\*|\{[\w.,/-]++\})[\w./*{},-]*+", re.ASCII
+)
 _WILDCARD_AFTER_A_FOLDER = regex(r"/[\w.-]*+[*{]")
 _GLOB_PART = regex(r"\*\*/?|\*|\{[^{}]*+\}|[^*{]++|\{")
 _MOST_WILDCARDS = 5
-_STEM = regex(r"(?<![\w./\\-])[A-Za-z]\w*+(?:-\w++)++(?![/\\-]|\.\w)", re.ASCII)
+_STEM = regex(r"(?<![\w./\\-])[A-Za-z]\w*+(?>(?:-\w++)+)(?![/\\-]|\.\w)", re.ASCII)
 _BRANCH = regex(r"(?P<indent>[ \t\u00a0│|]*+(?:[├└+`\\]?[─-]{1,4}+ ?)?)(?P<name>[\w.@\[(][\w.@\[\]()/-]*+)(?=\s|$)")
 
 

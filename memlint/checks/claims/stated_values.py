@@ -10,7 +10,7 @@ from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
-NUMBER = r"-?\d(?:\d|_(?=\d)|,(?=\d{3}\b))*+(?:\.\d++)?"
+NUMBER = r"-?\d(?>(?:\d|_(?=\d)|,(?=\d{3}\b))*)(?:\.\d++)?"
 _VALUE = rf"""{NUMBER}(?![\w%/:-]|\.\w| ?[*+/x~\u2013-] ?\d)|"[^"\n`]{{1,80}}"|'[^'\n`]{{1,80}}'|(?i:true|false)\b"""
 _SETTING = regex(
     r"(?<![\w$-])(?P<name>[A-Za-z_][\w-]*+)(?:"
@@ -20,7 +20,7 @@ _SETTING = regex(
 )
 _MAY_HOLD_A_SETTING = regex(r"""[=:|`](?: is| of)? ?\(?(?:default:? )?[`*]{0,3}(?:-?\d|["']|[Tt]rue|[Ff]alse)""")
 _VERSION = regex(
-    r"[ @=>^~v(`](?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?P<open>\.[x*])*+(?P<plus>\+)?(?![\w%/]|[.,:-]\d)", re.ASCII
+    r"[ @=>^~v(`](?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?>(?P<open>\.[x*])*)(?P<plus>\+)?(?![\w%/]|[.,:-]\d)", re.ASCII
 )
 _MAY_HOLD_A_VERSION = regex(r"[0-9](?<=[ @=>^~v(`].)")
 _NAME_BEFORE = regex(

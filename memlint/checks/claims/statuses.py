@@ -27,12 +27,12 @@ Awaited = Literal["path", "number", "branch"]
 
 # Git shows that the thing came after the line was written. Only words can show that the line was waiting for it.
 # They are matched against the sentence on either side of the citation, in which other code has become `_`.
-_MORE = r"(?:(?:,| and| or|, and|, or| ?/) ?_)*+"
+_MORE = r"(?>(?:(?:,| and| or|, and|, or| ?/) ?_)*)"
 _ABSENT_BEFORE = regex(
     r"(?:\b(?:there(?: is| are|'s) (?:still |currently )?no|(?:has|have|with|still|currently) no|missing:?"
     r"|(?:does not|doesn't|do not|don't) (?:yet )?have(?: an?)?|planned:?|future:?|todo:? (?:create|add)"
     r"|(?:will|needs? to|plan to) (?:create|add)(?: an?)?|noch keine?n?|pas encore de|(?:aún|todavía) no hay)"
-    r"|\[ \] \**(?:create|add)\**(?: an?)?|还没有|尚无)[ *]*+(?:_(?:,| and| or|, or) )*+$",
+    r"|\[ \] \**(?:create|add)\**(?: an?)?|还没有|尚无)[ *]*+(?>(?:_(?:,| and| or|, or) )*)$",
     re.IGNORECASE,
 )
 _PLAN = regex(r"\W*+planned\b", re.IGNORECASE)
@@ -48,7 +48,7 @@ _ABSENT_AFTER = regex(
     re.IGNORECASE,
 )
 _CONDITION = regex(r"\b(?:if|when|whenever|unless|where|whether|because|while|since|wenn|falls|si)\b", re.I)
-_KIND = r"(?:(?:the |draft |open |GitHub |follow-up )*+(?:PRs?|issues?|pull request|branch):? )?[\[*(]*+$"
+_KIND = r"(?:(?>(?:the |draft |open |GitHub |follow-up )*)(?:PRs?|issues?|pull request|branch):? )?[\[*(]*+$"
 _OPEN_BEFORE = regex(
     r"\b(?:tracked (?:in|as|by|under|at)|blocked (?:on|by)|(?<!without )waiting (?:on|for)|awaiting"
     r"|pending(?: in)?|unmerged"

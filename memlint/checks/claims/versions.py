@@ -18,7 +18,7 @@ from memlint.patterns import regex
 
 Numbers = tuple[int, ...]
 
-_LOWEST = regex(r"(?:^|\|\|)\s*+([\^~>=v\[ ]*+)(\d{1,9}(?:\.\d{1,9})*+)((?:-[A-Za-z][\w.]*+)?)")
+_LOWEST = regex(r"(?:^|\|\|)\s*+([\^~>=v\[ ]*+)(\d{1,9}(?>(?:\.\d{1,9})*))((?:-[A-Za-z][\w.]*+)?)")
 _LONG_ACCOUNT = 600
 
 

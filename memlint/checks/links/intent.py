@@ -13,7 +13,7 @@ from memlint.memory.memory import Memory
 from memlint.model import is_markdown
 
 _STAND_IN = re.compile(
-    r"(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))++"
+    r"(?>(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))+)"
 )
 _EXAMPLE_CUE = re.compile(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}$")
 _ENTRY_LEAD = re.compile(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")

@@ -16,7 +16,7 @@ from memlint.model import Skip
 from memlint.text import first_few
 
 _BRACES = re.compile(r"\{([^{}]*+)\}")
-_PLAIN_PART = re.compile(r"[\w.-]++(?:/[\w.-]++)*+")
+_PLAIN_PART = re.compile(r"[\w.-]++(?>(?:/[\w.-]++)*)")
 _MOST_ALTERNATIVES, _MOST_PARTS = 1000, 4
 
 

@@ -9,9 +9,11 @@ import yaml
 
 from memlint.checks.claims.manifests.declaration import Declaration, strings, table
 
-_MAKE_RULE = re.compile(r"^(?![\t#]) *+([^:=#\n]++)::?+(?!=).*+((?:\n\t.*+)*+)", re.M)
+_MAKE_RULE = re.compile(r"^(?![\t#]) *+([^:=#\n]++)::?+(?!=).*+((?>(?:\n\t.*+)*))", re.M)
 _MAKE_VARIABLE = re.compile(r"\$[({][^(){}]*+[)}]|%")
-_RECIPE = re.compile(r"""^@?([A-Za-z_][\w-]*+)(?:"[^"\n]*+"|'[^'\n]*+'|[^:\n"'])*+:(?!=).*+((?:\n[ \t].*+)*+)""", re.M)
+_RECIPE = re.compile(
+    r"""^@?([A-Za-z_][\w-]*+)(?>(?:"[^"\n]*+"|'[^'\n]*+'|[^:\n"'])*):(?!=).*+((?>(?:\n[ \t].*+)*))""", re.M
+)
 _JUST_ALIAS = re.compile(r"^(?:alias|mod\??) ++([\w-]++)", re.M)
 
 
