@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import traceback
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache, partial
 from typing import Any
 
 from memlint.dates import iso_time
@@ -22,18 +23,37 @@ from memlint.memory.secrets import redact
 from memlint.model import LEVELS, Finding, Skip
 
 _LONGEST_KEY = 2000
+BLOCK = 50
+"""So many subjects go through one rule before the next rule starts. The processor's caches make that a sixth quicker
+than one at a time, so evidence that several rules share should be kept for this many."""
 
 
-@dataclass
 class Outcome:
-    checked: dict[str, list[str]]
-    """Each rule's subjects."""
-    results: list[Result] = field(default_factory=list)
-    skips: dict[tuple[str, str], list[str]] = field(default_factory=dict)
-    """The subjects, by rule and reason."""
-    crashes: dict[str, Crash] = field(default_factory=dict)
-    refusal: str | None = None
-    """The first bad input that a rule ran into."""
+    def __init__(self, rules: Iterable[str] = ()) -> None:
+        self.checked: dict[str, list[str]] = {rule: [] for rule in rules}
+        """Each rule's subjects."""
+        self.results: list[Result] = []
+        self.skips: dict[tuple[str, str], list[str]] = {}
+        """The subjects, by rule and reason."""
+        self.crashes: dict[str, Crash] = {}
+        self.refusal: str | None = None
+        """The first bad input that a rule ran into."""
+
+    def followed_by(self, others: Iterable[Outcome]) -> Outcome:
+        for other in others:
+            for rule, paths in other.checked.items():
+                self.checked.setdefault(rule, []).extend(paths)
+            for reason, paths in other.skips.items():
+                self.skips.setdefault(reason, []).extend(paths)
+            for rule, crash in other.crashes.items():
+                self.crashes.setdefault(rule, crash)
+            self.results += other.results
+            self.refusal = self.refusal or other.refusal
+        return self
+
+
+Part = Callable[[], Outcome]
+_Planned = tuple[Subject, str, Sequence[Setting]]
 
 
 class Execution:
@@ -44,10 +64,10 @@ class Execution:
         wanted: Matcher | None = None,
         narrowing: Narrowing | None = None,
     ) -> None:
-        self._outcome = Outcome(checked={setting.rule.name: [] for setting in settings})
-        self._session, self._wanted = session, wanted
+        self._session, self._settings, self._wanted = session, settings, wanted
         self._ignores = Ignores(session.config)
-        self._shown_lines: tuple[str, list[str]] = ("", [])
+        self._shown_lines = lru_cache(BLOCK)(_shown_lines)
+        self._crashes: dict[str, Crash] = {}
         self._by_scope: dict[Scope, list[Setting]] = {"run": [], "store": [], "memory": []}
         self._only: dict[Setting, Collection[str]] = {}
         self._needs: dict[Setting, Sequence[Key]] = {}
@@ -55,13 +75,13 @@ class Execution:
             try:
                 scope, self._needs[setting] = session.plugins.fixtures.recipe(setting.rule.function)
             except FixtureError as error:
-                self._outcome.crashes[setting.rule.name] = Crash(setting.rule.name, ".", str(error))
+                self._crashes[setting.rule.name] = Crash(setting.rule.name, ".", str(error))
                 continue
             self._by_scope[scope].append(setting)
             if narrowing and (subjects := narrowing.subjects(setting.rule)) is not None:
                 self._only[setting] = subjects
 
-    def plan(self) -> Iterator[tuple[Subject, str, Sequence[Setting]]]:
+    def plan(self) -> Iterator[_Planned]:
         """Each subject, its path, and the rules to run on it."""
         session = self._session
         if settings := self._chosen("run", "."):
@@ -80,17 +100,32 @@ class Execution:
         return [s for s in settings if self._wanted(path, s.rule.name)] if self._wanted else settings
 
     def run(self) -> Outcome:
-        for subject, path, settings in self.plan():
-            self._call_each(settings, self._session.values(subject), path)
-        return self._outcome
+        return Outcome().followed_by(part() for part in self.parts())
 
-    def _call_each(self, settings: Sequence[Setting], values: Values, path: str) -> None:
-        outcome, value_of, needs = self._outcome, values.__getitem__, self._needs
-        for setting in settings:
-            name = setting.rule.name
+    def parts(self) -> list[Part]:
+        """The run, in pieces that two processes can share. There is always one."""
+        plan = list(self.plan())
+        return [partial(self._run_block, plan[start : start + BLOCK]) for start in range(0, len(plan) or 1, BLOCK)]
+
+    def _run_block(self, block: Sequence[_Planned]) -> Outcome:
+        outcome = Outcome(setting.rule.name for setting in self._settings)
+        outcome.crashes |= self._crashes
+        subjects: dict[Setting, list[tuple[str, Values]]] = defaultdict(list)
+        for subject, path, settings in block:
+            entry = path, self._session.values(subject)
+            for setting in settings:
+                subjects[setting].append(entry)
+        for setting, entries in subjects.items():
+            self._run_rule(setting, entries, outcome)
+        return outcome
+
+    def _run_rule(self, setting: Setting, subjects: Iterable[tuple[str, Values]], outcome: Outcome) -> None:
+        name, call, needs = setting.rule.name, setting.call, self._needs[setting]
+        checked = outcome.checked[name]
+        for path, values in subjects:
             try:
-                for finding in setting.call(*map(value_of, needs[setting])) or ():
-                    self._record(setting, finding, path)
+                for finding in call(*map(values.__getitem__, needs)) or ():
+                    self._record(setting, finding, path, outcome)
             except Skip as skip:
                 outcome.skips.setdefault((name, str(skip)), []).append(path)
             except MemlintError as error:
@@ -99,9 +134,9 @@ class Execution:
                 if name not in outcome.crashes:
                     outcome.crashes[name] = Crash(name, path, traceback.format_exc())
             else:
-                outcome.checked[name].append(path)
+                checked.append(path)
 
-    def _record(self, setting: Setting, finding: Finding, subject: str) -> None:
+    def _record(self, setting: Setting, finding: Finding, subject: str, outcome: Outcome) -> None:
         if not isinstance(finding, Finding):
             raise TypeError(f"a rule must yield Finding objects, not {type(finding).__name__}")
         rule, path, line = setting.rule, finding.path or subject, finding.line
@@ -110,13 +145,10 @@ class Execution:
             return
         source = written = None
         if memory and line and 0 < line <= len(memory.lines):
-            if self._shown_lines[0] != path:
-                # Only the whole text shows that a line is part of a private key.
-                self._shown_lines = path, redact(memory.text).split("\n")
-            source, written = self._shown_lines[1][line - 1], memory.lines[line - 1]
+            source, written = self._shown_lines(memory.text)[line - 1], memory.lines[line - 1]
         rank = min(max(0, LEVELS.index(setting.level) - finding.minor), LEVELS.index(finding.at_most))
         key = (written or "")[:_LONGEST_KEY].strip() if finding.key is None else str(finding.key)
-        self._outcome.results.append(
+        outcome.results.append(
             Result(
                 rule=rule.name,
                 level=LEVELS[rank],
@@ -139,11 +171,16 @@ class Execution:
         )
 
 
+def _shown_lines(text: str) -> list[str]:
+    """Only the whole text shows that a line is part of a private key."""
+    return redact(text).split("\n")
+
+
 def _redacted(value: Any) -> Any:
     """Also plain JSON values, whatever a rule put in `data`."""
     if isinstance(value, str):
         return redact(str(value))
-    if value is None or isinstance(value, int | float):
+    if value is None or isinstance(value, (int, float)):
         return value
     if isinstance(value, Mapping):
         return {str(key): _redacted(item) for key, item in value.items()}

@@ -54,7 +54,11 @@ class Plugins:
         return sorted(chain(*self.hooks.memlint_agents()), key=lambda agent: agent.rank)
 
     def agent_of(self, store: Store) -> Agent:
-        return next((agent for agent in self.agents if agent.layout == store.layout), Agent())
+        return self._agents_by_layout.get(store.layout) or Agent()
+
+    @cached_property
+    def _agents_by_layout(self) -> Mapping[str, Agent]:
+        return {agent.layout: agent for agent in reversed(self.agents)}
 
     @cached_property
     def layouts(self) -> Sequence[Layout]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from itertools import takewhile
 
-from memlint.engine.execution import Execution, Outcome
+from memlint.engine.execution import Execution, Outcome, Part
 from memlint.engine.fixtures import DECLARED, Catalogue, is_builtin
 from memlint.engine.keyword import Matcher
 from memlint.engine.narrowing import Narrowing
@@ -25,20 +25,16 @@ _MANY_MEMORIES = 100
 def execute(
     session: Session, settings: Sequence[Setting], wanted: Matcher | None, narrowing: Narrowing | None
 ) -> Outcome:
-    def run(job: Job) -> Outcome:
-        return Execution(session, job, wanted, narrowing).run()
+    def execution(job: Job) -> Execution:
+        return Execution(session, job, wanted, narrowing)
 
     if narrowing or not _may_fork(session):
-        return run(settings)
-    _read_what_both_need(session)
-    whole = Outcome(checked={setting.rule.name: [] for setting in settings})
-    for part in _from_both_ends(_jobs(settings, session.plugins.fixtures), run, session.tree.blobs.missing):
-        whole.checked |= part.checked
-        whole.results += part.results
-        whole.skips |= part.skips
-        whole.crashes |= part.crashes
-        whole.refusal = whole.refusal or part.refusal
-    return whole
+        return execution(settings).run()
+    session.memories(session.selected_paths)  # what both need is read once
+    _ = session.log.changes, session.head_tree
+    slow, *others = map(execution, _jobs(settings, session.plugins.fixtures))
+    outcomes = _in_two(session, slow.parts(), [other.run for other in others])
+    return Outcome(setting.rule.name for setting in settings).followed_by(outcomes)
 
 
 def _may_fork(session: Session) -> bool:
@@ -50,13 +46,6 @@ def _may_fork(session: Session) -> bool:
         and len(session.selected_paths) >= _MANY_MEMORIES
         and not (session.plugins.fixtures.replaced or session.tree.blobs.is_partial)
     )
-
-
-def _read_what_both_need(session: Session) -> None:
-    session.memories(session.selected_paths)
-    _ = session.log.changes, session.head_tree
-    for repository in filter(None, (session.target.repository, session.target.code)):
-        repository.rest()
 
 
 def _jobs(settings: Sequence[Setting], catalogue: Catalogue) -> list[Job]:
@@ -76,34 +65,42 @@ def _jobs(settings: Sequence[Setting], catalogue: Catalogue) -> list[Job]:
     return [jobs[name] for name in sorted(jobs)]
 
 
-def _from_both_ends(jobs: Sequence[Job], run: Callable[[Job], Outcome], missing: set[str]) -> list[Outcome]:
-    """This process works from the first job, and a second from the last, until they meet."""
+def _in_two(session: Session, own: Sequence[Part], shared: Sequence[Part]) -> list[Outcome]:
+    """This process does its `own` parts, then the `shared` ones from the first. A second does those from the last.
+
+    If the second finishes first, what is left of `own` is shared with a new one, which inherits the evidence so far.
+    """
     import multiprocessing
 
-    def take(queue: Sequence[Job]) -> list[Outcome]:
-        return list(map(run, takewhile(lambda _: unclaimed.acquire(block=False), queue)))
+    def take(queue: Sequence[Part]) -> list[Outcome]:
+        return [part() for part in takewhile(lambda _: unclaimed.acquire(block=False), queue)]
 
     def work() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process hears it too, and ends this one
         answers.close()
         with suppress(Exception):
-            pipe.send((take(jobs[::-1]), missing))
+            pipe.send((take(shared[::-1]), session.tree.blobs.missing))
 
+    for repository in filter(None, (session.target.repository, session.target.code)):
+        repository.rest()
     context = multiprocessing.get_context("fork")
     with ExitStack() as stack:
         try:
-            unclaimed = context.Semaphore(len(jobs) - 1)
+            unclaimed = context.Semaphore(len(shared))
             answers, pipe = map(stack.enter_context, context.Pipe(duplex=False))
             child = context.Process(target=work, daemon=True)
             child.start()
         except OSError:  # as in a sandbox with no shared memory
-            return list(map(run, jobs))
+            return [part() for part in (*own, *shared)]
         stack.callback(child.kill)
         pipe.close()
-        ours = [run(jobs[0]), *take(jobs[1:])]
+        ours: list[Outcome] = []
+        while len(ours) < len(own) and not (ours and len(own) - len(ours) > 1 and answers.poll()):
+            ours.append(own[len(ours)]())
+        left, first = own[len(ours) :], take(shared)
         try:
-            theirs, also_missing = answers.recv()
+            last, also_missing = answers.recv()
         except (EOFError, OSError):  # it did not finish
-            return [*ours, *map(run, jobs[len(ours) :])]
-    missing |= also_missing
-    return [*ours, *reversed(theirs)]
+            return [*ours, *(part() for part in left), *first, *(part() for part in shared[len(first) :])]
+    session.tree.blobs.missing |= also_missing
+    return [*ours, *(_in_two(session, (), left) if left else ()), *first, *reversed(last)]

@@ -8,9 +8,6 @@ from operator import attrgetter
 from sys import intern
 from typing import Any, NamedTuple
 
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
 from memlint.patterns import regex
 
 MAX_HEADER_CHARACTERS = 64_000
@@ -22,6 +19,10 @@ _CLOSING = regex(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _ENTRY = regex(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
 _USUAL_KEY = regex(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)")
 _PLAIN_START = regex(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
+# Most headers have only lines such as these, and a YAML parser takes four times as long over them.
+_SIMPLE_ENTRY = regex(
+    r"""^(  )?([a-z_][a-z0-9_-]{0,99}+):(?: ++(?:"([^"\\\n]*+)"|(\w(?>(?:[^:#\n]++|:(?=\S)|(?<=\S)#)*))))?$""", re.M
+)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
@@ -94,6 +95,8 @@ def parse(text: str) -> FrontMatter:
     header = _header_of(text)
     if header is None:
         return _NONE
+    if simple := _parse_simple(header):
+        return simple
     found = list(key_lines_of(header.lines, header.first_line))
     key_lines = {
         intern(entry.key.lower()): entry.line for entry in sorted(found, key=attrgetter("indent"), reverse=True)
@@ -108,6 +111,30 @@ def parse(text: str) -> FrontMatter:
             return FrontMatter(_fold(loaded), key_lines, header.end)
         error = loaded
     return FrontMatter(_fold(_by_lines(found)), key_lines, header.end, error) if header.is_sure else _NONE
+
+
+def _parse_simple(header: _Header) -> FrontMatter | None:
+    """None unless each line is a key with plain text, at the top level or one below it."""
+    if not (header.end and len(header.text) <= MAX_HEADER_CHARACTERS and "".join(header.lines).isprintable()):
+        return None
+    entries = _SIMPLE_ENTRY.findall(header.text)
+    if not entries or len(entries) != len(header.lines) - 1:
+        return None
+    table: dict[str, Any] = {}
+    key_lines: dict[str, int] = {}
+    nested_lines: dict[str, int] = {}
+    parent = None
+    for index, (indent, key, quoted, plain) in enumerate(entries):
+        key, value = intern(key), quoted or plain.rstrip()
+        if not indent:
+            table[key], key_lines[key] = value, header.first_line + index
+            parent = key if header.lines[index].endswith(":") else None
+        elif parent is None:
+            return None
+        else:
+            table[parent] = table[parent] or {}
+            table[parent][key], nested_lines[key] = value, header.first_line + index
+    return FrontMatter(_fold(table), nested_lines | key_lines, header.end)
 
 
 def key_lines_of(lines: list[str], first_line: int) -> Iterator[KeyLine]:
@@ -165,6 +192,9 @@ def _normalised(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _load(header: str, first_line: int) -> dict[str, Any] | SyntaxProblem:
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
     # The base loader guesses no types: `030` stays 030, `on` stays a key, and 2026-02-30 does not raise.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:

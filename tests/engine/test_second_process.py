@@ -34,9 +34,32 @@ def report_of(repo, *args, cores=""):
 @pytest.mark.parametrize("fate", ["None", "os._exit(1)"], ids=["it finishes", "it dies"])
 def test_two_processes_find_what_one_does(large, plugin, tmp_path, base, fate):
     forked = tmp_path / "forked"
-    flags = [*base, *plugin(ON_FORK.format(f"(os.mkdir({str(forked)!r}), {fate})"))]
+    flags = [*base, *plugin(ON_FORK.format(f"(os.makedirs({str(forked)!r}, exist_ok=True), {fate})"))]
     code, alone = report_of(large, *flags, cores=str(min(os.sched_getaffinity(0))))
     assert not forked.exists()
     assert {"dead-path", "broken-link", "duplicate", "stale", "wipe"} <= {f["rule"] for f in alone["findings"]}
     assert report_of(large, *flags) == (code, alone)
     assert forked.exists()
+
+
+OUTLASTS_THE_SECOND = """
+import multiprocessing
+
+@rule("patient", level="note")
+def patient(memory):
+    if memory.path.endswith("code.md"):
+        for child in multiprocessing.active_children():
+            child.join()
+    if memory.path.endswith("two.md"):
+        yield Finding("the last memory")
+"""
+
+
+def test_a_second_process_that_finishes_early_is_followed_by_one_that_takes_memories(large, plugin, tmp_path):
+    forks = tmp_path / "forks"
+    counting = ON_FORK.format(f"print(file=open({str(forks)!r}, 'a'), flush=True)")
+    flags = ["-k", "patient or dead-path or wipe", *plugin(counting + OUTLASTS_THE_SECOND)]
+    code, alone = report_of(large, *flags, cores=str(min(os.sched_getaffinity(0))))
+    assert {f["rule"] for f in alone["findings"]} == {"patient", "dead-path", "wipe"}
+    assert report_of(large, *flags) == (code, alone)
+    assert forks.read_text() == "\n\n"

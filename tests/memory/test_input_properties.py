@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memlint.memory import front_matter
@@ -109,3 +109,16 @@ def test_a_fix_changes_nothing_else_and_fixing_twice_is_fixing_once(store, value
     before, after = saved_lines(text), saved_lines(once.decode(encoding))
     assert "".join([*before[:3], after[3], *before[4:]]).encode(encoding) == once
     assert front_matter.parse("".join(after).replace(end, "\n")).meta["description"] == f"x{value}".rstrip()
+
+
+KEYS = st.sampled_from(["name", "type", "metadata", "  type", "  name", "ttl-days", " odd", "Name"])
+VALUES = st.lists(st.sampled_from([*"a1é :#\"'\\[-,~\t\x85", "null", " # b", "https://a"]), max_size=4).map("".join)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.tuples(KEYS, st.sampled_from([":", ": ", ": a"]), VALUES).map("".join), min_size=1, max_size=4))
+def test_a_simple_header_is_read_as_yaml_reads_it(lines):
+    """A comment line sends the header to the YAML parser, and changes nothing else."""
+    simple, parsed = (front_matter.parse("\n".join(["---", *lines, *end, "---", ""])) for end in ([], ["#"]))
+    assert bool(simple.error) == bool(parsed.error)
+    assert (simple.meta, simple.key_lines) == (parsed.meta, parsed.key_lines)

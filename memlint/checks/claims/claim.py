@@ -14,6 +14,7 @@ from memlint.checks.claims.codebase import Codebase, codebase_of, holds_code
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.wording import A_PLAN, Wording
 from memlint.engine.change import Change
+from memlint.engine.execution import BLOCK
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit
 from memlint.memory.memory import Memory
@@ -121,7 +122,7 @@ class ClaimKind(ABC, Generic[Detail]):
 
     def __init__(self, session: Session) -> None:
         self.session, self.code = session, codebase_of(session)
-        self._suspects = lru_cache(1)(self._present_suspects)  # the kinds take a memory in turn
+        self._suspects = lru_cache(BLOCK)(self._present_suspects)  # later kinds ask for them too
 
     @abstractmethod
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Detail]]:
@@ -235,8 +236,8 @@ def _affected(session: Session) -> Callable[[type[ClaimKind[Any]]], set[str]]:
 
 @per_session
 def readings(session: Session) -> Callable[[Memory], Reading]:
-    """The kinds take a memory in turn, and share one reading of it."""
-    return lru_cache(4)(lambda memory: Reading(memory, session, codebase_of(session)))
+    """The kinds share one reading of a memory."""
+    return lru_cache(BLOCK)(lambda memory: Reading(memory, session, codebase_of(session)))
 
 
 def within_reach(session: Session) -> Iterable[str]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.mentions import Mention, is_distinctive, lines_with
+from memlint.engine.execution import BLOCK
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
@@ -41,7 +42,7 @@ def parameters(text: str, start: int) -> list[str] | None:
     return found and [item for item in found if not _NO_PARAMETER.fullmatch(item)]
 
 
-@lru_cache(4)
+@lru_cache(BLOCK)
 def signatures_in(memory: Memory) -> list[tuple[Mention, list[str]]]:
     """A definition in a code block, or a code span that opens with `name(a, b)`."""
     return list(_signatures(memory))

@@ -10,6 +10,7 @@ from memlint.checks.claims.cited_paths import path_words
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.places import places_of
 from memlint.checks.claims.sources import is_own_code
+from memlint.engine.execution import BLOCK
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
@@ -33,7 +34,7 @@ class Subjects(NamedTuple):
 
 @per_session
 def subjects_of(session: Session) -> Callable[[Memory], Subjects]:
-    return lru_cache(4)(lambda memory: _subjects(memory, session))
+    return lru_cache(BLOCK)(lambda memory: _subjects(memory, session))
 
 
 def _subjects(memory: Memory, session: Session) -> Subjects:
