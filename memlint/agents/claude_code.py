@@ -49,11 +49,12 @@ from memlint.engine.instructions import home_of, real_path
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.errors import MemlintError
 from memlint.model import INDEX, is_markdown
+from memlint.patterns import regex
 from memlint.records.snapshots import Snapshots
 from memlint.text import decode
 
 _SUBAGENTS = (".claude/agent-memory/", ".claude/agent-memory-local/")
-_ENTRY_WITH_A_HOOK = re.compile(r"^- \[[^\n]{1,300}?\]\([^\s()]++\) [\u2014\u2013-]", re.MULTILINE)
+_ENTRY_WITH_A_HOOK = regex(r"^- \[[^\n]{1,300}?\]\([^\s()]++\) [\u2014\u2013-]", re.MULTILINE)
 _ITS_OWN_SHARE = 0.25
 _POINTER_LINES = 20
 
@@ -62,13 +63,13 @@ _IMPORT_DEPTH = 4
 _INSTRUCTION_LIMIT = LoadLimit("Claude Code", 4 * 2**20, unit="bytes", effect="skipped", counts="all")
 _LONGEST_SLUG = 200
 _LINES_BEFORE_CWD = 100
-_SIGNS = re.compile(
+_SIGNS = regex(
     r'"(?:parentUuid|leafUuid)":'
     r'|"type": ?"(?:user|assistant|attachment|summary|file-history-snapshot|queue-operation)"'
 )
 # These are searched for in every line. Starting with a rare character makes that fast.
-_FAILURE_OR_SHOWING = re.compile(rb'_(?:error": ?true|memories")')
-_MARKDOWN = re.compile(rb"\.(?:md|MD|markdown)")
+_FAILURE_OR_SHOWING = regex(rb'_(?:error": ?true|memories")')
+_MARKDOWN = regex(rb"\.(?:md|MD|markdown)")
 
 
 def _store(folder: str, files: Sequence[str]) -> Store:

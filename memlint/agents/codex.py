@@ -38,21 +38,20 @@ from memlint.engine.discovery import is_mostly_markdown
 from memlint.engine.limits import size_in
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.model import INDEX, is_markdown, path_in_store
+from memlint.patterns import regex
 
 _SUMMARY, _RAW, _ROLLOUT_SUMMARIES = "memory_summary.md", "raw_memories.md", "rollout_summaries/"
 _REBUILT = (_SUMMARY, _RAW, "phase2_workspace_diff.md", _ROLLOUT_SUMMARIES)
-_NO_MEMORY = re.compile(r"skills/|extensions/[^/]+/instructions\.md")
+_NO_MEMORY = regex(r"skills/|extensions/[^/]+/instructions\.md")
 _OVERRIDE = "AGENTS.override.md"
 _CONFIG, _LIMIT_KEY = ".codex/config.toml", "project_doc_max_bytes"
 _SUMMARY_BYTES, _INSTRUCTION_BYTES = 10_000, 32_768
 
 _MEMORY_ROOT = "~/.codex/memories"
-_SIGNS = re.compile(
-    r'"type": ?"(?:session_meta|response_item|event_msg|turn_context)"|"payload": ?\{[^{}]*"originator"'
-)
-_MATTERS = re.compile(rb'\.(?:md|MD|markdown)|"session_meta"|"turn_context"|_memory"|_call_output"')
-_FAILED = re.compile(r'(?:exited with code|Exit code:|"exit_code\\?":) ?-?[1-9]')
-_PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
+_SIGNS = regex(r'"type": ?"(?:session_meta|response_item|event_msg|turn_context)"|"payload": ?\{[^{}]*"originator"')
+_MATTERS = regex(rb'\.(?:md|MD|markdown)|"session_meta"|"turn_context"|_memory"|_call_output"')
+_FAILED = regex(r'(?:exited with code|Exit code:|"exit_code\\?":) ?-?[1-9]')
+_PATCHED = regex(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
 _OUTPUT_HEAD = 200
 
 

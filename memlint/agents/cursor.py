@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 
 from memlint import Agent, Markdown, Store, Tree, WrittenLink
 from memlint.agents.support.instructions import at_root, files_under, prose_matches, rule_file
 from memlint.agents.support.layouts import meta_of
 from memlint.engine.agent import InstructionFile, Unread, WasHeld
+from memlint.patterns import regex
 
 _RULES = ".cursor/rules"
-_LINK = re.compile(r"\]\(mdc:([^\s():]{1,500}+)\)")
+_LINK = regex(r"\]\(mdc:([^\s():]{1,500}+)\)")
 
 
 class Cursor(Agent):

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from memlint import Agent, Markdown, Tree, WrittenLink
 from memlint.agents.support.instructions import at_root, files_under, prose_matches, rule_file
 from memlint.agents.support.layouts import meta_of
 from memlint.engine.agent import InstructionFile
+from memlint.patterns import regex
 
-_REFERENCE = re.compile(r"#\[\[file:([^\[\]\n]{1,500}+)\]\]")
+_REFERENCE = regex(r"#\[\[file:([^\[\]\n]{1,500}+)\]\]")
 
 
 class Kiro(Agent):

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from memlint import Agent, Store, Tree
 from memlint.agents.support.layouts import folders_holding, folders_named, memories_in
 from memlint.model import is_under
+from memlint.patterns import regex
 
 _BANK_DURABLE = frozenset({"projectbrief.md", "productcontext.md", "brief.md", "product.md"})
 _BANK_CORE = _BANK_DURABLE | {"activecontext.md", "systempatterns.md", "techcontext.md", "progress.md"}
 _BANK_CORE |= {"context.md", "architecture.md", "tech.md"}
 _BANK_REWRITTEN = ("activecontext.md", "context.md")
 _MARKS = ("activeContext.md", "projectbrief.md")
-_NAMED_FOR_IT = re.compile(r"(?:memory|cline_docs)[^/]*$", re.IGNORECASE)
+_NAMED_FOR_IT = regex(r"(?:memory|cline_docs)[^/]*$", re.IGNORECASE)
 
 
 class MemoryBank(Agent):

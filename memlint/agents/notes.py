@@ -23,8 +23,9 @@ from memlint.agents.support.layouts import (
 from memlint.engine.discovery import is_mostly_markdown
 from memlint.memory.memory import is_dated
 from memlint.model import INDEX
+from memlint.patterns import regex
 
-_IN_A_TOOLS_FOLDER = re.compile(r"(?:[^/]++/)*?\.[^/]++/memor(?:y|ies)(?=/)")
+_IN_A_TOOLS_FOLDER = regex(r"(?:[^/]++/)*?\.[^/]++/memor(?:y|ies)(?=/)")
 _VAULT_INDEX = "index.md"
 
 

@@ -16,13 +16,14 @@ from memlint.engine.limits import size_in
 from memlint.engine.usage import BadRecords, Record, as_record, from_folder, json_value, logged_time, records_in
 from memlint.memory.memory import is_dated
 from memlint.model import INDEX
+from memlint.patterns import regex
 
 _PERSONA = ("SOUL.md", "USER.md", "IDENTITY.md")
 _LOADED_IN_ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", INDEX)
 _READ_LATER = ("TOOLS.md", "HEARTBEAT.md")
 _LIMIT = LoadLimit("OpenClaw", "openclaw_max_chars", head=0.75, tail=0.25, marker=110, shared="openclaw_total_chars")
 _USUAL_BUDGET, _USER_BUDGET = 20_000, 4_000
-_ANOTHER_AGENTS = re.compile(r"(?:^|/)\.(?:claude|agents?|ai|codex|cursor|gemini)/memory$")
+_ANOTHER_AGENTS = regex(r"(?:^|/)\.(?:claude|agents?|ai|codex|cursor|gemini)/memory$")
 
 # Events say more than totals, so they come first.
 _LOGS = (

@@ -13,6 +13,7 @@ from typing import Any
 from memlint import Agent, LogFile, UsageEvent, UsageLog, UsageReader
 from memlint.agents.support.logs import head_text, json_document, json_lines, text_lines
 from memlint.engine.usage import BadRecords, EventKind, as_record, json_value, logged_time
+from memlint.patterns import regex
 
 _SPELLINGS = {
     "path": ("path", "file", "filepath", "filename", "memory", "memorypath"),
@@ -29,7 +30,7 @@ _EVENTS: Mapping[str, EventKind] = {
 }
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
-_NUMERIC_DATE = re.compile(r"\A\s*+(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_NUMERIC_DATE = regex(r"\A\s*+(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 Row = tuple[int, object]
 
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from memlint import Agent, Markdown, Store, Tree, WrittenLink
 from memlint.agents.support.layouts import folders_named, memories_in
+from memlint.patterns import regex
 
-_LINK = re.compile(r"(?<![\w/-])mem:([\w][\w./-]{0,200}+)")
-_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example|such as|like)\W", re.IGNORECASE)
+_LINK = regex(r"(?<![\w/-])mem:([\w][\w./-]{0,200}+)")
+_EXAMPLE = regex(r"\b(?:e\.g\.|for example|such as|like)\W", re.IGNORECASE)
 _OUTSIDE_THE_PROJECT = "global/"
 _SEEDED = "memory_maintenance.md"
 

@@ -13,11 +13,12 @@ from memlint.engine.instructions import home_of, real_path
 from memlint.memory import front_matter
 from memlint.memory.markdown import beside
 from memlint.model import is_markdown
+from memlint.patterns import regex
 
-_IMPORT = re.compile(r"(?<![^\s*\[])@((?>(?:[\w./~-]|\\ ){1,500}))(?:#[\w-]*+)?(?![<{$])")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_GLOB = re.compile(r"(?>(?:\{[^{}]*+\}|[^,])+)")
-_TESTS = re.compile(r"(?:^|/)_*tests?_*$")
+_IMPORT = regex(r"(?<![^\s*\[])@((?>(?:[\w./~-]|\\ ){1,500}))(?:#[\w-]*+)?(?![<{$])")
+_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_GLOB = regex(r"(?>(?:\{[^{}]*+\}|[^,])+)")
+_TESTS = regex(r"(?:^|/)_*tests?_*$")
 
 
 def _is_in_use(folder: str) -> bool:

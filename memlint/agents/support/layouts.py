@@ -14,8 +14,9 @@ from memlint import Tree
 from memlint.memory import front_matter
 from memlint.memory.markdown import listed_files
 from memlint.model import INDEX
+from memlint.patterns import regex
 
-NO_STORE_BELOW = re.compile(
+NO_STORE_BELOW = regex(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
     r"|test[-_]data|_*fixtures?_*|(?:[^/]*[-_.])?(?:templates?|examples?|samples?|starter(?:-kit)?|backups?)"
     r"|archives?|history)/",
@@ -24,11 +25,11 @@ NO_STORE_BELOW = re.compile(
 PROJECT_DOCS = frozenset(
     {"readme.md", "claude.md", "agents.md", "gemini.md", "changelog.md", "contributing.md", "license.md"}
 )
-_BACKUPS = re.compile(r"/[._]?backups?/", re.IGNORECASE)
-_NAMED_FOR_MEMORY = re.compile(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", re.IGNORECASE)
-_TOOLS_FOLDER = re.compile(r"\.(?:claude|agents?|codex|cursor|gemini|github)")
-_TOOLING = re.compile(r"(?:^|/)\.[^/]+/(?:skills|agents|commands|rules)/")
-_ENTRY = re.compile(r"^[ \t]*+(?:[-*+|]|\d++[.)])[ \t][^\n]*?(?:\[\[|\]\((?!\.\./)[^:()\n]{1,500}\.md)", re.MULTILINE)
+_BACKUPS = regex(r"/[._]?backups?/", re.IGNORECASE)
+_NAMED_FOR_MEMORY = regex(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", re.IGNORECASE)
+_TOOLS_FOLDER = regex(r"\.(?:claude|agents?|codex|cursor|gemini|github)")
+_TOOLING = regex(r"(?:^|/)\.[^/]+/(?:skills|agents|commands|rules)/")
+_ENTRY = regex(r"^[ \t]*+(?:[-*+|]|\d++[.)])[ \t][^\n]*?(?:\[\[|\]\((?!\.\./)[^:()\n]{1,500}\.md)", re.MULTILINE)
 _CLAUDE_TYPES = frozenset({"user", "feedback", "project", "reference"})
 SAMPLES_A_FOLDER = 3
 

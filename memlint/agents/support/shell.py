@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from memlint.engine.usage import from_folder
+from memlint.patterns import regex
 
 # A quote need not close, so no match is ever tried twice.
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?P<comment>\#[^\n]*)|(?P<end>[;&|()\n])|(?P<redirect><<<|<<-?|<|>[>|&]?)"""
     r"""|(?>(?:[^\s'"\\;&|<>()]++|\\.|'[^']*+'?|"(?>(?:[^"\\]++|\\.)*)"?)+)""",
     re.DOTALL,

@@ -8,8 +8,9 @@ from functools import partial, reduce
 from typing import Any
 
 from memlint.engine.agent_hook import Write
+from memlint.patterns import regex
 
-_PATCHED_FILE = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.MULTILINE)
+_PATCHED_FILE = regex(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.MULTILINE)
 _END_OF_FILE = "*** End of File"
 
 

@@ -5,9 +5,11 @@ They are matched against prose in which each piece of code has become `_`. All b
 
 import re
 
+from memlint.patterns import regex
+
 
 def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+    return regex(pattern, re.IGNORECASE)
 
 
 _GONE = (

@@ -10,17 +10,18 @@ from memlint.checks.claims import cues
 from memlint.checks.claims.mentions import Mention
 from memlint.memory.markdown import is_entry
 from memlint.memory.memory import Memory, is_dated
+from memlint.patterns import regex
 
 _REACH = 160
 _SHORTEST_CLAUSE = 20
-_CODE = re.compile(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
-_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
-_AS_OF = re.compile(r"updated|as of|verified", re.IGNORECASE)
-_DATE_FIELD = re.compile(r"^\W*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
-_OPENS_AN_ENTRY = re.compile(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
-_DESCRIBES = re.compile(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
+_CODE = regex(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
+_SENTENCE_END = regex(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
+_AS_OF = regex(r"updated|as of|verified", re.IGNORECASE)
+_DATE_FIELD = regex(r"^\W*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
+_OPENS_AN_ENTRY = regex(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
+_DESCRIBES = regex(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
 A_PLAN = "the memory is a plan or an analysis"
-_HEADING = re.compile(r"(#{1,6})\s")
+_HEADING = regex(r"(#{1,6})\s")
 
 
 class Wording:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from memlint.engine.fixtures import fixture
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
 _CALL_TAGS = ("invoke", "parameter", "function_calls")
 # These are also tags that people use, so only one that closes nothing is a fragment.
 _ARGUMENT_TAGS = ("content", "file_text", "new_string", "new_str", "tool_call", "write_to_file")
-_TAG = re.compile(rf"<(/?)(?:\w++:)?({'|'.join(_CALL_TAGS + _ARGUMENT_TAGS)})( [^<>]*+)?>")
+_TAG = regex(rf"<(/?)(?:\w++:)?({'|'.join(_CALL_TAGS + _ARGUMENT_TAGS)})( [^<>]*+)?>")
 
 
 @fixture()

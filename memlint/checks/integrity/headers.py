@@ -14,11 +14,12 @@ from memlint.memory import front_matter
 from memlint.memory.front_matter import FrontMatter, KeyLine, SyntaxProblem
 from memlint.memory.memory import Memory
 from memlint.model import Fix
+from memlint.patterns import regex
 from memlint.text import first_few
 
 _TEXT_KEYS = frozenset({"name", "description", "title", "summary"})
 _MOST_QUOTED = 50
-_OBEYED = re.compile("[#!&]")
+_OBEYED = regex("[#!&]")
 
 
 @dataclass(frozen=True)

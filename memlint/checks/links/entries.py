@@ -12,9 +12,10 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.narrowing import changed_memories
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_SENTENCE_END = re.compile(r"[^\d][.!?] ")
-_SECTION_OR_DATED_LINE = re.compile(r"^(?:##++ |[-*# \t\[]{0,8}+\d{4}-\d\d-\d\d)", re.MULTILINE)
+_SENTENCE_END = regex(r"[^\d][.!?] ")
+_SECTION_OR_DATED_LINE = regex(r"^(?:##++ |[-*# \t\[]{0,8}+\d{4}-\d\d-\d\d)", re.MULTILINE)
 
 
 def _indexes_of_what_became_one_subject(session: Session) -> Iterator[str]:

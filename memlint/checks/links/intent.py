@@ -11,14 +11,13 @@ from memlint.engine.session import Session, per_session
 from memlint.memory.markdown import beside
 from memlint.memory.memory import Memory
 from memlint.model import is_markdown
+from memlint.patterns import regex
 
-_STAND_IN = re.compile(
-    r"(?>(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))+)"
-)
-_EXAMPLE_CUE = re.compile(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}$")
-_ENTRY_LEAD = re.compile(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
-_NAME_LINE = re.compile(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
-_CODE_SPAN = re.compile(r"`([^`]++)`")
+_STAND_IN = regex(r"(?>(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))+)")
+_EXAMPLE_CUE = regex(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}$")
+_ENTRY_LEAD = regex(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
+_NAME_LINE = regex(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
+_CODE_SPAN = regex(r"`([^`]++)`")
 _HEADER_BYTES = 2000
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 import unicodedata
 from collections.abc import Sequence
 from urllib.parse import unquote
@@ -13,8 +12,9 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 from memlint.model import Store, path_in_store
+from memlint.patterns import regex
 
-_MENTION = re.compile(r"[^\s`'\"()\[\]<>|,;:*]++")
+_MENTION = regex(r"[^\s`'\"()\[\]<>|,;:*]++")
 
 
 def _reach(session: Session) -> list[str]:

@@ -13,9 +13,10 @@ from memlint.git.log import Commit
 from memlint.memory.markdown import beside
 from memlint.memory.memory import Memory
 from memlint.model import Fix, is_markdown, is_under
+from memlint.patterns import regex
 
-_BULLET = re.compile(r"[ \t]*+[-*+][ \t]++[*_`]{0,3}")
-_NUMBERED_COPY = re.compile(r"(?<=[A-Za-z])[-_]\d{1,3}(?=\.md$)")
+_BULLET = regex(r"[ \t]*+[-*+][ \t]++[*_`]{0,3}")
+_NUMBERED_COPY = regex(r"(?<=[A-Za-z])[-_]\d{1,3}(?=\.md$)")
 _LONGEST_GLOSS = 100
 
 

@@ -16,13 +16,14 @@ from memlint.engine.session import Session, per_session
 from memlint.memory.markdown import Markdown, WrittenLink, beside
 from memlint.memory.memory import Memory
 from memlint.model import Store, path_in_store
+from memlint.patterns import regex
 from memlint.text import by_misread_name
 
 _LONGEST_PATH = 1024
 NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
-_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-")
-_ON_A_MACHINE = re.compile(r"[/~]|[A-Za-z]:[/\\]")
-_PLACEHOLDER = re.compile(r"[<>{}*$]|\.\.\.|…")
+_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-")
+_ON_A_MACHINE = regex(r"[/~]|[A-Za-z]:[/\\]")
+_PLACEHOLDER = regex(r"[<>{}*$]|\.\.\.|…")
 
 
 class Reference(NamedTuple):

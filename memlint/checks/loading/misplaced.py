@@ -13,10 +13,11 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.instructions import home_of, real_path
 from memlint.engine.session import Session
 from memlint.model import Skip
+from memlint.patterns import regex
 from memlint.text import first_few
 
-_BRACES = re.compile(r"\{([^{}]*+)\}")
-_PLAIN_PART = re.compile(r"[\w.-]++(?>(?:/[\w.-]++)*)")
+_BRACES = regex(r"\{([^{}]*+)\}")
+_PLAIN_PART = regex(r"[\w.-]++(?>(?:/[\w.-]++)*)")
 _MOST_ALTERNATIVES, _MOST_PARTS = 1000, 4
 
 
