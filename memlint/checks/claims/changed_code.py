@@ -10,12 +10,12 @@ from datetime import datetime
 from functools import cache, cached_property, partial
 from itertools import repeat
 
-from memlint.checks.claims.cited_paths import written_paths
-from memlint.checks.claims.claim import about_the_present, readings
+from memlint.checks.claims.cited_paths import path_words, written_paths
+from memlint.checks.claims.claim import readings, records_the_past
 from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention
-from memlint.checks.claims.sources import is_binary, may_use_symbols, words_in
+from memlint.checks.claims.sources import is_binary, may_use_symbols
 from memlint.checks.freshness.marks import marks_of, with_other_marks
 from memlint.engine.change import may_cite
 from memlint.engine.fixtures import fixture
@@ -49,12 +49,7 @@ class _Churn:
         latest = {path: changes[0] for path, changes in code.log.changes.items()}
         latest |= {change.path: change for change in code.uncommitted.changes}
         edited = (path for path, change in latest.items() if change.old and path in code.tree.ids)
-        return {posixpath.basename(path) for path in edited if may_use_symbols(path)}
-
-    @cached_property
-    def edited_words(self) -> set[bytes]:
-        """A memory cites no file that was ever edited without holding one of these."""
-        return {max(words_in(name.encode(errors="replace")), key=len, default=b"") for name in self._edited_names}
+        return {path.rpartition("/")[2] for path in edited if may_use_symbols(path)}
 
     def may_be_edited(self, written: str) -> bool:
         return written.replace("\\", "/").rpartition("/")[2] in self._edited_names
@@ -106,13 +101,13 @@ def _citing_edited_files(session: Session) -> Iterable[str]:
 
 
 def _changed_files(memory: Memory, session: Session, min_files: int, min_lines: int) -> Sequence[ChangedFile]:
-    if not about_the_present(session, [memory.path]):
+    if records_the_past(memory):
         return ()
     if (blind_spot := codebase_of(session).blind_spot) and any(_cited_files(memory, session)):
         raise Skip(blind_spot)
-    churn = _churn(session)
-    if len(list(filter(churn.edited_words.__contains__, words_in(memory.text.encode())))) < min_files:
+    if len(path_words(session)(memory)) < min_files:
         return ()
+    churn = _churn(session)
     mentions: dict[str, list[Mention]] = {}
     for path, mention in _cited_files(memory, session, churn.may_be_edited):
         mentions.setdefault(path, []).append(mention)
@@ -129,7 +124,7 @@ def _changed_files(memory: Memory, session: Session, min_files: int, min_lines: 
     return sorted(changed, key=lambda file: -file.lines) if len(changed) >= min_files else ()
 
 
-@fixture(reach=_citing_edited_files)
+@fixture(reach=_citing_edited_files, slow=True)
 def changed_files(memory: Memory, _session: Session) -> Callable[[int, int], Sequence[ChangedFile]]:
     """Call it with `min_files` and `min_lines`. It gives the most changed first, or none if there are too few."""
     return partial(_changed_files, memory, _session)

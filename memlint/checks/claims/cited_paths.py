@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from memlint.checks.claims.mentions import Mention, path_mentions, widened
-from memlint.checks.claims.path_patterns import drawn_entries, glob_mentions, stem_mentions
+from memlint.checks.claims.path_patterns import drawn_entries, glob_mentions, may_hold_a_drawing, stem_mentions
 from memlint.checks.claims.places import CodePlaces, Resolution, places_of
 from memlint.checks.links.targets import written_links
 from memlint.engine.session import Session, per_session
@@ -25,13 +25,14 @@ def paths_in_any_form(memory: Memory, session: Session, *, only_gone: bool = Fal
         return []
     found = [(glob, places.matching(glob.text)) for glob in glob_mentions(memory.text)]
     found = [(glob, matches) for glob, matches in found if matches.present or matches.gone]
-    if not only_gone or places.may_name_what_is_gone(memory.text):
-        stems = stem_mentions(memory.lines, places.gone_stems) if places.gone_stems else ()
-        found += [(word, Resolution((), places.gone_stems[word.text], "stem", word.text)) for word in stems]
-        found += _drawn(memory, places) if "/" in memory.text or "─" in memory.text else ()
-        taken = {(mention.line, column) for mention, _ in found for column in range(mention.column, mention.end)}
-        written = written_paths(memory, session, places.may_be_gone if only_gone else bool)
-        found += [cited for cited in written if cited[0][1:] not in taken]
+    stems = stem_mentions(memory.lines, places.gone_stems) if places.gone_stems else ()
+    found += [(word, Resolution((), places.gone_stems[word.text], "stem", word.text)) for word in stems]
+    found += _drawn(memory, places) if may_hold_a_drawing(memory.text) else ()
+    written = list(written_paths(memory, session, places.may_be_gone if only_gone else bool))
+    if not (found or written):
+        return []
+    taken = {(mention.line, column) for mention, _ in found for column in range(mention.column, mention.end)}
+    found += [cited for cited in written if cited[0][1:] not in taken]
     return sorted((cited for cited in found if cited[1].gone or not only_gone), key=lambda cited: cited[0][1:])
 
 

@@ -248,7 +248,7 @@ def within_reach(session: Session) -> Iterable[str]:
 def all_verdicts(memory: Memory, session: Session) -> list[Verdict]:
     """On every claim of every kind, true or not."""
     kinds = list(map(_kinds(session), _all_kinds()))
-    if _records_the_past(memory):
+    if records_the_past(memory):
         raise Skip("a journal or an inactive memory records the past")
     verdicts: list[Verdict] = []
     for kind in kinds:
@@ -268,10 +268,10 @@ def all_verdicts(memory: Memory, session: Session) -> list[Verdict]:
 
 def about_the_present(session: Session, paths: Iterable[str]) -> list[Memory]:
     """The memories among these that speak of the present."""
-    return [memory for memory in session.memories(paths) if not _records_the_past(memory)]
+    return [memory for memory in session.memories(paths) if not records_the_past(memory)]
 
 
-def _records_the_past(memory: Memory) -> bool:
+def records_the_past(memory: Memory) -> bool:
     return memory.is_journal or memory.is_inactive
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from memlint.checks.claims.authorship import moments_of
@@ -12,10 +12,10 @@ from memlint.checks.claims.changed_terms import changed_terms, citing_changed_te
 from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, within_reach
 from memlint.checks.claims.codebase import codebase_of
-from memlint.checks.claims.comments import without_comments, without_messages
+from memlint.checks.claims.comments import is_in_a_message, may_be_in_a_comment, without_comments
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.literal_forms import literal_terms, literals_in, owns
-from memlint.checks.claims.mentions import marked_names, unmarked_names
+from memlint.checks.claims.mentions import marked_names, maybe_marked_names, unmarked_names
 from memlint.checks.claims.old_versions import OldVersions, Version
 from memlint.checks.claims.removed_terms import TermRemoval, TermRemovals
 from memlint.checks.claims.sources import (
@@ -28,7 +28,7 @@ from memlint.checks.claims.sources import (
     named,
     stem,
 )
-from memlint.checks.claims.terms import Terms, holds
+from memlint.checks.claims.terms import Terms, holds, places_in
 from memlint.engine.narrowing import changed_memories, narrowing_of
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
@@ -37,6 +37,7 @@ from memlint.patterns import regex
 
 _LACKING = "this clone lacks old versions of some files, so what left the code may be missed; fetch it in full"
 _FEW = 10
+_FIRST_PLACES = 3
 _NAME = regex(rb"\w+|[A-Z][a-z]+-[A-Z]\w+")
 
 
@@ -48,13 +49,6 @@ class Sightings(NamedTuple):
 
 
 _NO_SIGHTINGS = Sightings({}, {})
-
-
-class _Cited(NamedTuple):
-    """A memory's terms: those that it marks as code, and those that only look like it."""
-
-    marked: Collection[bytes]
-    unmarked: Collection[bytes]
 
 
 class CodeSearch:
@@ -131,13 +125,13 @@ class CodeSearch:
         return self._own[memory.path]
 
     def _search(self, memories: Sequence[Memory]) -> None:
-        cited: dict[Memory, _Cited] = {}
+        cited: dict[Memory, tuple[bytes, ...]] = {}
         terms: set[bytes] = set()
         for memory in memories:
             literals = literals_in(memory.text)
-            marked = marked_names(memory).union(literal.text.encode() for literal in literals)
-            cited[memory] = _Cited(tuple(marked), tuple(unmarked_names(memory.text) - marked))
-            terms.update(*cited[memory], (other.encode() for literal in literals for other in literal.spellings))
+            names = maybe_marked_names(memory.text) | unmarked_names(memory.text)
+            cited[memory] = tuple(names.union(literal.text.encode() for literal in literals))
+            terms.update(cited[memory], (other.encode() for literal in literals for other in literal.spellings))
         terms -= self._searched
         self._searched |= terms
         likely = [path for memory in memories for path in self._files_cited_by(memory)] if len(memories) <= _FEW else []
@@ -146,11 +140,13 @@ class CodeSearch:
             if unexplained := absent - self._shared.defined.keys():
                 self._sight(Terms(unexplained), self._versions.sample, self._shared)
         for memory, own in cited.items():
-            absent = {*own.marked, *own.unmarked}.difference(self.homes)
-            self._own[memory.path] = self._follow_leads(memory, absent, own.marked) if absent else _NO_SIGHTINGS
+            absent = set(own).difference(self.homes)
+            self._own[memory.path] = self._follow_leads(memory, absent) if absent else _NO_SIGHTINGS
 
-    def _follow_leads(self, memory: Memory, absent: set[bytes], marked: Collection[bytes]) -> Sightings:
+    def _follow_leads(self, memory: Memory, absent: set[bytes]) -> Sightings:
         """What is found here counts for this memory alone, which is how it does not matter what else is checked."""
+        marked = marked_names(memory) | literal_terms(memory.text, spellings=False)
+        absent &= marked | unmarked_names(memory.text)
         found = Sightings(*({term: seen[term] for term in absent & seen.keys()} for seen in self._shared))
         unexplained = absent - found.defined.keys()
         leads = [change for term in sorted(unexplained) for change in self._versions.named_after(term.decode())]
@@ -211,18 +207,26 @@ class CodeSearch:
         return terms.wanted
 
     def _settle(self, held: set[bytes], terms: Terms, path: str, text: bytes) -> None:
-        """Of the terms in a file, those outside its comments live there."""
-        code = without_comments(path, text)
-        if code is not text:
-            held = {term for term in held if holds(code, term) or holds(named(path, b""), term)}
-        names = list(filter(is_word, held)) if is_source(path) else []
-        if names and (bare := without_messages(code)) is not code:
-            spoken = {name for name in names if not holds(named(path, bare), name)}
-            self.messages |= dict.fromkeys(spoken.difference(self.messages), path)
-            held -= spoken
+        """Of the terms in a file, those outside its comments and messages live there."""
+        code, has_messages = None, is_source(path)
         for term in held:
+            is_a_name = has_messages and is_word(term)
+            if not _is_plainly_in_use(term, path, text, is_a_name):
+                code = without_comments(path, text) if code is None else code
+                if not holds(code, term):
+                    continue
+                if is_a_name and all(is_in_a_message(code, start) for start in places_in(code, term)):
+                    self.messages.setdefault(term, path)
+                    continue
             self.homes[term] = path
             terms.discard(term)
+
+
+def _is_plainly_in_use(term: bytes, path: str, text: bytes, is_a_name: bool) -> bool:
+    for start in islice(places_in(text, term), _FIRST_PLACES):
+        if not (may_be_in_a_comment(path, text, start) or (is_a_name and is_in_a_message(text, start))):
+            return True
+    return holds(named(path, b""), term)
 
 
 @per_session

@@ -99,6 +99,9 @@ class CommandClaims(ClaimKind[Command]):
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Command]]:
         return commands_in(memory)
 
+    def suspects(self, memory: Memory) -> Iterable[tuple[Mention, Command]]:
+        return self.find(memory) if self._manifests.were_any or self.code.blind_spot else ()
+
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
         if not changed_declarations(session):

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import filterfalse
+from string import ascii_uppercase
 from typing import NamedTuple
 
-from memlint.checks.claims.sources import has_file_extension, words_in
+from memlint.checks.claims.sources import has_file_extension, spaced_words
 from memlint.memory.markdown import CodeSpan
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
 _LONGEST = 300
 LONGEST_LINE = 20_000  # a longer one is pasted data
-_HINT_OF_A_PATH = regex(r"[./\\][^\s.*]|/|file`")
+_HINT_OF_A_PATH = regex(r"(?:[./\\][^\s.*]|/|file`)[^ ]*+")
 _PATH = (
     # The start of a word that has a slash or an inner dot,
     r"(?<![\w@+~$%-])(?=[\w@+~$%-]*+(?::?[/\\]|\.\S))(?:[A-Za-z]:(?=[/\\]))?"
@@ -33,11 +33,15 @@ _SYMBOL = regex(
     r"(?:$|[(<\[{!?]| = |: | \{| ->)",
     re.ASCII,
 )
+_AFTER_A_BACKTICK, _EMPTY_CALL = regex(r"`([\w@.#$&][^`\n]*+)"), regex(r"\(\)(?!`)")
 _BARE_CALL = regex(rf"(?<![\w.`]){_NAME}(?>(?:\.{_NAME})*)\(\)", re.ASCII)
 _SEPARATOR = regex(r"\.|::|#|->")
 _HUMPED = regex(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
 _FREE_WORD = regex(r"(?<![\w/\\-])[A-Za-z_]\w*+(?![/\\-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
 _MEMBER_OF_A_FILE = regex(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
+# With `_` for each capital too, one quick search finds the words that have either inside them.
+_SHAPES = spaced_words(bytes(range(256))).translate(bytes.maketrans(ascii_uppercase.encode(), b"_" * 26))
+_FROM_A_JOINT = regex(rb"_(?<=[^ ]_)[^ ]*+")
 SHORTEST_SYMBOL = 4
 _SHORTEST_UNMARKED = 8
 
@@ -70,9 +74,7 @@ def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iter
     for number, line in enumerate(lines, 1):
         if not ("/" in line or "." in line[:-1] or "\\" in line or "file`" in line):
             continue
-        if not _HINT_OF_A_PATH.search(line) or len(line) > LONGEST_LINE:
-            continue
-        for match in _ANY_PATH.finditer(line):
+        for match in _path_like(line) if len(line) <= LONGEST_LINE else ():
             is_whole = match[0].isascii() or is_known(match[0].rstrip("."))
             for part in (match,) if is_whole else _ASCII_PATH.finditer(line, *match.span()):
                 text, start = part[0].rstrip(".\\"), part.start()
@@ -80,6 +82,12 @@ def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iter
                     text = _MEMBER_OF_A_FILE.sub("", text)
                 if 2 < len(text) < _LONGEST and not _ends_a_pattern(line, start):
                     yield Mention(text, number, start)
+
+
+def _path_like(line: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow, so it is tried only between the spaces around each hint."""
+    for hint in _HINT_OF_A_PATH.finditer(line):
+        yield from _ANY_PATH.finditer(line, line.rfind(" ", 0, hint.start()) + 1, hint.end())
 
 
 def _ends_a_pattern(line: str, start: int) -> bool:
@@ -129,6 +137,21 @@ def marked_names(memory: Memory) -> set[bytes]:
     return {name.encode() for _, names in symbol_mentions(memory) for name in names}
 
 
+def maybe_marked_names(text: str) -> set[bytes]:
+    """All of a memory's `marked_names` and a few more, found without parsing it."""
+    names = {name for span in _AFTER_A_BACKTICK.findall(text) for name in _names_of_a_span(span)}
+    for _, line in lines_with(text, _EMPTY_CALL):
+        calls = _BARE_CALL.findall(line) if len(line) <= LONGEST_LINE else ()
+        names.update(name.encode() for call in calls for name in _names(call[:-2], True))
+    return names
+
+
+@lru_cache(4096)
+def _names_of_a_span(span: str) -> Sequence[bytes]:
+    match = _SYMBOL.match(span)
+    return [name.encode() for name in _names(match["names"], "(" in match[0])] if match else ()
+
+
 def is_distinctive(word: str) -> bool:
     """Several words joined, as only code joins them."""
     return len(word) >= _SHORTEST_UNMARKED and word.isidentifier() and bool(_HUMPED.search(word))
@@ -136,9 +159,10 @@ def is_distinctive(word: str) -> bool:
 
 def unmarked_names(text: str) -> set[bytes]:
     """The words that look like code wherever they stand, in prose or in a code block."""
-    words = words_in(text.encode())
-    unusual = {*filterfalse(bytes.isalpha, words), *filterfalse(bytes.islower, words)}
-    return set(filter(_is_distinctive, unusual))
+    data = text.encode()
+    shapes = data.translate(_SHAPES)
+    words = {data[shapes.rfind(b" ", 0, joint.start()) + 1 : joint.end()] for joint in _FROM_A_JOINT.finditer(shapes)}
+    return set(filter(_is_distinctive, words))
 
 
 @lru_cache(1 << 16)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, islice
 
 from memlint.checks.claims.codebase import Codebase
@@ -26,7 +26,6 @@ Version = tuple[FileChange, bytes]
 class OldVersions:
     def __init__(self, code: Codebase, recent: Collection[Commit], memories: Collection[str]) -> None:
         self._code, self._recent, self._memories = code, recent, memories
-        self.is_own_code = cache(is_own_code)
         self.is_exhaustive, self.is_lacking = True, False
 
     def of_the_change(self) -> Iterator[Version]:
@@ -50,7 +49,7 @@ class OldVersions:
     def leads(self, moments: Sequence[Commit | None], files: Sequence[str]) -> list[FileChange]:
         """For one memory: the files that it cites and those committed with it, as they were at those moments."""
         beside = (c.path for at in moments if at and len(at.changes) <= FOCUSED_COMMIT for c in at.changes)
-        paths = (path for path in dict.fromkeys(chain(files, beside)) if self.is_own_code(path) and not is_test(path))
+        paths = (path for path in dict.fromkeys(chain(files, beside)) if is_own_code(path) and not is_test(path))
         changes = (change for path in paths for at in moments if (change := self.next_change(path, at)))
         return list(islice(dict.fromkeys(changes), _MOST_LEADS))
 
@@ -65,7 +64,7 @@ class OldVersions:
         return next((c for c in changes if c.old and (after is None or c.commit.order < after.order)), None)
 
     def read(self, changes: Iterable[FileChange]) -> Iterator[Version]:
-        wanted = (change for change in changes if change.old and self.is_own_code(change.path))
+        wanted = (change for change in changes if change.old and is_own_code(change.path))
         while batch := {change.old: change for change in islice(wanted, _BATCH)}:
             yield from [(batch[blob], data) for blob, data in self._code.read(batch)]
             self.is_lacking |= any(is_source(c.path) and not self._code.holds(c.old or "") for c in batch.values())
@@ -78,7 +77,7 @@ class OldVersions:
         newer = {commit: bisect_right(orders, commit.order) for commit in log.commits.values()}
         scored: dict[str | None, tuple[int, FileChange]] = {}
         for path, changes in log.changes.items():
-            if changes[0].old and self.is_own_code(path):
+            if changes[0].old and is_own_code(path):
                 weight = (1 if is_test(path) else 8) * (1 if path in self._code.tree.ids else 4)
                 weight *= 2 if is_source(path) else 1
                 until = len(orders)

@@ -17,6 +17,8 @@ _WILDCARD_AFTER_A_FOLDER = regex(r"/[\w.-]*+[*{]")
 _GLOB_PART = regex(r"\*\*/?|\*|\{[^{}]*+\}|[^*{]++|\{")
 _MOST_WILDCARDS = 5
 _STEM = regex(r"(?<![\w./\\-])[A-Za-z]\w*+(?>(?:-\w++)+)(?![/\\-]|\.\w)", re.ASCII)
+_HAS_A_STEM = regex(r"-(?<=\w-)(?:[A-Z]|\w++-\w)", re.ASCII)
+_ENDS_A_FOLDER = regex(r"/\s")
 _BRANCH = regex(r"(?P<indent>[ \t\u00a0│|]*+(?:[├└+`\\]?[─-]{1,4}+ ?)?)(?P<name>[\w.@\[(][\w.@\[\]()/-]*+)(?=\s|$)")
 
 
@@ -57,8 +59,12 @@ def is_telling_stem(stem: str) -> bool:
 
 def stem_mentions(lines: Sequence[str], stems: Collection[str]) -> Iterator[Mention]:
     for number, line in enumerate(lines, 1):
-        if "-" in line[2:] and len(line) <= LONGEST_LINE:
+        if "-" in line[2:] and _HAS_A_STEM.search(line) and len(line) <= LONGEST_LINE:
             yield from (Mention(found[0], number, found.start()) for found in _STEM.finditer(line) if found[0] in stems)
+
+
+def may_hold_a_drawing(text: str) -> bool:
+    return "─" in text or bool(_ENDS_A_FOLDER.search(text))
 
 
 def drawn_entries(lines: Sequence[str], code_lines: Collection[int]) -> Iterator[tuple[Mention, list[str]]]:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.path_patterns import glob_folder, glob_pattern, is_telling_stem
-from memlint.checks.claims.sources import is_own_code, stem, words_in
+from memlint.checks.claims.sources import is_own_code, stem
 from memlint.engine.session import Session, per_session
 
 Anchor = Literal["root", "memory", "suffix", "folder", "glob", "stem", "drawing"]
@@ -80,17 +80,6 @@ class CodePlaces:
     def is_known(self, written: str) -> bool:
         name = _last_part(self._spelled(written))
         return name in self._present.by_name or name in self._gone.by_name or name in self.spaced_names
-
-    def may_name_what_is_gone(self, text: str) -> bool:
-        """A quick test of a whole memory: it cannot cite a gone file without holding that name's longest word."""
-        if "%" in text or "\\" in text or b"" in self._gone_words:
-            return True
-        return not self._gone_words.isdisjoint(words_in(text.encode()))
-
-    @cached_property
-    def _gone_words(self) -> set[bytes]:
-        names = (name.encode() if name.isascii() else b"" for name in self._gone.by_name)
-        return {max(words_in(name), key=len, default=b"") for name in names}
 
     def may_be_gone(self, written: str) -> bool:
         path = self._spelled(written)

@@ -11,7 +11,7 @@ from memlint.checks.claims.codebase import Codebase
 from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.definitions import definition, successor
 from memlint.checks.claims.old_versions import FOCUSED_COMMIT, OldVersions
-from memlint.checks.claims.sources import stem
+from memlint.checks.claims.sources import is_own_code, stem
 from memlint.checks.claims.terms import holds
 from memlint.git.log import FileChange
 
@@ -71,6 +71,6 @@ class TermRemovals:
         others = [c for c in removal.commit.changes if c.new and c.path != removal.path]
         if len(others) > FOCUSED_COMMIT:
             others = [c for c in others if c.new == removal.old or stem(c.path) == stem(removal.path)]
-        sources = (change for change in others[:FOCUSED_COMMIT] if self._versions.is_own_code(change.path))
+        sources = (change for change in others[:FOCUSED_COMMIT] if is_own_code(change.path))
         later = ((c, self._versions.next_change(c.path, removal.commit)) for c in sources)
         return next((change for holder, change in later if change and has_it(holder.path, holder.new)), None)

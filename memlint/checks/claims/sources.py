@@ -33,9 +33,11 @@ _FOREIGN = regex(
 )
 _TEST = regex(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]|^docs?/")
 _LARGEST_SETTINGS = 200_000
+_PATHS_KEPT = 1 << 15
 _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
 
 
+@lru_cache(_PATHS_KEPT)
 def extension(path: str) -> str:
     name, dot, ending = path[path.rfind("/") + 1 :].rpartition(".")
     if name == ".env":
@@ -64,6 +66,7 @@ def is_source(path: str) -> bool:
     return extension(path) not in _NOT_SOURCE and not _has(_FOREIGN, path)
 
 
+@lru_cache(_PATHS_KEPT)
 def is_own_code(path: str) -> bool:
     """The project's own code and settings."""
     return may_use_symbols(path) and not _has(_FOREIGN, path)
@@ -84,7 +87,7 @@ def _has(pattern: re.Pattern[str], path: str) -> bool:
     return _is_in(pattern, path[:name]) or _is_in(pattern, path[name:])
 
 
-@lru_cache(1 << 15)
+@lru_cache(_PATHS_KEPT)
 def _is_in(pattern: re.Pattern[str], part: str) -> bool:
     return bool(pattern.search(part))
 

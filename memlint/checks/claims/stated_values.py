@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from memlint.checks.claims.mentions import Mention, lines_with
@@ -18,7 +19,9 @@ _SETTING = regex(
     rf""")[`*]{{0,3}}(?P<value>{_VALUE})""",
     re.ASCII,
 )
-_MAY_HOLD_A_SETTING = regex(r"""[=:|`](?: is| of)? ?\(?(?:default:? )?[`*]{0,3}(?:-?\d|["']|[Tt]rue|[Ff]alse)""")
+_BEFORE_A_VALUE = r"""(?: is| of)? ?\(?(?:default:? )?[`*]{0,3}(?:-?\d|["']|[Tt]rue|[Ff]alse)"""
+# Apart, each starts with plain text, which is many times quicker to search for.
+_MAY_HOLD_A_SETTING = [regex(re.escape(sign) + _BEFORE_A_VALUE) for sign in "=:|`"]
 _VERSION = regex(
     r"[ @=>^~v(`](?P<version>\d{1,4}(?:\.\d{1,4}){0,3})(?>(?P<open>\.[x*])*)(?P<plus>\+)?(?![\w%/]|[.,:-]\d)", re.ASCII
 )
@@ -49,8 +52,13 @@ class Release(NamedTuple):
     end: int
 
 
-def settings_in(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
-    for number, line in lines_with(memory.text, _MAY_HOLD_A_SETTING):
+@lru_cache(4096)
+def settings_in(memory: Memory) -> Sequence[tuple[Mention, StatedValue]]:
+    return tuple(_settings(memory))
+
+
+def _settings(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
+    for number, line in lines_with(memory.text, *_MAY_HOLD_A_SETTING):
         for match in _SETTING.finditer(line[:_LONGEST_LINE]) if number >= memory.body_line else ():
             name = match["name"]
             is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())

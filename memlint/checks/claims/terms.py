@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from memlint.checks.claims.sources import is_word, spaced_words, words_in
+from memlint.checks.claims.sources import is_word, spaced_words
 
 _FEW = 3  # up to this many, looking for each is quicker
 _MOST_FOR_A_TABLE = 3000  # the quickest kind of automaton takes kilobytes for each term
 _WASTE_FOR_A_TERM = 50
+_LETTERS = frozenset(bytes([byte]) for byte in range(128) if is_word(bytes([byte])))
 
 
 class Terms:
@@ -58,11 +59,11 @@ def holds(data: bytes, term: bytes) -> bool:
 
 def places_in(data: bytes, term: bytes) -> Iterator[int]:
     """Where it starts, other than inside a longer word."""
-    opens_a_word, ends_a_word = words_in(term[:1]), words_in(term[-1:])
+    opens_a_word, ends_a_word = term[:1] in _LETTERS, term[-1:] in _LETTERS
     start = data.find(term)
     while start >= 0:
         end = start + len(term)
-        before, after = data[max(0, start - 1) : start], data[end : end + 1]
-        if not ((opens_a_word and words_in(before)) or (ends_a_word and words_in(after))):
+        is_joined = opens_a_word and data[start - 1 : start] in _LETTERS
+        if not (is_joined or (ends_a_word and data[end : end + 1] in _LETTERS)):
             yield start
         start = data.find(term, end)

@@ -33,6 +33,10 @@ class Manifests:
         return sorted(set(filter(is_manifest, tree.ids)) - tree.links, key=lambda path: (path.count("/"), path))
 
     @cached_property
+    def were_any(self) -> bool:
+        return bool(self.paths) or any(map(is_manifest, self._code.gone))
+
+    @cached_property
     def present(self) -> Mapping[Name, Mapping[str, Sequence[str]]]:
         """Each name's values, by manifest."""
         found: dict[Name, dict[str, list[str]]] = {}
