@@ -86,11 +86,7 @@ class _Ages:
         for change in changes:
             if not self._same_words(change.new, blob):
                 continue  # another branch's version
-            if change.old and change.commit.id.startswith(self._ignored):
-                blob = change.old
-            elif self._same_words(change.old, blob):
-                continue
-            elif change.old and change.new and self._upkeep.explains(change.commit, change.old, change.new):
+            if change.old and change.new and self._is_upkeep(change.commit, change.old, change.new):
                 blob = change.old
             else:
                 found = change.commit
@@ -98,6 +94,9 @@ class _Ages:
                 if change.old and not found.is_merge:
                     break
         return found
+
+    def _is_upkeep(self, commit: Commit, old: str, new: str) -> bool:
+        return commit.id.startswith(self._ignored) or self._upkeep.explains(commit, old, new)
 
     def _same_words(self, one: str | None, other: str) -> bool:
         if one is None or one == other:

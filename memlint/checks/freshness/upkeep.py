@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_BE, BOM_LE
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -21,7 +22,7 @@ Edit = tuple[frozenset[bytes], frozenset[bytes]]
 _Blobs = tuple[str, str]
 """A file before and after."""
 
-_MANY_FILES, _MANY_QUESTIONS, _BATCH = 4, 50, 20
+_MANY_FILES, _MANY_QUESTIONS, _BATCH = 4, 20, 20
 _LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
 _LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
 _TOKEN = re.compile(r"[\w./\\@%~-]*[\w/]")
@@ -33,7 +34,7 @@ _SEPARATOR = re.compile(r"[/\\]")
 class Upkeep:
     def __init__(self, session: Session) -> None:
         self._session, self._documents = session, session.documents
-        self._edit = cache(self._meant_edit)
+        self._edit, self._lines = cache(self._meant_edit), cache(self._changed_lines)
         self._sweeps, self._edited = cache(self._edits_made_to_many), cache(self._edited_markdown)
         self._is_a_sweep = cache(self._is_made_to_many)
         self._questions = Counter[Commit]()
@@ -50,19 +51,20 @@ class Upkeep:
         self._questions[commit] += 1
         if self._questions[commit] > _MANY_QUESTIONS:
             return edit in self._sweeps(commit)
-        (lost, gained), pairs = edit, self._edited(commit)
-        side = 1 if gained else 0
-        words = sorted((word.decode() for word in gained or lost if word.isascii()), key=len, reverse=True)
-        holders = (pair for pair, text in self._texts(pairs, side) if all(map(text.__contains__, words)))
-        alike = (pair for pair in holders if self._edit(*pair) == edit)
+        words = [sorted(filter(bytes.isascii, side), key=len, reverse=True) for side in edit]
+        side = 1 if words[1] else 0
+        holders = (pair for pair, data in self._contents(self._edited(commit), side) if _may_hold(data, words[side]))
+        likely = (p for p in holders if all(map(_may_hold, ("\n".join(x).encode() for x in self._lines(*p)), words)))
+        alike = (pair for pair in likely if self._edit(*pair) == edit)
         return len(list(islice(alike, _MANY_FILES))) == _MANY_FILES
 
-    def _texts(self, pairs: Sequence[_Blobs], side: int) -> Iterator[tuple[_Blobs, str]]:
+    def _contents(self, pairs: Sequence[_Blobs], side: int) -> Iterator[tuple[_Blobs, bytes]]:
         """In batches, since the first few files often prove a sweep."""
         for start in range(0, len(pairs), _BATCH):
             batch = pairs[start : start + _BATCH]
-            self._documents.preload(pair[side] for pair in batch)
-            yield from ((pair, self._documents.of(pair[side]).text) for pair in batch)
+            self._documents.blobs.load(pair[side] for pair in batch)
+            contents = dict(self._documents.blobs.stream(pair[side] for pair in batch))
+            yield from ((pair, contents.get(pair[side], b"")) for pair in batch)
 
     def _edited_markdown(self, commit: Commit) -> list[_Blobs]:
         """Empty if they are too few for a sweep."""
@@ -80,8 +82,9 @@ class Upkeep:
 
     def _meant_edit(self, old: str, new: str) -> Edit | None:
         """What is left of an edit without its fixes and ignores; None if nothing is."""
-        before, after = (without_ignores(self._documents.of(blob).body).split("\n") for blob in (old, new))
-        went, came = _only_in(before, after), _only_in(after, before)
+        went, came = self._lines(old, new)
+        if _have_same_words(went, came) and words_of(self._body(old)) == words_of(self._body(new)):
+            return None
         is_edited = bool(went)
         if len(went) > len(came):
             went = self._without_dropped_entries(went, came)
@@ -91,9 +94,17 @@ class Upkeep:
                 return None
             went, came = [line for line, _ in meant], [line for _, line in meant]
         lost, gained = (Counter(words_of("\n".join(lines))) for lines in (went, came))
-        if lost == gained and words_of("\n".join(before)) == words_of("\n".join(after)):
-            return None
         return frozenset(lost - gained), frozenset(gained - lost)
+
+    def _changed_lines(self, old: str, new: str) -> tuple[list[str], list[str]]:
+        """Those that went, and those that came."""
+        before, after = self._body(old).split("\n"), self._body(new).split("\n")
+        differing = {line for line, _ in Counter(before).items() ^ Counter(after).items() if line.strip()}
+        before, after = (list(filter(differing.__contains__, lines)) for lines in (before, after))
+        return _only_in(before, after), _only_in(after, before)
+
+    def _body(self, blob: str) -> str:
+        return without_ignores(self._documents.of(blob).body)
 
     def _without_dropped_entries(self, went: Sequence[str], came: Sequence[str]) -> list[str]:
         """Less the list items that were only a link to a memory, and that no new line stands for."""
@@ -145,6 +156,17 @@ def _only_in(lines: list[str], others: list[str]) -> list[str]:
     for line in lines:
         if unmatched.get(line):
             unmatched[line] -= 1
-        elif line.strip():
+        else:
             only.append(line)
     return only
+
+
+def _have_same_words(went: list[str], came: list[str]) -> bool:
+    """In any order."""
+    lost, gained = words_of("\n".join(went)), words_of("\n".join(came))
+    return len(lost) == len(gained) and sorted(lost) == sorted(gained)
+
+
+def _may_hold(data: bytes, words: Iterable[bytes]) -> bool:
+    """UTF-16 spells them otherwise."""
+    return all(map(data.__contains__, words)) or data.startswith((BOM_LE, BOM_BE))

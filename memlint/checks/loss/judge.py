@@ -134,13 +134,16 @@ class Judge:
         for position, step in enumerate(self._timeline.steps):
             for path in self._members.paths.intersection(step.edits):
                 found[self._members.owner.get(path, "")].setdefault(position, {})[path] = step.edits[path]
-        self._texts.documents.blobs.measure(b for p, b in self._timeline.files.items() if p in self._members)
         return {store: {n: Step(None, edits) for n, edits in steps.items()} for store, steps in found.items()}
 
     def _fullest(self, paths: Collection[str], steps: Mapping[int, Step]) -> Sequence[tuple[int, Files]]:
         """The sample in which these files were largest, and the first in which they were half of that."""
         timeline, size, wanted = self._timeline, self._texts.size, set(paths)
+        edited = [edit for step in steps.values() for path, edit in step.edits.items() if path in wanted]
+        if not any(old for old, _ in edited):
+            return []
         now = {path: timeline.files[path] for path in paths if path in timeline.files}
+        self._texts.documents.blobs.measure(filter(None, chain(now.values(), *edited)))
         last = len(timeline.steps) if self._reference.base is None else self._reference.position
         total, sizes = sum(size(path, blob) for path, blob in now.items()), {}
         for position in reversed(list(steps)):

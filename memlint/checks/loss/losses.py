@@ -12,7 +12,16 @@ from memlint.checks.freshness.marks import recorded_marks, says_pinned
 from memlint.checks.loss import unguarded
 from memlint.checks.loss.judge import Judge
 from memlint.checks.loss.membership import Membership, membership_of
-from memlint.checks.loss.samples import DAY, Step, abandoned_archives, steps_of, unarchived, watched_files, window_start
+from memlint.checks.loss.samples import (
+    DAY,
+    Step,
+    abandoned_archives,
+    in_window,
+    steps_of,
+    unarchived,
+    watched_files,
+    within_reach,
+)
 from memlint.checks.loss.snapshot_steps import SnapshotSteps, snapshot_steps
 from memlint.checks.loss.survival import Files
 from memlint.checks.loss.texts import Texts
@@ -152,12 +161,15 @@ class Losses:
         if (window, window_days) not in self._timelines:
             newest = self.history.first_parents[0].timestamp if self.history.commits else 0
             newest = max(newest, self._snapshots.newest) if self._snapshots else newest
-            members = self.membership(step.edits for step in self.steps)
-            start = window_start(self.steps, members, window, newest - window_days * DAY)
-            steps = self.steps[start:]
+            since = newest - window_days * DAY
+            # Stores that are gone can only fill the window sooner, so the present ones say how far back to look.
+            near = within_reach(self.steps, self.membership(()), window, since)
+            members = self.membership(step.edits for step in near)
+            steps = in_window(near, members, window, since)
+            left_out = near[: len(near) - len(steps)]
             # The base can hold memories that no step shows, in its archive or from the other side of a merge.
             unseen = {p: (b, None) for p, b in (self._base_files or {}).items() if p not in (self.base or ())}
-            if start or unseen:
+            if unseen or any(not members.paths.isdisjoint(step.edits) for step in left_out):
                 members = self.membership([unseen, *(step.edits for step in steps)])
             self._timelines[window, window_days] = Timeline(steps, self.files, members, self.decisions, self.texts)
         return self._timelines[window, window_days]

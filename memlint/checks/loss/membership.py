@@ -36,6 +36,10 @@ class Membership:
     def __contains__(self, path: str) -> bool:
         return path in self.paths
 
+    def has_a_memory(self, paths: Iterable[str]) -> bool:
+        """Instruction files aside."""
+        return any(path in self.owner or path in self.guard for path in paths)
+
     def after_moves(self, moves: Mapping[str, str]) -> Membership:
         """The same, where each store that was moved whole goes by its present path."""
         moved = copy(self)

@@ -39,7 +39,7 @@ def overwritten_files(survival: Survival, is_pinned: IsPinned) -> Iterator[Loss]
             continue
         if path in members.separators and (loss := _lost_entries(survival, path, new)):
             yield loss
-        elif 2 * len(removed) >= survival.size(path):
+        elif survival.is_smaller_than(path, 2 * len(removed) + 1):
             is_vital = path in members.guard or path in members.always_loaded or is_pinned(path, survival.before[path])
             yield from _lost_text(survival, path, new, is_vital)
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from memlint.checks.loss.judge import Judge
 from memlint.checks.loss.losses import Losses
-from memlint.checks.loss.samples import DAY, Step, harmful_steps, window_start
+from memlint.checks.loss.samples import DAY, Step, harmful_steps, in_window
 from memlint.checks.loss.timeline import Baseline, Sample, Timeline, count_series
 from memlint.checks.loss.verdict import Loss, Thresholds, without_repeats
 from memlint.engine.fixtures import fixture
@@ -79,7 +79,7 @@ class _Replay:
     ) -> Iterator[PastLoss]:
         commit = steps[-1].commit
         since = (commit.timestamp if commit else self._losses.now.timestamp()) - self._window_seconds
-        recent = steps[window_start(steps, self._membership, self._window, since) :]
+        recent = in_window(steps, self._membership, self._window, since)
         timeline = Timeline(recent, files, self._membership, self._losses.decisions, self._texts)
         reference = Baseline(max(0, len(recent) - own_steps), timeline.excusing(base), wants_existing=False)
         found = Judge(timeline, reference, self._limits, self._losses.is_pinned).losses()

@@ -6,6 +6,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import NamedTuple
 
 from memlint.checks.loss.membership import Membership
@@ -47,19 +48,25 @@ def steps_of(history: CommitLog) -> list[Step]:
     """A step for each first-parent commit that changed Markdown or a decision, oldest first."""
     steps = []
     seen: set[str] = set()
+    watched = set(filter(is_watched, history.changes))
     for commit in reversed(history.first_parents):
         edits: dict[str, tuple[str | None, str | None]]
-        edits = {c.path: (c.old, c.new) for c in commit.changes if is_watched(c.path)}
-        side = history.ancestors(commit.parents[1:], skip=seen) if commit.is_merge else []
-        seen.update([commit.id, *(other.id for other in side)])
-        dropped = {p: blob for p, blob in _created(side).items() if p not in edits and _never_on(history, p, commit)}
-        if dropped:
+        edits = {path: (old, new) for _, path, old, new in commit.changes if path in watched}
+        seen.add(commit.id)
+        if commit.is_merge and (dropped := _dropped_by(commit, history, edits, seen)):
             arrived = {p: (None, new) for p, (old, new) in edits.items() if old is None and is_markdown(p)}
             steps.append(Step(commit, arrived | {p: (None, b) for p, b in dropped.items()}, is_arrival=True))
             edits = {p: e for p, e in edits.items() if p not in arrived} | {p: (b, None) for p, b in dropped.items()}
         if edits:
             steps.append(Step(commit, edits))
     return steps
+
+
+def _dropped_by(merge: Commit, history: CommitLog, edits: Edits, seen: set[str]) -> dict[str, str]:
+    """The files that the other side created and that the merge left out. That side's commits join `seen`."""
+    side = history.ancestors(merge.parents[1:], skip=seen)
+    seen.update(commit.id for commit in side)
+    return {p: blob for p, blob in _created(side).items() if p not in edits and _never_on(history, p, merge)}
 
 
 def _created(side: Sequence[Commit]) -> dict[str, str]:
@@ -94,18 +101,24 @@ def unarchived(edits: Edits, abandoned: Collection[str]) -> Edits:
     return {path: (old, new) for path, (old, new) in changed.items() if old != new}
 
 
-def window_start(steps: Sequence[Step], membership: Membership, window: int, since: float) -> int:
-    start, commits = len(steps), set()
+def within_reach(steps: Sequence[Step], membership: Membership, window: int, since: float) -> Sequence[Step]:
+    """Those after the last commit that changed a memory and is too far back for the window."""
+    commits = set()
     for position in reversed(range(len(steps))):
-        step = steps[position]
-        if step.commit and any(path in membership.owner or path in membership.guard for path in step.edits):
-            commits.add(step.commit)
-            if len(commits) > window and step.commit.timestamp < since:
-                break
-            start = position
-        elif not step.commit or (step.commit.timestamp >= since and not membership.instructions.isdisjoint(step.edits)):
-            start = position
-    return start
+        if (commit := steps[position].commit) and membership.has_a_memory(steps[position].edits):
+            commits.add(commit)
+            if len(commits) > window and commit.timestamp < since:
+                return steps[position + 1 :]
+    return steps
+
+
+def in_window(steps: Sequence[Step], membership: Membership, window: int, since: float) -> Sequence[Step]:
+    def is_of_no_interest(step: Step) -> bool:
+        if not step.commit or membership.has_a_memory(step.edits):
+            return False
+        return step.commit.timestamp < since or membership.instructions.isdisjoint(step.edits)
+
+    return list(dropwhile(is_of_no_interest, within_reach(steps, membership, window, since)))
 
 
 def harmful_steps(steps: Sequence[Step], membership: Membership, texts: Texts) -> set[int]:

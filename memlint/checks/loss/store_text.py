@@ -77,7 +77,7 @@ class StoreText:
     def many(self) -> Iterator[Loss]:
         survival = self._survival
         harmed = [path for paths in self._harmed.values() for path in paths]
-        harmed = [path for path in harmed if 2 * len(survival.removed[path]) > survival.size(path)]
+        harmed = [path for path in harmed if survival.is_smaller_than(path, 2 * len(survival.removed[path]))]
         if len(harmed) < MANY_MEMORIES:
             return
         lost = [path for path in harmed if survival.share(path) > 0.5]

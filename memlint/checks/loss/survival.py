@@ -57,6 +57,12 @@ class Survival:
         """In phrases, before the change."""
         return len(self.texts.phrases(path, self.before[path]))
 
+    def is_smaller_than(self, path: str, size: int) -> bool:
+        """Most edits are small, and then the top of the file shows that it is larger."""
+        top = self.texts.lines(self.before[path])[: size // 2]
+        is_shown = 2 * len(top) < self.texts.line_count(path, self.before[path]) and len(phrases(top)) >= size
+        return (not is_shown or self.texts.is_opaque(path, self.before[path])) and self.size(path) < size
+
     def share(self, path: str) -> float:
         missing = len(self.missing(path))
         return missing and missing / self.size(path)
