@@ -29,7 +29,7 @@ _MOST_ROUNDS_OF_FIXES, _MOST_FIXED_LISTED = 10, 20
 @options.change
 @options.rev
 @options.evidence
-@click.option("--strict", is_flag=True, help="Warnings fail too.")
+@options.strict
 @click.option(
     "--format", "format_name", metavar="F", default="text", help="text, json, github, markdown, sarif, junit or html."
 )
@@ -38,7 +38,7 @@ _MOST_ROUNDS_OF_FIXES, _MOST_FIXED_LISTED = 10, 20
 @click.option("--diff", is_flag=True, help="Show the fixes, and change nothing.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also the fixes that are likely, not proven.")
 @click.option("--heal", is_flag=True, help="With --staged: restore a loss that would fail the commit.")
-@click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
+@options.keyword
 @click.option("-q", "--quiet", count=True, help="Print the findings and the totals alone.")
 @click.option("-v", "--verbose", count=True, help="List every finding, with notes and existing ones.")
 @click.option("--collect-only", is_flag=True, help="List the checks without running them.")

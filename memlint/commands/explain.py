@@ -13,9 +13,9 @@ import click
 from memlint.checks.claims.claim import Verdict, all_verdicts
 from memlint.checks.recall.health import Health, health_of
 from memlint.checks.recall.recall import NO_COVER
-from memlint.commands.review.brief import brief_fields, brief_of
-from memlint.commands.review.cited_code import cited_code
 from memlint.commands.shared import options, terminal
+from memlint.commands.shared.briefs.brief import brief_fields, brief_of
+from memlint.commands.shared.briefs.cited_code import cited_code
 from memlint.commands.shared.choosing import readable_memory
 from memlint.commands.shared.memory_fields import memory_fields
 from memlint.dates import iso_time

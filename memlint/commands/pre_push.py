@@ -22,8 +22,8 @@ from memlint.git.runner import as_text
 @click.command("pre-push")
 @click.argument("remote", default="origin")
 @click.argument("url", required=False, expose_value=False)
-@click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
-@click.option("--strict", is_flag=True, help="Warnings fail too.")
+@options.keyword
+@options.strict
 @options.settings
 def pre_push(remote: str, **flags: Any) -> int:
     """git's pre-push hook: check each ref that it lists on standard input. `memlint init` sets it up."""

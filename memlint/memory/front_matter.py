@@ -8,11 +8,10 @@ from operator import attrgetter
 from sys import intern
 from typing import Any, NamedTuple
 
+from memlint.memory.bounded_yaml import require_limits
 from memlint.patterns import regex
 
 MAX_HEADER_CHARACTERS = 64_000
-MAX_DEPTH = 100
-MAX_VALUES = 100_000
 
 _OPENING = regex(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
 _CLOSING = regex(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
@@ -198,8 +197,7 @@ def _load(header: str, first_line: int) -> dict[str, Any] | SyntaxProblem:
     # The base loader guesses no types: `030` stays 030, `on` stays a key, and 2026-02-30 does not raise.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        if ("*" in header and "&" in header) or sum(map(header.count, "[{-:?")) > MAX_DEPTH:
-            _refuse_bombs(yaml.parse(header, loader))
+        require_limits(header, loader)
         loaded = YAMLHandler().load(header, Loader=loader)
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "stream" in (error.problem or "") else error.problem_mark
@@ -208,21 +206,3 @@ def _load(header: str, first_line: int) -> dict[str, Any] | SyntaxProblem:
     except (yaml.YAMLError, ValueError) as error:
         return SyntaxProblem(first_line, str(error).split("\n")[0])
     return loaded if isinstance(loaded, dict) else SyntaxProblem(first_line, "it is not `key: value` lines")
-
-
-def _refuse_bombs(events: Iterator[Any]) -> None:
-    values = 0
-    sizes: dict[str | None, int] = {}
-    open_collections: list[tuple[str | None, int]] = []
-    for event in events:
-        kind = type(event).__name__
-        values += sizes.get(event.anchor, 1) if kind == "AliasEvent" else 1
-        if kind in ("MappingStartEvent", "SequenceStartEvent"):
-            open_collections.append((event.anchor, values))
-        elif kind in ("MappingEndEvent", "SequenceEndEvent"):
-            anchor, before = open_collections.pop()
-            sizes[anchor] = values - before
-        if len(open_collections) > MAX_DEPTH:
-            raise ValueError(f"it nests deeper than the limit of {MAX_DEPTH} levels")
-        if values > MAX_VALUES:
-            raise ValueError(f"its aliases expand past the limit of {MAX_VALUES:,} values")

@@ -1,1 +1,1 @@
-"""What memlint keeps on disk: decisions, the ledger and the spool."""
+"""What memlint keeps on disk: decisions, the ledger, snapshots and the spool."""

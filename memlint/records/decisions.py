@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from memlint.dates import parse_time
@@ -21,15 +21,14 @@ class IndexLine(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     kind: DecisionKind
     time: datetime
     paths: Mapping[str, str]
     """Each memory, with a hash of its words that finds it again if a squash hides a rename."""
     reason: str = ""
     until: date | None = None
-    index_lines: Mapping[str, Sequence[IndexLine]] = field(default_factory=dict)
+    index_lines: Mapping[str, Sequence[IndexLine]] = MappingProxyType({})
     """For `archive`: the entries taken out of the index, by memory."""
     findings: Sequence[str] = ()
     """For `accept`: the fingerprints of the findings of plugins' loss rules that it clears."""
@@ -52,7 +51,7 @@ def read_decisions(tree: ObjectTree, *, is_lenient: bool = False, is_nested: boo
     """Oldest first. Outside git, each subfolder that was checked on its own has decisions of its own."""
     roots = {path.partition(f"{FOLDER}/")[0] for path in tree.paths if f"{FOLDER}/" in path} if is_nested else {""}
     decisions = [
-        replace(decision, paths={root + path: digest for path, digest in decision.paths.items()})
+        decision._replace(paths={root + path: digest for path, digest in decision.paths.items()})
         for root in roots
         for decision in read_records(tree, root + FOLDER, _parse, is_lenient=is_lenient)
     ]

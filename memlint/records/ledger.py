@@ -6,7 +6,6 @@ import base64
 import hashlib
 import posixpath
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
@@ -44,12 +43,11 @@ Batch = tuple[datetime, str, str]
 """One memory's recalls of one kind on one date, with their hashes as written."""
 
 
-@dataclass
 class Ledger:
     """Recalls and cover that are, or could be, about to be written."""
 
-    entries: list[Entry] = field(default_factory=list)
-    cover: Cover = field(default_factory=dict)
+    def __init__(self, entries: Iterable[Entry] = (), cover: Cover | None = None) -> None:
+        self.entries, self.cover = list(entries), cover or {}
 
     def add_cover(self, scope: CoverScope, days: Iterable[date]) -> None:
         if new := set(days):

@@ -5,53 +5,52 @@ from __future__ import annotations
 import json
 import os
 import posixpath
-import re
 import shutil
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from memlint.errors import MemlintError
 from memlint.files import remove_drafts, write_atomically
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
 from memlint.git.runner import GitError
 from memlint.git.vault import Vault, VaultCommit
+from memlint.patterns import regex
 from memlint.records.snapshots import MARK, SEEN, Snapshots, stamp
 from memlint.text import shell_word
 
 VERSION = 1
 KEPT_NEWEST, KEPT_DAYS, THINNED_EVERY = 100, 90, 50
 _AGES, _DAY = "ages.json", 86_400
-_SUBJECT = re.compile(r"\d+ files, (?P<bytes>\d+) bytes(?:, on (?P<head>[0-9a-f]+))?")
+_SUBJECT = regex(r"\d+ files, (?P<bytes>\d+) bytes(?:, on (?P<head>[0-9a-f]+))?")
 
 
-@dataclass
-class Taken:
+class Taken(NamedTuple):
     files: int = 0
     is_new: bool = False
     """False if the last snapshot was the same."""
-    left_out: dict[str, str] = field(default_factory=dict)
+    left_out: Mapping[str, str] = MappingProxyType({})
     """The cause, by path."""
     commit: str | None = None
     """The snapshot that holds the files as they are now."""
 
 
-@dataclass
 class _Reading:
     """The files as they are on disk."""
 
-    stamps: dict[str, str] = field(default_factory=dict)
-    blobs: dict[str, str] = field(default_factory=dict)
-    contents: dict[str, bytes] = field(default_factory=dict)
-    """Of those that had to be read."""
-    times: dict[str, int] = field(default_factory=dict)
-    """By blob."""
-    size: int = 0
-    left_out: dict[str, str] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.stamps: dict[str, str] = {}
+        self.blobs: dict[str, str] = {}
+        self.contents: dict[str, bytes] = {}
+        """Of those that had to be read."""
+        self.times: dict[str, int] = {}
+        """By blob."""
+        self.size = 0
+        self.left_out: dict[str, str] = {}
 
 
 class SnapshotRepository:

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from memlint import Tree
+from memlint.memory.bounded_yaml import load_yaml
 
 
 class AgentSettings:
@@ -43,6 +44,4 @@ def _parse(path: str, text: str) -> Any:
         import tomllib
 
         return tomllib.loads(text)
-    return (
-        json.loads(text) if path.endswith(".json") else yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    )
+    return json.loads(text) if path.endswith(".json") else load_yaml(text, guesses_types=True)

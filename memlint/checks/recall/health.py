@@ -45,11 +45,9 @@ class Health:
 
 
 def health_of(session: Session, memory: Memory) -> Health:
-    known_age, known_standing, known_recall = (
-        session.value(age, memory),
-        session.value(standing, memory),
-        session.value(recall, memory),
-    )
+    known_age = session.value(age, memory)
+    known_standing = session.value(standing, memory)
+    known_recall = session.value(recall, memory)
 
     def salience_on(day: date) -> float:
         return salience(memory, known_age, known_recall, known_standing, day, session).value

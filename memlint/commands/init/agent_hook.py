@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -18,10 +17,11 @@ from memlint.engine.snapshots import take_snapshot
 from memlint.errors import MemlintError
 from memlint.files import write_atomically
 from memlint.git.repository import Repository, find_repository
+from memlint.patterns import regex
 from memlint.text import nearest, plural
 
 _TIMEOUT_SECONDS = 10
-_OURS = re.compile(r"""memlint(?:\.exe)?['"]? hook\b""")
+_OURS = regex(r"""memlint(?:\.exe)?['"]? hook\b""")
 
 
 def hook_formats() -> dict[str, HookFormat]:

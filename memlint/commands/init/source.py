@@ -12,9 +12,10 @@ from urllib.request import url2pathname
 
 from memlint.errors import MemlintError
 from memlint.git.repository import find_repository
+from memlint.patterns import regex
 
 _DISTRIBUTION = "memlint-ci"
-_ON_GITHUB = re.compile(r"(?:https://|ssh://git@|git@)github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?")
+_ON_GITHUB = regex(r"(?:https://|ssh://git@|git@)github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?")
 
 
 class Source(NamedTuple):

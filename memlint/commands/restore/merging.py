@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Set
 
 from memlint.memory import front_matter
+from memlint.patterns import regex
 from memlint.text import decode, encode_like, line_end_of, readable, unix_lines
 
 # Lines that mean something only together: a fenced block, a table, or else one line.
-_PIECE = re.compile(r"^[ \t]*(`{3,}|~{3,}).*\n(?:.*\n)*?[ \t]*\1.*\n|(?:^[ \t]*\|.*\n)+|.*\n", re.MULTILINE)
-_HEADING = re.compile(r"#{1,6} ")
+_PIECE = regex(r"^[ \t]*(`{3,}|~{3,}).*\n(?:.*\n)*?[ \t]*\1.*\n|(?:^[ \t]*\|.*\n)+|.*\n", re.MULTILINE)
+_HEADING = regex(r"#{1,6} ")
 
 
 def holds_nothing(data: bytes) -> bool:

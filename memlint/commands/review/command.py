@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 from memlint.commands.review.answering import Review
-from memlint.commands.review.brief import DEFAULT_SIZE, SMALLEST_SIZE, brief_as_markdown, brief_of
-from memlint.commands.review.cited_code import CitedCode, cited_code
 from memlint.commands.review.conversation import converse
 from memlint.commands.review.queue import ReviewItem, queue_of, with_changed_code
 from memlint.commands.review.view import queue_as_json, queue_as_text
 from memlint.commands.shared import options, terminal
+from memlint.commands.shared.briefs.brief import DEFAULT_SIZE, SMALLEST_SIZE, brief_as_markdown, brief_of
+from memlint.commands.shared.briefs.cited_code import CitedCode, cited_code
 from memlint.commands.shared.choosing import readable_memory
 from memlint.engine import run
 from memlint.engine.report import Report

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from memlint.checks.recall.health import Health, health_of
-from memlint.commands.review.cited_code import CitedCode
+from memlint.commands.shared.briefs.cited_code import CitedCode
 from memlint.engine.report import Report, Result
 from memlint.engine.session import Session
 

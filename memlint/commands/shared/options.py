@@ -55,6 +55,8 @@ claude = click.option(
     help="Use Claude Code's own memory folder for this project.",
 )
 plugins = click.option("-p", "plugins", metavar="PLUGIN", multiple=True, help="Load a plugin: a file or a module.")
+keyword = click.option("-k", "keyword", metavar="EXPR", help="Run the checks whose path::rule matches, as in pytest.")
+strict = click.option("--strict", is_flag=True, help="Warnings fail too.")
 text_or_json = click.option(
     "--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="How to print."
 )

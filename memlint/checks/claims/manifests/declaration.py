@@ -23,11 +23,14 @@ def table(data: Any, *keys: str) -> Mapping[str, Any]:
     return {str(key): value for key, value in data.items()} if isinstance(data, dict) else {}
 
 
+def string(data: Any) -> str:
+    return data if isinstance(data, str) else ""
+
+
 def strings(data: Any) -> list[str]:
     return [item for item in data if isinstance(item, str)] if isinstance(data, list) else []
 
 
 def version_in(value: Any) -> str:
     """Of `"1.2"` or `{version = "1.2"}`."""
-    value = value.get("version") if isinstance(value, dict) else value
-    return value if isinstance(value, str) else ""
+    return string(value.get("version") if isinstance(value, dict) else value)

@@ -7,19 +7,18 @@ import tomllib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from memlint.checks.claims.manifests.declaration import Declaration, table, version_in
+from memlint.checks.claims.manifests.declaration import Declaration, string, table, version_in
+from memlint.patterns import regex
 
 # Gradle's files are programs, so only their usual forms are read.
-_COMMENT = re.compile(r"^[ \t]*+(?://|/?\*).*", re.M)
-_COORDINATES = re.compile(r"""["']([\w-]++\.[\w.-]++:[\w.-]++|junit:junit)(?::([^"'\s:]*+))?["':]""")
-_NAMED_PARTS = re.compile(
+_COMMENT = regex(r"^[ \t]*+(?://|/?\*).*", re.M)
+_COORDINATES = regex(r"""["']([\w-]++\.[\w.-]++:[\w.-]++|junit:junit)(?::([^"'\s:]*+))?["':]""")
+_NAMED_PARTS = regex(
     r"""group ?[:=] ?["']([\w.-]++)["'], ?name ?[:=] ?["']([\w.-]++)["'](?:, ?version ?[:=] ?["']([^"'\n]*+))?"""
 )
-_PLUGIN = re.compile(r"""\b(id|kotlin)[ (]["']([\w.-]++)["']\)? version[ (]["']([^"'\n]*+)""")
-_JAVA = re.compile(
-    r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|Compatibility = ['\"]?)([\d._]++)"
-)
-_GRADLE = re.compile(r"^distributionUrl.*?/gradle-([\d.]++)-", re.M)
+_PLUGIN = regex(r"""\b(id|kotlin)[ (]["']([\w.-]++)["']\)? version[ (]["']([^"'\n]*+)""")
+_JAVA = regex(r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_|Compatibility = ['\"]?)([\d._]++)")
+_GRADLE = regex(r"^distributionUrl.*?/gradle-([\d.]++)-", re.M)
 
 
 def build_gradle(text: str) -> Iterator[Declaration]:
@@ -45,9 +44,9 @@ def version_catalog(text: str) -> Iterator[Declaration]:
         if isinstance(entry, str):
             name, _, version = entry.rpartition(":") if re.search(r":\d", entry) else (entry, "", "")
         else:
-            parts = (version_in(table(entry).get(key)) for key in ("id", "module", "group", "name"))
+            parts = (string(table(entry).get(key)) for key in ("id", "module", "group", "name"))
             name = ":".join(filter(None, parts))
-            version = version_in(entry) or version_in(versions.get(version_in(table(entry, "version").get("ref"))))
+            version = version_in(entry) or version_in(versions.get(string(table(entry, "version").get("ref"))))
         yield Declaration("dependency", name, version)
 
 

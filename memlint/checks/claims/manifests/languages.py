@@ -8,31 +8,30 @@ import tomllib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from memlint.checks.claims.manifests.declaration import Declaration, table, version_in
+from memlint.checks.claims.manifests.declaration import Declaration, string, table, version_in
+from memlint.patterns import regex
 
-_GO_LINE = re.compile(r"^[ \t]*+(?:require[ \t]++)?([\w.~/-]++)[ \t]++(?:go|(?=v?\d))(v?\d\S*+)[ \t]*+(?://.*)?$", re.M)
-_GEM = re.compile(
-    r"""^[ \t]*+(?:gem|\w++\.add_\w*?dependency)[ (]++["']([\w.-]++)["'](?:, *+\[?["']([^"'\n]*+))?""", re.M
-)
-_RUBY = re.compile(r"""^[ \t]*+(?:ruby|\w++\.required_ruby_version *+=)[^"'\n:]*+["']([^"'\n]*+)""", re.M)
-_FRAMEWORK = re.compile(r"\bnet(?:coreapp)?(\d++\.\d++)")
+_GO_LINE = regex(r"^[ \t]*+(?:require[ \t]++)?([\w.~/-]++)[ \t]++(?:go|(?=v?\d))(v?\d\S*+)[ \t]*+(?://.*)?$", re.M)
+_GEM = regex(r"""^[ \t]*+(?:gem|\w++\.add_\w*?dependency)[ (]++["']([\w.-]++)["'](?:, *+\[?["']([^"'\n]*+))?""", re.M)
+_RUBY = regex(r"""^[ \t]*+(?:ruby|\w++\.required_ruby_version *+=)[^"'\n:]*+["']([^"'\n]*+)""", re.M)
+_FRAMEWORK = regex(r"\bnet(?:coreapp)?(\d++\.\d++)")
 _RUNTIME_NAMES = {"nodejs": "node", "golang": "go"}
 
 
 def cargo_toml(text: str) -> Iterator[Declaration]:
     data = tomllib.loads(text)
-    yield Declaration("project", version_in(table(data, "package").get("name")))
+    yield Declaration("project", string(table(data, "package").get("name")))
     for holder in (data, table(data, "workspace"), *table(data, "target").values()):
-        if rust := version_in(table(holder, "package").get("rust-version")):
+        if rust := string(table(holder, "package").get("rust-version")):
             yield Declaration("runtime", "rust", f">={rust}")
         for section in ("dependencies", "dev-dependencies", "build-dependencies"):
             for name, entry in table(holder, section).items():
-                for known_as in {name, version_in(table(entry).get("package"))}:
+                for known_as in {name, string(table(entry).get("package"))}:
                     yield Declaration("dependency", known_as, version_in(entry))
 
 
 def rust_toolchain(text: str) -> Iterator[Declaration]:
-    yield Declaration("runtime", "rust", version_in(table(tomllib.loads(text), "toolchain").get("channel")))
+    yield Declaration("runtime", "rust", string(table(tomllib.loads(text), "toolchain").get("channel")))
 
 
 def go_mod(text: str) -> Iterator[Declaration]:

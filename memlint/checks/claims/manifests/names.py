@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
+from memlint.patterns import regex
 
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NOT_A_LETTER = regex(r"[\W_]+")
 _MAIN_PACKAGES = frozenset({"core", "client", "cli", "test", "kit", "js", "bom"})
-_STARTERS = re.compile(r"-(?:starter-parent|gradle-plugin|bom|core)$")
+_STARTERS = regex(r"-(?:starter-parent|gradle-plugin|bom|core)$")
 _SYNONYMS = {"golang": "go", "jdk": "java", "dotnet": "net", "tailwind": "tailwindcss"}
 
 

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import ast
 import configparser
-import re
 import tomllib
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from memlint.checks.claims.manifests.declaration import Declaration, strings, table, version_in
+from memlint.checks.claims.manifests.declaration import Declaration, string, strings, table, version_in
+from memlint.patterns import regex
 
-_COMMENT_OR_OPTION = re.compile(r"(?:^|\s)(?:#|--?[a-z]|\\$)")
+_COMMENT_OR_OPTION = regex(r"(?:^|\s)(?:#|--?[a-z]|\\$)")
 
 
 def pyproject(text: str) -> Iterator[Declaration]:
     data = tomllib.loads(text)
     project, poetry, tool = table(data, "project"), table(data, "tool", "poetry"), table(data, "tool")
-    yield Declaration("project", version_in(project.get("name") or poetry.get("name")))
-    if python := version_in(project.get("requires-python")):
+    yield Declaration("project", string(project.get("name") or poetry.get("name")))
+    if python := string(project.get("requires-python")):
         yield Declaration("runtime", "python", python)
     for listed in (
         project.get("dependencies"),
@@ -39,13 +39,13 @@ def pyproject(text: str) -> Iterator[Declaration]:
         *(table(tool, name, "scripts") for name in ("poetry", "pdm")),
         *(table(tool, name, "tasks") for name in ("poe", "taskipy")),
     ):
-        yield from (Declaration("program", name, version_in(command)) for name, command in scripts.items())
+        yield from (Declaration("program", name, string(command)) for name, command in scripts.items())
 
 
 def pipfile(text: str) -> Iterator[Declaration]:
     data = tomllib.loads(text)
     yield from _versions_by_name(data, "packages", "dev-packages")
-    yield from (Declaration("program", name, version_in(command)) for name, command in table(data, "scripts").items())
+    yield from (Declaration("program", name, string(command)) for name, command in table(data, "scripts").items())
     yield from (Declaration("runtime", "python", version_in(version)) for version in table(data, "requires").values())
 
 

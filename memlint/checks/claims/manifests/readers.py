@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
 from memlint.checks.claims.manifests.declaration import Declaration
+from memlint.patterns import regex
 from memlint.text import decode, readable
 
 Reader = Callable[[str], Iterable[Declaration]]
 
 _LARGEST = 1_000_000
-_MAY_BE_ONE = re.compile(
+_MAY_BE_ONE = regex(
     r"(?:\.(?:json|toml|txt|in|ya?ml|xml|cfg|mod|gradle|kts|properties|mk|just|gemspec|..proj|props|config)"
     r"|file|setup\.py|rc|versions?)$"
 )
-_NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|\.next|testdata|fixtures)/")
+_NOT_OURS = regex(r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|\.next|testdata|fixtures)/")
 
 
 def is_manifest(path: str) -> bool:

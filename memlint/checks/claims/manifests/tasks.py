@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-import yaml
-
 from memlint.checks.claims.manifests.declaration import Declaration, strings, table
+from memlint.memory.bounded_yaml import load_yaml
+from memlint.patterns import regex
 
-_MAKE_RULE = re.compile(r"^(?![\t#]) *+([^:=#\n]++)::?+(?!=).*+((?>(?:\n\t.*+)*))", re.M)
-_MAKE_VARIABLE = re.compile(r"\$[({][^(){}]*+[)}]|%")
-_RECIPE = re.compile(
-    r"""^@?([A-Za-z_][\w-]*+)(?>(?:"[^"\n]*+"|'[^'\n]*+'|[^:\n"'])*):(?!=).*+((?>(?:\n[ \t].*+)*))""", re.M
-)
-_JUST_ALIAS = re.compile(r"^(?:alias|mod\??) ++([\w-]++)", re.M)
+_MAKE_RULE = regex(r"^(?![\t#]) *+([^:=#\n]++)::?+(?!=).*+((?>(?:\n\t.*+)*))", re.M)
+_MAKE_VARIABLE = regex(r"\$[({][^(){}]*+[)}]|%")
+_RECIPE = regex(r"""^@?([A-Za-z_][\w-]*+)(?>(?:"[^"\n]*+"|'[^'\n]*+'|[^:\n"'])*):(?!=).*+((?>(?:\n[ \t].*+)*))""", re.M)
+_JUST_ALIAS = regex(r"^(?:alias|mod\??) ++([\w-]++)", re.M)
 
 
 def makefile(text: str) -> Iterator[Declaration]:
@@ -31,7 +29,7 @@ def justfile(text: str) -> Iterator[Declaration]:
 
 
 def taskfile(text: str) -> Iterator[Declaration]:
-    data = yaml.load(text, yaml.BaseLoader)
+    data = load_yaml(text)
     for name, task in table(data, "tasks").items():
         for known_as in (name, *strings(table(task).get("aliases"))):
             yield Declaration("task", known_as, "\n".join(strings(table(task).get("cmds"))))

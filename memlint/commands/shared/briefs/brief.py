@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.recall.health import Health
-from memlint.commands.review.cited_code import CitedChange, CitedCode
-from memlint.commands.review.hunks import DiffLine, Hunk, code_words, hunks_of
+from memlint.commands.shared.briefs.cited_code import CitedChange, CitedCode
+from memlint.commands.shared.briefs.hunks import DiffLine, Hunk, code_words, hunks_of
 from memlint.engine.report import Result
 from memlint.engine.session import Session
 from memlint.git.log import Commit

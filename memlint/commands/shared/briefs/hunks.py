@@ -12,7 +12,7 @@ from memlint.checks.claims.codebase import Codebase
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.mentions import unmarked_names
 from memlint.checks.claims.sources import extension, is_binary, is_test, may_use_symbols, words_in
-from memlint.commands.review.cited_code import CitedChange
+from memlint.commands.shared.briefs.cited_code import CitedChange
 from memlint.memory.memory import Memory
 from memlint.memory.secrets import redact
 from memlint.reporters.phrases import cut

@@ -1,0 +1,1 @@
+"""The evidence against one memory, for `review` and `explain`."""
