@@ -14,6 +14,8 @@ from memlint.git.trees import Edits, ObjectTree
 from memlint.model import Store, is_under, path_in_store
 
 _DISPOSABLE = re.compile(r"(?:^|/)(?:\.?backups?/|(?:active[-_]?context|today)\.md$)", re.IGNORECASE)
+# A workspace's first-run script and its list of running checks, which the agent is told to clear when they are done.
+_PASSING = ("BOOTSTRAP.md", "HEARTBEAT.md")
 
 
 class Membership:
@@ -28,8 +30,7 @@ class Membership:
         self.separators = {path: s.entry_separator for s in counted if s.entry_separator for path in s.files}
         self.instructions = {path for store in found if store.holds_instructions for path in store.files}
         self.instructions -= self.owner.keys() | self.guard.keys()
-        # A workspace's first-run script tells the agent to delete it when it is done.
-        self.instructions -= {posixpath.join(posixpath.dirname(path), "BOOTSTRAP.md") for path in self.guard}
+        self.instructions -= {posixpath.join(posixpath.dirname(p), name) for p in self.guard for name in _PASSING}
         self.paths = {*self.owner, *self.guard, *self.instructions}
         self._rewritten = {path for store in found for path in store.rewritten}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from memlint.checks.loss.phrases import phrases
@@ -12,6 +13,7 @@ from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
 from memlint.memory.memory import is_dated, is_journal
 from memlint.memory.words import words_of
 from memlint.model import path_in_store
+from memlint.patterns import regex
 
 MOST_OF_A_FILE, _NEARLY_ALL = 0.75, 0.9
 _FEW_LINES, _SOME_LINES, _MANY_LINES = 3, 10, 20
@@ -24,6 +26,7 @@ _STUB = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_FIELD = regex(r"- \*\*[^*]++(?<=:)\*\*(.*)")
 IsPinned = Callable[[str, str], bool]
 """Asked of a path and its blob."""
 
@@ -75,22 +78,33 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     for applies, least, kind, is_error in rows:
         if applies and (share := measure(path)) > least:
             now, percent = 0 if is_blank else texts.line_count(path, new), round(100 * share, 1)
-            loss = Loss(
-                path, kind, is_error, lines, now, percent, [path], {path: old}, rule="overwrite", is_vital=is_vital
-            )
+            loss = Loss(path, kind, is_error, lines, now, percent, [path], {path: old}, rule="overwrite")
+            loss = replace(loss, is_vital=is_vital, is_instruction=is_instruction)
             yield loss.as_rewrite() if kind != "stub" and survival.heir(path) else loss
             return
 
 
 def _is_starter(lines: Sequence[str]) -> bool:
-    """Nothing but headings and a comment, as in a file that a tool made for its user to fill in."""
+    """A blank form, or nothing but headings and a comment, as in a file that a tool made for its user to fill in."""
+    fields = [found[1].strip() for found in map(_FIELD.match, lines) if found]
+    if len(fields) >= _FEW_LINES and all(not value or value.startswith(("_(", "*(")) for value in fields):
+        return len(lines) <= _MANY_LINES and not any(line.startswith("  - ") for line in lines)
     text, comments = _COMMENT.subn("", "\n".join(lines))
     return comments == 1 and all(line.startswith("#") for line in text.split("\n") if line.strip())
 
 
+def _outside_code(lines: Sequence[str]) -> Iterator[str]:
+    """An example, or the drawing of a tree, leaves things out with the same marks as a stub."""
+    is_in_code = False
+    for line in lines:
+        is_in_code ^= line.lstrip().startswith(("```", "~~~"))
+        if not is_in_code:
+            yield line
+
+
 def _is_stub(before: Sequence[str], after: Sequence[str], may_refer: bool) -> bool:
     """With `may_refer`, a line that leads to another file, as a link or an import does, is no placeholder."""
-    if any(map(is_stub_line, set(after).difference(before))):
+    if any(map(is_stub_line, set(_outside_code(after)).difference(before))):
         return True
     prose = [line for line in after if not line.startswith("#")]
     if may_refer and any(".md" in line for line in prose):

@@ -45,6 +45,8 @@ class Loss:
     former_tip: str | None = None
     """The commit that had the memories, where a reset or a force push took it off the branch."""
     is_outside_git: bool = False
+    is_instruction: bool = False
+    """An overwritten instruction file."""
 
     @property
     def level(self) -> Level:
@@ -76,7 +78,7 @@ class Loss:
     @property
     def looks_meant(self) -> bool:
         """No error, and either other text took its place, or an agent's last file or two were retired."""
-        is_replaced = self.kind == "shrunk" and self.current >= self.previous
+        is_replaced = self.kind == "shrunk" and (self.is_instruction or self.current >= self.previous)
         is_retired = self.kind in ("deleted", "drop") and not self.current and self.previous < Thresholds.min_files
         return not self.is_error and (self.is_rewrite or is_replaced or is_retired)
 

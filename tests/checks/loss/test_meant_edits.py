@@ -49,8 +49,8 @@ def test_a_starter_file_may_be_filled_in_but_not_blanked(repo, text, levels):
     assert levels_before_and_after_more_work(repo, WORKSPACE | {"SOUL.md": STARTER}, {"SOUL.md": text})[0] == levels
 
 
-@pytest.mark.parametrize(("path", "levels"), [("BOOTSTRAP.md", []), ("TOOLS.md", ["warning"])])
-def test_only_the_first_run_script_may_leave_a_workspace(repo, path, levels):
+@pytest.mark.parametrize(("path", "levels"), [("BOOTSTRAP.md", []), ("HEARTBEAT.md", []), ("TOOLS.md", ["warning"])])
+def test_only_the_first_run_script_and_the_running_checks_may_leave_a_workspace(repo, path, levels):
     assert levels_before_and_after_more_work(repo, WORKSPACE | {path: prose("steps", 20)}, gone([path]))[0] == levels
 
 
@@ -72,3 +72,15 @@ def test_files_that_left_the_store_whole_may_be_edited_later_but_not_gutted(repo
     repo.commit(gone(bank) | {f"docs/{name}.md": prose(name, 20) for name in names}, days_ago=2)
     repo.commit({"docs/techContext.md": prose("new", lines)}, days_ago=1)
     assert any(level == "error" for _, level in repo.check(LOSS).verdicts) == fails
+
+
+def test_a_blank_form_may_be_filled_in(repo):
+    form = "".join(f"- **{label}:**\n  _({prose(label, 1).strip()})_\n" for label in ("Name", "Kind", "Mood", "Sign"))
+    before = WORKSPACE | {"IDENTITY.md": form + prose("advice", 4)}
+    assert levels_before_and_after_more_work(repo, before, {"IDENTITY.md": prose("self", 30)})[0] == []
+
+
+@pytest.mark.parametrize("lines", [8, 60])
+def test_a_rewritten_instruction_file_settles_and_an_example_in_it_is_no_stub(repo, lines):
+    change = {"CLAUDE.md": prose("new", lines) + "```\nsrc/\n└── ...\n// ... rest of the code\n```\n"}
+    assert levels_before_and_after_more_work(repo, {"CLAUDE.md": prose("old", 50)}, change) == (["warning"], ["note"])
