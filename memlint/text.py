@@ -39,7 +39,10 @@ def readable(text: str) -> str:
 
 def _has_stray_bytes(text: str) -> bool:
     """Encoding a text is many times quicker than searching it."""
-    return not text.isascii() and text.encode(errors="ignore") != text.encode(errors="replace")
+    try:
+        return not (text.isascii() or text.encode())
+    except UnicodeEncodeError:
+        return True
 
 
 def by_misread_name(paths: Iterable[str]) -> dict[str, str]:

@@ -14,8 +14,6 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import yaml
-
 from memlint import (
     Age,
     Agent,
@@ -148,6 +146,8 @@ def _best_fit(documents: Sequence[_VaultDocument], tree: Tree) -> _Fit | None:
 
 def _configured_folders() -> dict[str, str]:
     """Empty without a config that can be read, as in CI."""
+    import yaml
+
     folder = Path(os.environ.get("CLAWMEM_CONFIG_DIR") or os.path.expanduser("~/.config/clawmem"))
     for name in ("config.yaml", "index.yml"):
         with suppress(OSError, ValueError, yaml.YAMLError, LookupError, TypeError, AttributeError):

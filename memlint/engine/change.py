@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import difflib
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from urllib.parse import unquote
@@ -28,7 +27,7 @@ class Change:
 
     @cached_property
     def edits(self) -> Edits:
-        return edits_between(*({p: blob or t.blob(p) for p, blob in t.ids.items()} for t in (self.base, self._tree)))
+        return edits_between(*map(_with_every_id, (self.base, self._tree)))
 
     @property
     def paths(self) -> Sequence[str]:
@@ -49,6 +48,8 @@ class Change:
 
     def diff(self, path: str) -> str:
         """In the unified format, with no heading. Empty for a file that did not change, or is no text."""
+        import difflib
+
         before, after = self.base.text(self.old_name(path) or path), self._tree.text(path)
         lines = difflib.unified_diff(before.splitlines(), after.splitlines(), lineterm="")
         return "".join(f"{line}\n" for line in islice(lines, 2, None))
@@ -65,6 +66,10 @@ class Change:
         if moved:
             moved |= _folders(self.base) ^ _folders(self._tree)
         return {posixpath.basename(path) for path in moved}
+
+
+def _with_every_id(tree: ObjectTree) -> Mapping[str, str]:
+    return tree.ids if all(tree.ids.values()) else {path: tree.blob(path) for path in tree.ids}
 
 
 def _folders(tree: Tree) -> set[str]:

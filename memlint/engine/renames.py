@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import AnyStr
 
 from memlint.git.trees import Edits
@@ -27,13 +27,14 @@ class Renames:
         self._gone = {path: old for path, (old, new) in edits.items() if old and not new}
         self._added = {path: new for path, (old, new) in edits.items() if new and not old}
         self._documents = documents
+        self._lines = cache(lambda blob: worded_lines(documents.of(blob).body))
         self._closest: dict[str, str | None] = {}
         self._candidates: dict[str, Sequence[str]] = {}
 
     def old_name(self, path: str) -> str | None:
         """Of several equal files, any will do: they have the same text."""
         if is_markdown(path):
-            return self.of_markdown.get(path)
+            return self.of_markdown.get(path) if self._is_like_one_that_went(path) else None
         blob = self._added.get(path)
         possible = (old for old, was in self._gone.items() if was == blob or path in self._likeliest(old))
         return next((old for old in possible if self.new_name(old) == path), None)
@@ -57,17 +58,39 @@ class Renames:
     @cached_property
     def of_markdown(self) -> Mapping[str, str]:
         """New path to old. Unlike git, this goes by words, so it sees through reformatting."""
-        gone, added = ({p: b for p, b in side.items() if is_markdown(p)} for side in (self._gone, self._added))
+        gone, added = self._markdown
         pairs = _equal(gone, added)
         gone, added = _unpaired(gone, added, pairs)
         if gone and added:
             self._documents.preload([*gone.values(), *added.values()])
             bodies = {path: self._documents.of(blob).body for path, blob in (gone | added).items()}
-            lines = {path: worded_lines(body) for path, body in bodies.items()}
+            lines = {path: self._lines(blob) for path, blob in (gone | added).items()}
             pairs |= _equal(*({p: b" ".join(lines[p]) for p in side if bodies[p].strip()} for side in (gone, added)))
             rest = _unpaired(gone, added, pairs)
             pairs |= _similar(*({p: dict.fromkeys(lines[p], 1) for p in side} for side in rest))
         return pairs
+
+    @cached_property
+    def _markdown(self) -> list[dict[str, str]]:
+        """The files that went, and those that were added."""
+        return [{p: b for p, b in side.items() if is_markdown(p)} for side in (self._gone, self._added)]
+
+    def _is_like_one_that_went(self, path: str) -> bool:
+        """A new file seldom is, and then the many that may have come with it need not be read."""
+        gone, added = self._markdown
+        if not gone or path not in added:
+            return False
+        if added[path] in self._gone_blobs or len(added) < 2 * len(gone):
+            return True
+        lines, (all_lines, texts) = self._lines(added[path]), self._gone_text
+        return b" ".join(lines) in texts or len(all_lines.intersection(lines)) >= _SIMILAR * len(set(lines))
+
+    @cached_property
+    def _gone_text(self) -> tuple[set[bytes], set[bytes]]:
+        """The lines of the Markdown that went, and each file's words."""
+        self._documents.preload(blobs := self._markdown[0].values())
+        files = list(map(self._lines, blobs))
+        return set[bytes]().union(*files), set(map(b" ".join, files))
 
     @cached_property
     def _new_markdown_names(self) -> Mapping[str, str]:

@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, partial
+from sys import intern
 from typing import NamedTuple
 
 from memlint.dates import from_epoch
-from memlint.git.runner import as_text
+from memlint.git.runner import fields_of
 
 LOG_COMMAND = (
     *("log", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-notes"),
@@ -99,14 +100,14 @@ class CommitLog:
 
 def parse_log(output: bytes, edges: Collection[str]) -> CommitLog:
     commits: list[Commit] = []
-    fields = iter(as_text(output).split("\0"))
+    fields = fields_of(output)
     # There can be a million changes, and a named tuple's own constructor is Python code.
     new_change = partial(tuple.__new__, FileChange)
     for entry in fields:
         if entry.startswith((":", "\n:")):
             _, _, old, new, status = entry.split(" ")
             commit = commits[-1]
-            change = commit, next(fields), None if status == "A" else old, None if status == "D" else new
+            change = commit, intern(next(fields)), None if status == "A" else old, None if status == "D" else new
             commit.changes.append(new_change(change))
         elif entry.strip():
             ids, timestamp, subject = entry.split("|", 2)

@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,7 @@ _SETTINGS = (
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _COMMAND = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting))]
 _PIPE_BYTES = 1 << 20
+_PIECE_BYTES = 1 << 16
 
 
 class GitError(MemlintError):
@@ -115,3 +116,13 @@ def as_text(output: bytes) -> str:
 
 def as_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def fields_of(output: bytes) -> Iterator[str]:
+    """Of what `-z` gives. All at once, they would take more space than what is made from them."""
+    start = 0
+    while start < len(output):
+        end = output.find(b"\0", min(start + _PIECE_BYTES, len(output) - 1))
+        end = len(output) if end < 0 else end
+        yield from as_text(output[start:end]).split("\0")
+        start = end + 1

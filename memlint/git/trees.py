@@ -8,10 +8,11 @@ import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import repeat
 from pathlib import Path
+from sys import intern
 from typing import Literal
 
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
-from memlint.git.runner import as_bytes, as_text
+from memlint.git.runner import as_bytes, as_text, fields_of
 from memlint.model import Tree
 from memlint.text import decode, readable
 
@@ -23,6 +24,7 @@ LIST_WORKING_TREE = (*LIST_INDEX, "-t", "--modified", "--others", "--exclude-sta
 LIST_COMMIT = ("ls-tree", "-r", "-z", "--full-tree")
 FILE_MODE, LINK_MODE, _SUBMODULE = "100644", "120000", "160000"
 _MAX_HOPS = 16
+_SMALL_FILE = 1 << 16
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _NEVER_WALKED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
@@ -105,7 +107,7 @@ class ObjectTree(Tree):
         if mode == _SUBMODULE:
             self.submodules.add(path)
             return
-        self.ids[path] = blob
+        self.ids[intern(path)] = intern(blob)  # two trees and the log have most of them in common
         if mode == LINK_MODE:
             self.links.add(path)
 
@@ -157,9 +159,10 @@ class DiskTree(ObjectTree):
             # A file object makes twice the system calls, and a check reads every file of code.
             file = os.open(self._file(path), _READ_BYTES)
             try:
-                size = os.fstat(file).st_size
+                data = os.read(file, _SMALL_FILE)
+                size = len(data) if len(data) < _SMALL_FILE else os.fstat(file).st_size
                 if size <= MAX_FILE_BYTES:
-                    return os.read(file, size)
+                    return data + os.read(file, size - len(data)) if size > len(data) else data
             finally:
                 os.close(file)
         except OSError as error:
@@ -194,7 +197,7 @@ def index_tree(listing: bytes, blobs: Blobs) -> ObjectTree:
 
 def _entries(listing: bytes) -> Iterator[tuple[str, str, str]]:
     """Each file's details, a tab, and its path."""
-    return map(str.partition, as_text(listing).split("\0")[:-1], repeat("\t"))
+    return map(str.partition, fields_of(listing), repeat("\t"))
 
 
 def working_tree(listing: bytes, blobs: Blobs, root: Path) -> DiskTree:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from memlint.git.blobs import Blobs
 from memlint.git.trees import DiskTree, ObjectTree
@@ -18,21 +16,30 @@ _SURELY_NOT_BLANK_BYTES = 256
 _BATCH = 20
 
 
-@dataclass(eq=False)
 class Document:
-    text: str
-    problem: str | None = None
-    """Why it could not be read; the text is then empty."""
-    stray_bytes: str | None = None
-    """Which of its bytes could not be read as letters, in words."""
+    __slots__ = ("_body_start", "_digest", "_header", "problem", "stray_bytes", "text")
 
-    @cached_property
+    def __init__(self, text: str, problem: str | None = None, stray_bytes: str | None = None) -> None:
+        self.text = text
+        self.problem = problem
+        """Why it could not be read; the text is then empty."""
+        self.stray_bytes = stray_bytes
+        """Which of its bytes could not be read as letters, in words."""
+        self._header: front_matter.FrontMatter | None = None
+        self._body_start: int | None = None
+        self._digest: str | None = None
+
+    @property
     def header(self) -> front_matter.FrontMatter:
-        return front_matter.parse(self.text)
+        if self._header is None:
+            self._header = front_matter.parse(self.text)
+        return self._header
 
-    @cached_property
+    @property
     def body_start(self) -> int:
-        return front_matter.body_start(self.text)
+        if self._body_start is None:
+            self._body_start = front_matter.body_start(self.text)
+        return self._body_start
 
     @property
     def body(self) -> str:
@@ -45,10 +52,11 @@ class Document:
     def has_same_words(self, other: Document) -> bool:
         return not (self.problem or other.problem) and self.digest == other.digest
 
-    @cached_property
+    @property
     def digest(self) -> str:
         """The same for two bodies with the same words."""
-        return hashlib.sha256(b" ".join(words_of(self.body))).hexdigest()[:16]
+        self._digest = self._digest or hashlib.sha256(b" ".join(words_of(self.body))).hexdigest()[:16]
+        return self._digest
 
 
 class Documents:
@@ -104,6 +112,6 @@ def _parse(data: bytes) -> Document:
     try:
         text = decode(data)
         stray_bytes = stray_bytes_in(text)
-        return Document(readable(text) if stray_bytes else unix_lines(text), stray_bytes=stray_bytes)
+        return Document(readable(text) if stray_bytes else unix_lines(text), None, stray_bytes)
     except ValueError as error:
         return Document("", str(error))

@@ -14,7 +14,8 @@ from memlint.patterns import regex
 MAX_HEADER_CHARACTERS = 64_000
 
 _OPENING = regex(r"[ \t\n]{0,40}?(?<![^\n])---[ \t]*\n")
-_CLOSING = regex(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
+_USUAL_OPENING = regex(r"---\n[a-z_]{1,99}+:(?!//)")
+_CLOSING = regex(r"\n(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _ENTRY = regex(r"([ \t]*+)[\"']?([^\W\d][\w.-]*+)[\"']?[ \t]*+:(?:[ \t]++(.*))?$")
 _USUAL_KEY = regex(r"(?:- )?[ \t]*+[a-z_][\w.-]*+[ \t]*+:(?!//)")
 _PLAIN_START = regex(r"[^\-?:,\[\]{}#&*!|>'\"%@`]")
@@ -70,8 +71,8 @@ def _header_of(text: str) -> _Header | None:
     opening = _OPENING.match(text)
     if not opening:
         return None
-    closing = _CLOSING.search(text, opening.end())
-    header = text[opening.end() : closing.start()] if closing else text[opening.end() :].split("\n\n")[0]
+    closing = _CLOSING.search(text, opening.end() - 1)
+    header = text[opening.end() : closing.start() + 1] if closing else text[opening.end() :].split("\n\n")[0]
     lines = header[:MAX_HEADER_CHARACTERS].split("\n")
     # A horizontal rule is followed by prose, a heading or a blank line; a header by a key.
     first = next((line for line in lines if not (closing and line.startswith("#"))), "")
@@ -86,6 +87,8 @@ def _header_of(text: str) -> _Header | None:
 
 def body_start(text: str) -> int:
     """The `end` of its header, which seldom needs parsing."""
+    if (opening := _USUAL_OPENING.match(text)) and (closing := _CLOSING.search(text, opening.end())):
+        return closing.end() + 1
     header = _header_of(text)
     return 0 if header is None else header.end if header.is_sure else parse(text).end
 

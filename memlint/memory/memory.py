@@ -66,14 +66,18 @@ class Memory:
         return value.strip().lower() or None if isinstance(value, str) else None
 
 
+class _Body:
+    """Cut out each time, since a kept copy would double the space of the text. Unlike a property, it can be set."""
+
+    def __get__(self, memory: _StoredMemory, owner: type) -> str:
+        return memory.document.body
+
+
 class _StoredMemory(Memory):
     """Its header is parsed when first needed. That is slow, and the rules on claims never ask."""
 
     document: Document
-
-    @cached_property
-    def body(self) -> str:  # type: ignore[override]
-        return self.document.body
+    body = _Body()  # type: ignore[assignment]
 
     @cached_property
     def meta(self) -> Mapping[str, Any]:  # type: ignore[override]
@@ -82,10 +86,6 @@ class _StoredMemory(Memory):
     @cached_property
     def key_lines(self) -> Mapping[str, int]:  # type: ignore[override]
         return self.document.header.key_lines
-
-    @cached_property
-    def is_inactive(self) -> bool:
-        return "status" in self.text.lower() and self._word("status") in _INACTIVE_STATUSES
 
 
 # For every memory, these would take several times the space of its text.
@@ -98,6 +98,8 @@ def make_memory(path: str, store: Store, document: Document) -> Memory:
     memory.path, memory.store, memory.text, memory.document = path, store, document.text, document
     memory.body_line = document.text.count("\n", 0, document.body_start) + 1
     memory.is_journal = is_journal(path_in_store(path, store.path))
+    if "status" not in document.text[: document.body_start or None].lower():
+        memory.is_inactive = False
     return memory
 
 

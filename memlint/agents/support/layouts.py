@@ -56,7 +56,7 @@ def all_folders_holding(tree: Tree, name: str) -> list[str]:
 @lru_cache(4)
 def _joined_paths(tree: Tree) -> str:
     """Each agent looks for a few names, and one long text is much quicker to search than many short ones."""
-    return "".join(f"\0/{path}" for path in tree.markdown()) + "\0"
+    return "\0/".join(["", *tree.markdown()]) + "\0"
 
 
 def inside(folder: str, name: str) -> str:

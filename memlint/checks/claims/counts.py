@@ -62,7 +62,7 @@ class CountClaims(ClaimKind[Count]):
         folders = {part for path in (*change.added, *change.deleted) for part in path.split("/")}
         is_citing = may_cite([*folders, *change.edits])
         texts = ((path, session.document(path).text) for path in session.store_of)
-        return [path for path, text in texts if _MAY_HOLD_A_COUNT.search(text) and is_citing(text)]
+        return [path for path, text in texts if is_citing(text) and _MAY_HOLD_A_COUNT.search(text)]
 
     def doubt(self, reading: Reading, mention: Mention) -> str | None:
         """Reports of finished work are full of counts, and often name their commit sentences earlier."""

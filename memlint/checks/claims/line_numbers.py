@@ -63,7 +63,7 @@ class LineClaims(ClaimKind[Span]):
     def affected_by(session: Session, change: Change) -> Iterable[str]:
         is_citing = may_cite(change.edits)
         texts = ((path, session.document(path).text) for path in session.store_of)
-        return [path for path, text in texts if _has_a_hint(text) and is_citing(text)]
+        return [path for path, text in texts if is_citing(text) and _has_a_hint(text)]
 
     def test(self, reading: Reading, mention: Mention, span: Span) -> Unbroken | Broken:
         written = reading.authorship.cited_since(mention)

@@ -13,10 +13,9 @@ from memlint.checks.claims.sources import has_file_extension
 from memlint.checks.claims.terms import places_in
 from memlint.patterns import regex
 
-# A code span; or, as lines of a code block start, a variable that is set or a chain that is called.
-_SPAN = regex(
-    r"`([^`\n]{5,120}+)`|`[^`\n]*+`|\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?>(?:\.\w++){2,})(?=\())"
-)
+_SPAN = regex(r"`(?:([^`\n]{5,120}+)|[^`\n]*+)`")
+# As lines of a code block start: a variable that is set, or a chain that is called.
+_STATEMENT = regex(r"\n[ \t]*+(?:export |await )?([A-Z]\w++=|[a-z]\w*+(?>(?:\.\w++){2,})(?=\())")
 _FORMS = regex(
     r"""["']?(?:
         (?P<flag>--[a-z]\w*+(?>(?:-\w++)*))(?:[= ]\S++)?
@@ -46,7 +45,7 @@ class Literal(NamedTuple):
 
 def literal_mentions(text: str) -> Iterator[tuple[Mention, Literal]]:
     line, counted = 1, 0
-    for span in _SPAN.finditer(text):
+    for span in sorted([*_SPAN.finditer(text), *_STATEMENT.finditer(text)], key=re.Match.start):
         if span.lastindex and (literal := _literal(span[span.lastindex])):
             start = text.index(literal.text, span.start())
             line, counted = line + text.count("\n", counted, start), start
@@ -54,7 +53,7 @@ def literal_mentions(text: str) -> Iterator[tuple[Mention, Literal]]:
 
 
 def literals_in(text: str) -> set[Literal]:
-    return set(filter(None, (_literal(span or assignment) for span, assignment in _SPAN.findall(text))))
+    return set(filter(None, map(_literal, _SPAN.findall(text) + _STATEMENT.findall(text))))
 
 
 def literal_terms(text: str, *, spellings: bool) -> set[bytes]:

@@ -8,7 +8,9 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from heapq import nsmallest
 from itertools import chain, islice
+from operator import itemgetter
 
 from memlint.checks.claims.codebase import Codebase
 from memlint.checks.claims.sources import is_own_code, is_source, is_test, stem
@@ -75,19 +77,19 @@ class OldVersions:
         log = self._code.log
         orders = sorted({change.commit.order for path in self._memories for change in log.changes.get(path, ())})
         newer = {commit: bisect_right(orders, commit.order) for commit in log.commits.values()}
-        scored: dict[str | None, tuple[int, FileChange]] = {}
+        scored: dict[str | None, tuple[int, int, FileChange]] = {}
         for path, changes in log.changes.items():
             if changes[0].old and is_own_code(path):
                 weight = (1 if is_test(path) else 8) * (1 if path in self._code.tree.ids else 4)
                 weight *= 2 if is_source(path) else 1
                 until = len(orders)
                 for change in reversed(changes):
-                    since = newer[change.commit]
-                    if change.old and not (change.commit.is_merge and change.old in scored):
-                        scored[change.old] = weight * (until - since + 8 * (change.new is None)), change
+                    commit, _, old, new = change
+                    since = newer[commit]
+                    if old and not (old in scored and commit.is_merge):
+                        scored[old] = -weight * (until - since + 8 * (new is None)), commit.order, change
                     until = since
-        ranked = sorted(scored.values(), key=lambda pair: (-pair[0], pair[1].commit.order))
-        return [change for _, change in ranked[:_MOST_VERSIONS]]
+        return [change for *_, change in nsmallest(_MOST_VERSIONS, scored.values(), key=itemgetter(0, 1))]
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:

@@ -162,6 +162,8 @@ class CodePlaces:
 
     def resolve(self, written: str, folder: str) -> Resolution:
         """`folder` is the memory's own."""
+        if written in self._code.tree.ids:
+            return Resolution((written,), path=written)
         if (written, folder) not in self._resolutions:
             self._resolutions[written, folder] = self._resolve(self._spelled(written), folder)
         return self._resolutions[written, folder]

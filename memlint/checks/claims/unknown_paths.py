@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
@@ -99,6 +98,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
         # Numbered files are alike by design, and `a.test.ts` is no slip for `a.ts`.
         alike = [other for other in names if abs(len(other) - len(name)) <= 2 and other[:2] == name[:2]]
         alike = [other for other in alike if stem(other) != stem(name) and _digits(other) == _digits(name)]
+        from difflib import get_close_matches
+
         close = get_close_matches(name, alike, 2, _NEARLY)
         close += [
             other

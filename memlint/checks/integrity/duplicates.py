@@ -142,7 +142,7 @@ def _candidates(texts: Sequence[Words]) -> Iterator[tuple[int, int]]:
 def _sketch(words: Words) -> list[int]:
     distinct = set(words)
     ceiling = 2 * _SKETCH_WORDS * 2**32 // len(distinct)  # sorting only the hashes that may be lowest is quicker
-    return sorted([value for value in map(crc32, distinct) if value < ceiling])[:_SKETCH_WORDS]
+    return sorted(filter(ceiling.__gt__, map(crc32, distinct)))[:_SKETCH_WORDS]
 
 
 def _share(one: Words, other: Words) -> float:

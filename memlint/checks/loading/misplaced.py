@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
+from memlint.checks.claims.sources import is_source
 from memlint.checks.loading.startup import instructions_of
 from memlint.config import glob_matcher
 from memlint.engine.agent import Unread
@@ -35,7 +36,23 @@ class _Paths:
         return [path for path in self._holding(*parts[:-1]) if parts[-1] in path] if parts else self.all()
 
 
-@fixture(reach=lambda session: ["."])
+def _reach(session: Session) -> list[str]:
+    """An edit to source code, or to a readable memory that no instruction file imports, unloads nothing."""
+    base, change = session.at_base, session.change
+    if base is None or change is None or change.moved_names:
+        return ["."]
+    loaded = {file.path for files in instructions_of(session).by_agent(session.tree).values() for file in files}
+
+    def is_harmless(path: str) -> bool:
+        if (store := session.store_of.get(path)) is None:
+            return is_source(path) and "/." not in f"/{path}"
+        document = session.document(path)
+        return path in base.store_of and not (store.holds_instructions or document.problem or document.stray_bytes)
+
+    return [] if all(path not in loaded and is_harmless(path) for path in change.edits) else ["."]
+
+
+@fixture(reach=_reach)
 def unread_files(_session: Session) -> Sequence[Unread]:
     held = _Paths(lambda: _session.log.changes)
 
