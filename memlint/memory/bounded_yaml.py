@@ -10,13 +10,16 @@ MAX_VALUES = 100_000
 
 
 def load_yaml(text: str, *, guesses_types: bool = False) -> Any:
-    """By default every scalar stays text. Raises ValueError past a limit."""
+    """By default every scalar stays text. A ValueError says what is wrong with it."""
     import yaml
 
     name = "SafeLoader" if guesses_types else "BaseLoader"
     loader = getattr(yaml, f"C{name}", getattr(yaml, name))
-    require_limits(text, loader)
-    return yaml.load(text, loader)
+    try:
+        require_limits(text, loader)
+        return yaml.load(text, loader)
+    except yaml.YAMLError as error:
+        raise ValueError(error) from None
 
 
 def require_limits(text: str, loader: Any) -> None:

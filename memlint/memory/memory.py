@@ -77,7 +77,7 @@ class _StoredMemory(Memory):
     """Its header is parsed when first needed. That is slow, and the rules on claims never ask."""
 
     document: Document
-    body = _Body()  # type: ignore[assignment]
+    body = _Body()
 
     @cached_property
     def meta(self) -> Mapping[str, Any]:  # type: ignore[override]

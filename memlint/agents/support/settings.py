@@ -6,8 +6,6 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import yaml
-
 from memlint import Tree
 from memlint.memory.bounded_yaml import load_yaml
 
@@ -21,7 +19,7 @@ class AgentSettings:
             document = _parse(path, tree.text(path)) if path in tree else {}
             values = (document or {}).get(table) if table else document
             self.values: Mapping[str, Any] = dict(values or {})
-        except (ValueError, TypeError, AttributeError, RecursionError, yaml.YAMLError):
+        except (ValueError, TypeError, AttributeError, RecursionError):
             self.values, self._parses = {}, False
 
     def limit(self, key: str) -> int | None:

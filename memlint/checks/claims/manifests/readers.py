@@ -26,14 +26,12 @@ def is_manifest(path: str) -> bool:
 
 def declarations_in(path: str, data: bytes) -> Sequence[Declaration] | None:
     """None for a file that cannot be parsed."""
-    from yaml import YAMLError
-
     reader = _reader(path)
     if reader is None or len(data) > _LARGEST:
         return None
     try:
         return [declaration for declaration in reader(readable(decode(data))) if declaration.name]
-    except (ValueError, LookupError, SyntaxError, YAMLError, RecursionError, MemoryError):
+    except (ValueError, LookupError, SyntaxError, RecursionError, MemoryError):
         return None
 
 
