@@ -1,4 +1,4 @@
-"""The built-in checks, as a plugin like any other."""
+"""The built-in checks, as a plugin like any other. Each is imported when asked for, since the hook needs few."""
 
 from __future__ import annotations
 
@@ -6,10 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from memlint import checks
-from memlint.checks.loss.losses import has_samples, losses
-from memlint.checks.loss.snapshot_steps import snapshot_steps
-from memlint.checks.recall.recall import log_warnings
-from memlint.checks.recall.salience import decay
 from memlint.engine.fixtures import DECLARED
 from memlint.engine.hookspecs import hookimpl
 from memlint.engine.plugins import modules_in
@@ -26,11 +22,16 @@ def memlint_fixtures() -> Mapping[str, Callable[..., Any]]:
 
 @hookimpl(trylast=True)
 def memlint_salience_models() -> Mapping[str, Callable[..., Any]]:
+    from memlint.checks.recall.salience import decay
+
     return {"decay": decay}
 
 
 @hookimpl
 def memlint_notices(session: Session) -> Iterable[str]:
+    from memlint.checks.loss.snapshot_steps import snapshot_steps
+    from memlint.checks.recall.recall import log_warnings
+
     yield from log_warnings(session)
     seen = {store.path for store in session.found_stores}
     for store in snapshots.ignored_stores if (snapshots := snapshot_steps(session)) else ():
@@ -41,4 +42,6 @@ def memlint_notices(session: Session) -> Iterable[str]:
 
 @hookimpl
 def memlint_former_stores(session: Session) -> Iterable[Store]:
+    from memlint.checks.loss.losses import has_samples, losses
+
     return session.value(losses).sampled_stores() if has_samples(session) else ()

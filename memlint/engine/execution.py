@@ -7,7 +7,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from memlint.dates import iso_time
@@ -19,7 +19,7 @@ from memlint.engine.report import Crash, Result
 from memlint.engine.session import Session
 from memlint.engine.settings import Setting
 from memlint.errors import MemlintError
-from memlint.memory.secrets import redact
+from memlint.memory.secrets import redact, redacted_line
 from memlint.model import LEVELS, Finding, Skip
 
 _LONGEST_KEY = 2000
@@ -66,7 +66,6 @@ class Execution:
     ) -> None:
         self._session, self._settings, self._wanted = session, settings, wanted
         self._ignores = Ignores(session.config)
-        self._shown_lines = lru_cache(BLOCK)(_shown_lines)
         self._crashes: dict[str, Crash] = {}
         self._by_scope: dict[Scope, list[Setting]] = {"run": [], "store": [], "memory": []}
         self._only: dict[Setting, Collection[str]] = {}
@@ -145,7 +144,7 @@ class Execution:
             return
         source = written = None
         if memory and line and 0 < line <= len(memory.lines):
-            source, written = self._shown_lines(memory.text)[line - 1], memory.lines[line - 1]
+            source, written = redacted_line(memory.text, memory.lines, line), memory.lines[line - 1]
         rank = min(max(0, LEVELS.index(setting.level) - finding.minor), LEVELS.index(finding.at_most))
         key = (written or "")[:_LONGEST_KEY].strip() if finding.key is None else str(finding.key)
         outcome.results.append(
@@ -169,11 +168,6 @@ class Execution:
                 cause=finding.cause and redact(finding.cause),
             )
         )
-
-
-def _shown_lines(text: str) -> list[str]:
-    """Only the whole text shows that a line is part of a private key."""
-    return redact(text).split("\n")
 
 
 def _redacted(value: Any) -> Any:

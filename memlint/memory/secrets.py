@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -166,3 +166,13 @@ def redact(text: str) -> str:
             pieces += [text[done:start], re.sub(r"[^\n]+", REDACTED, text[max(start, done) : end])]
             done = end
     return "".join(pieces) + text[done:]
+
+
+def redacted_line(text: str, lines: Sequence[str], number: int) -> str:
+    """Only the whole text shows that a line is part of a private key."""
+    return _redacted_lines(text)[number - 1] if "PRIVATE KEY" in text else redact(lines[number - 1])
+
+
+@lru_cache(1)
+def _redacted_lines(text: str) -> list[str]:
+    return redact(text).split("\n")

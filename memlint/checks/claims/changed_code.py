@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import repeat
 
 from memlint.checks.claims.cited_paths import path_words, written_paths
@@ -41,7 +41,7 @@ class ChangedFile:
 class _Churn:
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self._distance = cache(self._lines_between)
+        self._distance, self._lines = cache(self._lines_between), lru_cache(128)(self._counted_lines)
 
     @cached_property
     def _edited_names(self) -> set[str]:
@@ -67,15 +67,18 @@ class _Churn:
         return ChangedFile(path, line, self._distance(path, old, new), later[0].commit.id or None)
 
     def _lines_between(self, path: str, old: str, new: str) -> int:
-        contents = dict(self._code.read([old, new]))
-        if len(contents) < 2 and self._code.tree.blobs.is_partial and (blind_spot := blind_spot_in(self._code, [path])):
-            raise Skip(blind_spot)
-        if len(contents) < 2 or any(map(is_binary, contents.values())):
+        before, after = self._lines(old), self._lines(new)
+        if before is None or after is None:
+            if self._code.tree.blobs.is_partial and (blind_spot := blind_spot_in(self._code, [path])):
+                raise Skip(blind_spot)
             return 0
-        before, after = (Counter(map(bytes.strip, contents[blob].splitlines())) for blob in (old, new))
-        del before[b""], after[b""]
         kept = sum(map(min, before.values(), map(after.get, before, repeat(0))))
         return before.total() + after.total() - 2 * kept
+
+    def _counted_lines(self, blob: str) -> Counter[bytes] | None:
+        """None if it is binary, or cannot be read."""
+        data = dict(self._code.read([blob])).get(blob)
+        return None if data is None or is_binary(data) else Counter(filter(None, map(bytes.strip, data.splitlines())))
 
 
 @per_session

@@ -14,6 +14,7 @@ from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
 from memlint.checks.claims.places import CodePlaces, Resolution, places_of
 from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
 from memlint.checks.claims.sources import extension, is_source, stem
+from memlint.checks.claims.successors import successors_of
 from memlint.checks.claims.wording import Wording
 from memlint.engine.change import Change, may_name
 from memlint.engine.fixtures import fixture
@@ -40,7 +41,7 @@ class PathClaims(ClaimKind[Resolution]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._places = places_of(session)
-        self._removals = PathRemovals(self.code, self._places)
+        self._removals = PathRemovals(self.code, self._places, successors_of(session))
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
         return paths_in_any_form(memory, self.session)

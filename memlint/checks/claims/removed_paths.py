@@ -31,9 +31,8 @@ class Fate(NamedTuple):
 
 
 class PathRemovals:
-    def __init__(self, code: Codebase, places: CodePlaces) -> None:
-        self._code, self._places = code, places
-        self._successors = Successors(code)
+    def __init__(self, code: Codebase, places: CodePlaces, successors: Successors) -> None:
+        self._code, self._places, self._successors = code, places, successors
         self._known: dict[str, PathRemoval | None] = {}
 
     def of(self, paths: Sequence[str]) -> list[PathRemoval]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -67,11 +67,12 @@ def _settings(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
                 yield Mention(match[0], number, match.start()), StatedValue(name, match["value"], match.start("value"))
 
 
-def releases_in(memory: Memory) -> Iterator[Release]:
+def releases_in(memory: Memory, may_end_in_a_name: Callable[[str], bool] = bool) -> Iterator[Release]:
+    """Names are slow to pick out, so `may_end_in_a_name` is first asked of what stands before each version."""
     for number, line in lines_with(memory.text, _MAY_HOLD_A_VERSION):
         for match in _VERSION.finditer(line, 0, _LONGEST_LINE) if number >= memory.body_line else ():
             start = match.start("version")
-            if _is_a_count(match):
+            if _is_a_count(match) or not may_end_in_a_name(line[max(0, start - 80) : start]):
                 continue
             if before := _NAME_BEFORE.search(line, max(0, start - 80), start):
                 words = re.finditer(r"\S+", before["name"])

@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from memlint.checks.claims.codebase import Codebase
+from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.sources import extension, is_source, is_test, may_use_symbols, words_in
+from memlint.engine.session import Session, per_session
 from memlint.git.log import FileChange
 from memlint.model import is_markdown
 from memlint.patterns import regex
 
 # Such a file accompanies the code of the same name, and never replaces it.
 _COMPANIONS = frozenset({"css", "scss", "sass", "less", "html", "h", "hpp", "pyi", "psd1", "sql", "proto", "tscn"})
+_NO_LETTERS = regex(r"[\W_]+")
 _SEVERAL_WORDS = regex(r"[a-z0-9][A-Z]|[^\W_][_-][^\W_]")
 
 
 def letters_of(name: str) -> str:
     """`Test-Merged`, `test_merged` and `testMerged` are one name."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return _NO_LETTERS.sub("", name).casefold()
 
 
 def _name(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[0] if "." in name.lstrip(".") else name
 
 
 def _kind(path: str) -> str:
@@ -84,3 +86,8 @@ class Successors:
     def _new_homes(self, path: str) -> list[str]:
         deletion = self._code.deletion(path)
         return self.of_file(deletion) if deletion else []
+
+
+@per_session
+def successors_of(session: Session) -> Successors:
+    return Successors(codebase_of(session))

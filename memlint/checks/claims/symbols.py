@@ -12,7 +12,7 @@ from memlint.checks.claims.codebase import when
 from memlint.checks.claims.mentions import Mention, symbol_mentions, unmarked_mentions
 from memlint.checks.claims.removed_terms import TermRemoval
 from memlint.checks.claims.sources import extension, is_test, names_in, stem
-from memlint.checks.claims.successors import Successors
+from memlint.checks.claims.successors import successors_of
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
@@ -26,7 +26,7 @@ class SymbolClaims(ClaimKind[list[str]]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._search = code_search(session.checked)
-        self._successors = Successors(self.code)
+        self._successors = successors_of(session)
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, list[str]]]:
         """A word that nothing marks as code counts only once git shows that it was code."""

@@ -50,7 +50,7 @@ def _spaced(data: bytes) -> bytes:
 
 def _spaced_term(term: bytes) -> bytes:
     """The spaces around it keep it from matching inside a longer word."""
-    return b" %b " % spaced_words(term).strip()
+    return b" " * (term[:1] in _LETTERS) + spaced_words(term) + b" " * (term[-1:] in _LETTERS)
 
 
 def holds(data: bytes, term: bytes) -> bool:

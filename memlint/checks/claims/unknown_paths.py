@@ -93,19 +93,16 @@ class UnknownPathClaims(ClaimKind[Resolution]):
         namesakes = _a_folder_off(path, self._places.named(name))
         if len(namesakes) == 1 and (len(self._places.named(name)) == 1 or path.count("/") > 2):
             return namesakes[0]
-        siblings = [other for other in self._places.files_under(f"{folder}/") if other.count("/") == path.count("/")]
-        names = [posixpath.basename(other) for other in siblings]
+        below = (other[len(folder) + 1 :] for other in self._places.files_under(f"{folder}/"))
+        names = [other for other in below if "/" not in other]
         # Numbered files are alike by design, and `a.test.ts` is no slip for `a.ts`.
         alike = [other for other in names if abs(len(other) - len(name)) <= 2 and other[:2] == name[:2]]
         alike = [other for other in alike if stem(other) != stem(name) and _digits(other) == _digits(name)]
         from difflib import get_close_matches
 
         close = get_close_matches(name, alike, 2, _NEARLY)
-        close += [
-            other
-            for other in names
-            if posixpath.splitext(other)[0] == posixpath.splitext(name)[0] and _is_kin(other, name)
-        ]
+        bare = posixpath.splitext(name)[0]
+        close += [o for o in names if o.startswith(bare) and posixpath.splitext(o)[0] == bare and _is_kin(o, name)]
         return f"{folder}/{close[0]}" if len(close) == 1 else None
 
 

@@ -10,9 +10,10 @@ from memlint.checks.claims.claim import Broken, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.manifests.declaration import Declaration
 from memlint.checks.claims.manifests.declared import Manifests, Name
-from memlint.checks.claims.manifests.names import folded, short_names
+from memlint.checks.claims.manifests.names import SYNONYMS, folded, short_names
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.stated_values import Release, releases_in
+from memlint.checks.claims.successors import letters_of
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
@@ -27,10 +28,17 @@ class Versions:
         self._manifests = manifests
 
     def stated_in(self, memory: Memory) -> Iterator[tuple[Mention, Release]]:
-        for release in releases_in(memory) if self._declared else ():
+        for release in releases_in(memory, self._may_end_in_a_name) if self._declared else ():
             if name := next((name for name in release.names if folded(name.text) in self._declared), None):
                 text = memory.lines[name.line - 1][name.column : release.end]
                 yield name._replace(text=text), release._replace(names=[name])
+
+    def _may_end_in_a_name(self, text: str) -> bool:
+        return "[" in text or letters_of(text).endswith(self._endings)
+
+    @cached_property
+    def _endings(self) -> tuple[str, ...]:
+        return *self._declared, *SYNONYMS, "js", "v", "version"
 
     def test(self, reading: Reading, mention: Mention, release: Release) -> Unbroken | Broken:
         manifests, names = self._manifests, self._declared[folded(release.names[0].text)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memlint.checks.claims import cues
 from memlint.checks.claims.mentions import Mention
@@ -142,6 +142,7 @@ class Wording:
         return A_PLAN if any(map(cues.PLAN_TITLE.search, titles)) else "the memory is a report"
 
 
+@lru_cache(1024)
 def _announces_a_record(heading: str) -> bool:
     words = _CODE.sub("_", heading)
     is_entry_of_a_log = (is_dated(heading) or cues.MONTH_AND_DAY.search(heading)) and not _AS_OF.search(heading)

@@ -7,14 +7,14 @@ from memlint.patterns import regex
 _NOT_A_LETTER = regex(r"[\W_]+")
 _MAIN_PACKAGES = frozenset({"core", "client", "cli", "test", "kit", "js", "bom"})
 _STARTERS = regex(r"-(?:starter-parent|gradle-plugin|bom|core)$")
-_SYNONYMS = {"golang": "go", "jdk": "java", "dotnet": "net", "tailwind": "tailwindcss"}
+SYNONYMS = {"golang": "go", "jdk": "java", "dotnet": "net", "tailwind": "tailwindcss"}
 
 
 def folded(name: str) -> str:
     """`Next.js` and `next` are one name, as are `Tailwind CSS` and `tailwindcss`."""
     letters = _NOT_A_LETTER.sub("", name.lower())
     letters = letters.removesuffix("js") if len(letters) > 4 else letters
-    return _SYNONYMS.get(letters, letters)
+    return SYNONYMS.get(letters, letters)
 
 
 def short_names(name: str) -> set[str]:
