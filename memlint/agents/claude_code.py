@@ -55,6 +55,7 @@ from memlint.text import decode
 
 _SUBAGENTS = (".claude/agent-memory/", ".claude/agent-memory-local/")
 _ENTRY_WITH_A_HOOK = regex(r"^- \[[^\n]{1,300}?\]\([^\s()]++\) [\u2014\u2013-]", re.MULTILINE)
+_FOR_ANOTHER = regex(r"\A(?!.*Claude).*\b(?:Codex|Gemini|Jules|OpenCode)\b", re.DOTALL)
 _ITS_OWN_SHARE = 0.25
 _POINTER_LINES = 20
 
@@ -116,8 +117,14 @@ def _hidden_agents_files(tree: Tree) -> Iterator[Unread]:
                 path,
                 f"Claude Code does not load it, because {beside[0]} is there and does not import it",
                 f"add the line `@{posixpath.relpath(path, posixpath.dirname(beside[0]) or '.')}` to {beside[0]}",
-                is_doubtful="CLAUDE.md" in text or any("AGENTS.md" in tree.text(other) for other in beside),
+                is_doubtful=_is_kept_apart(text, "\n".join(map(tree.text, beside))),
             )
+
+
+def _is_kept_apart(agents: str, claude: str) -> bool:
+    """One file knows of the other, or each agent has a whole guide of its own."""
+    is_whole = len(_telling_lines(claude)) > _POINTER_LINES and 2 * len(claude) > len(agents)
+    return is_whole or "CLAUDE.md" in agents or "AGENTS.md" in claude or bool(_FOR_ANOTHER.search(agents, 0, 300))
 
 
 def _telling_lines(text: str) -> set[str]:

@@ -20,4 +20,6 @@ class Cline(Agent):
             if not path.startswith(_NO_RULES):
                 is_scoped = isinstance(meta_of(tree, path).get("paths"), list)
                 files.append(rule_file(tree, path, "paths", None if is_scoped else True))
+        texts = (path for path in tree.paths if path.endswith(".txt") and path.startswith(f"{_RULES}/"))
+        files += at_root(tree, *(path for path in texts if not path.startswith(_NO_RULES)))
         return files and files + at_root(tree, ".cursorrules", ".windsurfrules", "AGENTS.md")

@@ -71,7 +71,7 @@ def _vaults(tree: Tree) -> Iterator[str]:
     """Dated notes, and beside them the indexed knowledge that an agent distils from them."""
     for folder in folders_holding(tree, _VAULT_INDEX):
         daily = posixpath.join(posixpath.dirname(folder), "daily")
-        if posixpath.basename(folder) == "knowledge" and any(map(is_dated, tree.markdown(daily))):
+        if posixpath.basename(folder) in ("knowledge", "wiki") and any(map(is_dated, tree.markdown(daily))):
             yield from (folder, daily)
 
 

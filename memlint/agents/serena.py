@@ -13,7 +13,7 @@ from memlint.patterns import regex
 _LINK = regex(r"(?<![\w/-])mem:([\w][\w./-]{0,200}+)")
 _EXAMPLE = regex(r"\b(?:e\.g\.|for example|such as|like)\W", re.IGNORECASE)
 _OUTSIDE_THE_PROJECT = "global/"
-_SEEDED = "memory_maintenance.md"
+_SEEDED, _SEEDED_TITLE = "memory_maintenance.md", "# Memory Maintenance\n"
 
 MEMORY_TOOLS = {"read_memory": "read", "write_memory": "edit", "edit_memory": "edit", "delete_memory": "edit"}
 
@@ -27,7 +27,9 @@ class Serena(Agent):
             yield Store(folder, "serena", memories_in(tree, folder), durable={f"{folder}/{_SEEDED}"})
 
     def links(self, markdown: Markdown) -> Iterator[WrittenLink]:
-        for number, line in enumerate(markdown.text.split("\n") if "mem:" in markdown.text else (), 1):
+        # The seeded memory describes a layout that the project may never have taken up.
+        has_links = "mem:" in markdown.text and not markdown.text.startswith(_SEEDED_TITLE)
+        for number, line in enumerate(markdown.text.split("\n") if has_links else (), 1):
             is_prose = number >= markdown.body_line and number not in markdown.code_lines
             for match in _LINK.finditer(line) if is_prose else ():
                 is_pattern = match[1].endswith("/") or line.startswith(("<", "*", "{"), match.end())

@@ -5,6 +5,7 @@ from memlint_rules._wording import some_of
 
 _SHORTEN = "shorten it: merge entries, or move detail into files that are read only when needed"
 _SHORTEN_INDEX = "shorten it: move detail into other memories, or `memlint archive` those that are no longer needed"
+_NO_ROOM = 0.995
 _EFFECTS = {
     "cut": "so {agent} does not load {lines} from here {reach}",
     "skipped": "so {agent} skips the whole file",
@@ -32,7 +33,8 @@ def past_the_limit(
 
     Claude Code cuts the end of its index, so the memories listed there are never found. OpenClaw and Codex cut the
     middle of a file, Letta rejects the commit, and Hermes saves no more. [Agents](agents.md) has each limit. A file
-    that is nearly full is a warning. With a base, a file that was already over is new only if more now falls off.
+    that is nearly full is a warning; for Hermes, which keeps its files so, it is a note until a few letters are
+    left. With a base, a file that was already over is new only if more now falls off.
     An instruction file, or one that the agent rebuilds by itself, is one level milder.
 
     Example: line 201 of a Claude Code `MEMORY.md`.
@@ -75,10 +77,12 @@ def past_the_limit(
             remedy=remedy,
         )
     elif 100 * load.share >= warn_percent:
+        # An agent that is told when its file is full makes room by itself, so that file is nearly full most days.
+        is_usual = load_limit.effect == "full" and load.share < _NO_ROOM
         yield Finding(
             f"is {load.size}, close to all that {load_limit.agent} takes",
             data={"percent": round(100 * load.share), "dropped": []},
             minor=True,
-            at_most="note" if is_mild else "error",
+            at_most="note" if is_mild or is_usual else "error",
             remedy=remedy,
         )

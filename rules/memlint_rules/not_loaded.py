@@ -10,7 +10,7 @@ def not_loaded(unread_files: Sequence[Unread]) -> Iterator[Finding]:
     It finds an `AGENTS.md` that a `CLAUDE.md` hides, a rule whose globs match no file or whose name has the wrong
     ending, a subagent's second store in a subfolder, the store of a subagent that is no longer defined, and an
     encoding that the agent refuses. It is a note where that may be meant: globs that never matched, or a `CLAUDE.md`
-    that only mentions `AGENTS.md`.
+    that mentions `AGENTS.md` or is a whole guide of its own.
 
     Example: a Cursor rule has `globs: src/old/**`, and that folder has moved.
 

@@ -1,15 +1,20 @@
+import re
 from collections.abc import Iterator, Sequence
 
-from memlint import Finding, Repeat, first_few, rule
+from memlint import Finding, Memory, Repeat, first_few, rule
+
+_TIMED_LINE = r"(?m)^.{0,30}?\b\d\d?:[0-5]\d\b"
+_LEAST_ENTRIES = 20
 
 
 @rule("repetition", level="warning", affected_by=())
-def repetition(repeats: Sequence[Repeat]) -> Iterator[Finding]:
+def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
     """The memory holds a block or a fact more than once, or fragments of a tool call.
 
     An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
     a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
-    commands and a conversation saved in a journal may repeat.
+    commands and a conversation saved in a journal may repeat. In a journal or a log, where things happen twice, one
+    repeated line is a note.
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
 
@@ -24,9 +29,15 @@ def repetition(repeats: Sequence[Repeat]) -> Iterator[Finding]:
             f"{what} repeated {where}",
             line=copy.start,
             data={"original": [first.start, first[-1]], "copies": [[c.start, c[-1]] for c in repeat.copies]},
+            minor=len(first) == 1 and (memory.is_journal or _is_a_log(memory)),
             existing=False if repeat.has_grown else None,
             remedy="keep one copy, and delete the rest",
         )
+
+
+def _is_a_log(memory: Memory) -> bool:
+    is_loaded = memory.path in memory.store.always_loaded
+    return not is_loaded and len(re.findall(_TIMED_LINE, memory.body)) >= _LEAST_ENTRIES
 
 
 @rule("repetition", level="warning", affected_by=())

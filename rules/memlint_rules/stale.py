@@ -1,7 +1,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from memlint import Age, Fact, Finding, Recall, Skip, Standing, plural, rule
+from memlint import Age, Fact, Finding, Memory, Recall, Skip, Standing, plural, rule
+from memlint_rules._ageless import why_ageless
 from memlint_rules._wording import VERIFY_OR_ARCHIVE
 
 _FACTS_LISTED = 50
@@ -9,14 +10,23 @@ _FACTS_LISTED = 50
 
 @rule("stale", level="warning", review_weight=1, affected_by=())
 def stale(
-    age: Age, recall: Recall, standing: Standing, stale_after_days: int | None, now: datetime, *, days: int = 90
+    memory: Memory,
+    age: Age,
+    recall: Recall,
+    standing: Standing,
+    stale_after_days: int | None,
+    now: datetime,
+    *,
+    days: int = 90,
 ) -> Iterator[Finding]:
     """The memory has not been changed, verified or recalled for a long time.
 
     An agent trusts an old memory as much as a new one. Its age comes from git, and only an edit that someone
     meant makes it fresh: not a rename, a reformat, a fix, an ignore comment or one edit made to many files.
     With no usage log the rule goes by git alone. Indexes, journals, instruction files,
-    durable types and inactive, pinned or snoozed memories are never stale.
+    durable types and inactive, pinned or snoozed memories are never stale. It is a note for a memory that is named
+    as a record (`login-fix.md`, anything in `decisions/`), for Serena's conventions and checklists, and for a template
+    that was never filled in.
 
     Example: a note on the deploy process, last edited 200 days ago and not read since.
 
@@ -40,7 +50,13 @@ def stale(
         fact = f"not changed, verified or recalled for {plural(idle, 'day')} ({proof})"
     else:
         fact = f"not changed or verified for {plural(idle, 'day')} ({proof}), going by {age.basis} alone"
-    yield Finding(fact, data={"days": idle, "commit": age.commit}, remedy=VERIFY_OR_ARCHIVE)
+    doubt = why_ageless(memory) if stale_after_days is None else None
+    yield Finding(
+        f"{fact}, but {doubt}" if doubt else fact,
+        data={"days": idle, "commit": age.commit},
+        minor=doubt is not None,
+        remedy=VERIFY_OR_ARCHIVE,
+    )
 
 
 @rule("stale", level="warning")

@@ -97,8 +97,21 @@ def test_a_secret_in_any_file_that_loads_is_found_once(repo):
         (prose("c"), prose("c"), []),
         ("# CLAUDE.md\nFor Claude Code.\n" + prose("c"), "# AGENTS.md\nFor Codex.\n" + prose("c"), []),
         (prose("c"), "Follow CLAUDE.md.\n", []),
+        (prose("c"), "# Notes for Codex\n" + prose("a"), ["note"]),
+        (prose("c", 40), prose("a", 30), ["note"]),
+        (prose("c", 25), prose("a", 90), ["warning"]),
     ],
-    ids=["hidden", "mentioned", "imported", "same", "renamed copy", "pointer"],
+    ids=[
+        "hidden",
+        "mentioned",
+        "imported",
+        "same",
+        "renamed copy",
+        "pointer",
+        "addressed",
+        "two guides",
+        "the real guide",
+    ],
 )
 def test_a_claude_md_hides_an_agents_md(repo, claude, agents, levels):
     repo.commit({"CLAUDE.md": claude, "AGENTS.md": agents})
@@ -171,3 +184,8 @@ def test_what_is_meant_for_one_machine_is_found_until_git_leaves_it_out(repo):
     repo.git("rm", "-rq", "--cached", *local)
     repo.commit({".gitignore": "\n".join(local)})
     assert repo.check("local-only").paths == []
+
+
+def test_a_rule_of_clines_in_plain_text_is_checked_for_secrets(repo):
+    repo.commit({".clinerules/a.md": note(), ".clinerules/keys.txt": f"Use {TOKEN}.\n"})
+    assert repo.check("secret").paths == [".clinerules/keys.txt"]

@@ -76,6 +76,8 @@ def test_hermes(repo):
     assert (outcome.json["stores"][0]["layout"], outcome.findings) == ("hermes", [])
     repo.stage({"memories/MEMORY.md": entries(5)})
     assert repo.check("", "--staged").code == 1
+    repo.stage({"memories/MEMORY.md": (entries(28) + "\n§\n").ljust(2150, "x")})
+    assert cuts(repo) == [("memories/MEMORY.md", "note", None)]
     repo.stage({"memories/MEMORY.md": (entries(28) + "\n§\n").ljust(2198, "😀")})
     assert cuts(repo) == [("memories/MEMORY.md", "warning", None)]
     repo.stage({"config.yaml": "memory:\n  memory_char_limit: 4000\n"})

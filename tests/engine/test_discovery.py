@@ -51,6 +51,7 @@ def stores(outcome):
             {"daily/2026-05-01.md": "A.", "knowledge/index.md": "- [[b]]\n", "knowledge/b.md": "B."},
             [("daily", "notes", 1), ("knowledge", "notes", 2)],
         ),
+        ({"daily/2026-05-01.md": "A.", "wiki/index.md": "B."}, [("daily", "notes", 1), ("wiki", "notes", 1)]),
         (
             {
                 ".claude/MEMORY.md": "- [A](skills/a/SKILL.md)\n- [B](skills/b.md)\n",

@@ -32,6 +32,8 @@ FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")
 SHOWS_A_STYLE = _cue(
     r"(?:(?:[_-]|camel|pascal)case|naming|prefix|suffix)\b[^;]{0,30}(?:e\.g\.|\(|like|such as|example)|命名"
 )
+IF_THERE = _cue(r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists?|available)\b")
+CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
@@ -49,11 +51,12 @@ ORDER = _cue(r"[\W\d]*+(?:(?:create|delete|remove|rename|move|replace|migrate|sp
 TICK = _cue(r"\[[ x]\]|[✅✔☑]")
 EVENT = _cue(r"\b(?:PR|commit) ?#?\d|\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b")
 TESTIMONY = _cue(
-    r"\W*+20\d\d-\d\d-\d\d|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
+    r"\W*+20\d\d-\d\d-\d\d|(?:\d++\.)?\W*+\d\d?:\d\d\b"
+    r"|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
 )
 
 _WORK = (
-    r"completed?|completion|done|finished|resolved|fix(?:e[ds])?|session|phase\d*+|sprint|plan|proposal|progress"
+    r"completed?|completion|done|finished|resolved|fix(?:e[ds])?|session|phase\d*+|sprint\d*+|plan|proposal|progress"
     r"|refactor(?:ing)?|restructur(?:e|ing)|audit|incident|findings|deprecat(?:ed|ions?)|historical"
 )
 _WORK_ELSEWHERE = r"完了|完成|修正|修复|変更|実施|記録|记录|완료|수정"
@@ -66,7 +69,9 @@ RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
     rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log)\W*$|{_WORK_ELSEWHERE}"
 )
-MONTH_AND_DAY = _cue(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?, )?20\d\d\b|20\d\d年")
+MONTH_AND_DAY = _cue(
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d\b|20\d\d年"
+)
 PLAN_TITLE = _cue(r"\b(?:plan|proposal|analysis)\b")
 STANDING_TITLE = _cue(r"\b(?:checklist|guide(?:lines)?|strategy|conventions?|task completion)\b")
 DECISION_TITLE = _cue(r"\W*+(?:adr|decision record)\b")

@@ -12,6 +12,7 @@ from memlint.checks.claims.codebase import when
 from memlint.checks.claims.literal_forms import Literal, literal_mentions
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.placements import PlacementClaims
+from memlint.checks.claims.places import places_of
 from memlint.checks.claims.several_kinds import dead_of_any
 from memlint.checks.claims.sources import extension, is_source, is_test
 from memlint.engine.change import Change
@@ -45,6 +46,8 @@ class LiteralClaims(ClaimKind[Literal]):
         for spelling in (literal.text, *literal.spellings):
             if home := search.homes.get(spelling.encode()) or search.messages.get(spelling.encode()):
                 return Unbroken(f"occurs in {home}" + f" as {spelling}" * (spelling != literal.text))
+        if files := places_of(self.session).with_stem(literal.text):
+            return Unbroken(f"names {files[0]}")
         removal = search.removed_literal(memory, term, self.session)
         is_base = self.session is not self.session.checked
         changed = changed_terms(self.session.checked)

@@ -27,6 +27,7 @@ _JOINED = regex(r"\w[/-]\w.*[/.-]\w")
 # A glob brings in other files, and a line number is for `moved-line`.
 _ELSEWHERE = regex(r"\*\.\w|\.[a-z]++(?::|#L)\d")
 _SENTENCE_END = regex(r"[.!?]\s|\u3002")
+_PASSES_ON = regex(rb"(?m)^(?:export \* from|pub use .*\*;|from \S++ import \*)")
 _FARTHEST = 100
 _MOST_FILES = 4
 
@@ -72,6 +73,8 @@ class PlacementClaims(ClaimKind[list[str]]):
             if change := ending(self.code, path, written, partial(_has, path, term)):
                 is_a_variable = term.isupper() and re.search(b"[\"']" + re.escape(term), self.code.content(change.old))
                 doubt = "the file may now read it through a constant" if is_a_variable else None
+                if _PASSES_ON.search(self._present(path) or b""):
+                    doubt = "the file may export it from another"
                 fate = f"is no longer in {path}, which lost it {when(change.commit)}"
                 return Broken(mention.text, fate, change.commit, doubt=doubt)
         return Unbroken(f"was not in {files[0]} when the line was written", blind_spot_in(self.code, files))

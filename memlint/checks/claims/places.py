@@ -97,6 +97,9 @@ class CodePlaces:
     def named(self, name: str) -> Sequence[str]:
         return self._present.by_name.get(name, ())
 
+    def with_stem(self, name: str) -> Sequence[str]:
+        return self._by_stem.get(name, ())
+
     def once_named(self, name: str) -> Sequence[str]:
         return self._gone.by_name.get(name, ())
 

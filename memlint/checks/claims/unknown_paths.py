@@ -75,6 +75,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
     def _doubt_of_identity(self, reading: Reading, mention: Mention, path: str) -> str | None:
         if not has_file_extension(path) or "/" in self._untracked_part(path):
             return "it may be made at run time, or belong to another project"
+        if reading.wording.sentence(mention)[0].endswith("'s "):
+            return "it may belong to another project"
         return "it is in a code block, which may be an example" if reading.wording.is_in_code_block(mention) else None
 
     def _untracked_part(self, path: str) -> str:

@@ -16,8 +16,9 @@ from memlint.checks.claims.stated_values import Release, StatedValue, releases_i
 from memlint.checks.claims.versions import Versions
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
-from memlint.engine.session import Session
+from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
+from memlint.model import Skip
 
 
 class ValueClaims(ClaimKind[StatedValue | Release]):
@@ -31,6 +32,14 @@ class ValueClaims(ClaimKind[StatedValue | Release]):
         releases = list(self._versions.stated_in(memory))
         taken = {mention.line for mention, _ in releases}
         return [*releases, *(claim for claim in settings_in(memory) if claim[0].line not in taken)]
+
+    @classmethod
+    def dead(cls, memory: Memory, session: Session) -> Sequence[DeadCitation]:
+        dead = super().dead(memory, session)
+        # What such a manifest declares is not even suspected.
+        if not dead and (unparsed := _unparsed_manifest(session)) and any(releases_in(memory)):
+            raise Skip(unparsed)
+        return dead
 
     @staticmethod
     def affected_by(session: Session, change: Change) -> Iterable[str]:
@@ -46,6 +55,14 @@ class ValueClaims(ClaimKind[StatedValue | Release]):
         if isinstance(stated, Release):
             return self._versions.test(reading, mention, stated)
         return self._constants.test(reading, mention, stated)
+
+
+@per_session
+def _unparsed_manifest(session: Session) -> str | None:
+    """Where it leaves no version known at all."""
+    manifests = manifests_of(session)
+    has_versions = any(category in ("dependency", "runtime") for category, _ in manifests.present)
+    return None if has_versions else manifests.unreadable(manifests.paths)
 
 
 def _words_of_changed_lines(session: Session, change: Change) -> set[bytes]:

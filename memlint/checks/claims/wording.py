@@ -46,6 +46,8 @@ class Wording:
             return "the line sets it aside"
         if cues.SHOWS_A_STYLE.search(self._memory.lines[mention.line - 1][: mention.column][-_REACH:]):
             return "the line gives it as an example of a style"
+        if cues.IF_THERE.match(after) or (cues.CONDITION.search(before) and cues.EXISTS.match(after)):
+            return "the line allows for its absence"
         if cues.LEGACY.search(sentence):
             return "the line speaks of legacy code"
         if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence):

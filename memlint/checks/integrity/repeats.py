@@ -66,7 +66,7 @@ def _copies(memory: Memory) -> dict[range, list[range]]:
     if len(written) == len(set(written)):
         return {}
     # A saved conversation records what was said, however often that was.
-    if memory.is_journal and all(f"\n{speaker}: " in memory.text for speaker in ("user", "assistant")):
+    if memory.is_journal and any(f"\n{speaker}: " in memory.text for speaker in ("user", "assistant")):
         return {}
     separator = memory.store.entry_separator
     pairs = list(_repeated_entries(memory, separator)) if separator else []

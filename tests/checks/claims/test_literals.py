@@ -86,3 +86,11 @@ def test_a_shallow_clone_skips(repo, tmp_path):
     remember(repo, "Set `RETRY_QUEUE_URL`.", {"src/queue.py": READS})
     repo.commit({"src/queue.py": "\n"})
     assert "shallow" in repo.clone(tmp_path / "shallow", "--depth", "1").check(NAMES).skipped["dead-literal"]
+
+
+def test_a_word_that_still_names_a_file_is_alive(repo):
+    remember(
+        repo, "Use the `weekly-review` skill.", {"app.js": 'run("weekly-review");\n', "skills/weekly-review.md": "A."}
+    )
+    repo.commit({"app.js": "run();\n"})
+    assert repo.check(NAMES).findings == []

@@ -163,3 +163,10 @@ def test_an_archived_memory_is_not_offered_as_a_new_name(repo):
     [finding] = repo.check("dead-path").findings
     assert "was archived" in finding["message"]
     assert (finding["fix"], finding["data"].get("successors")) == (None, None)
+
+
+def test_a_name_that_a_file_may_export_from_another_is_a_note(repo):
+    definition = "export type OrderLine = {};\n"
+    after = {"index.ts": "export * from './orders';\n", "orders.ts": definition}
+    found = after_a_change(repo, "dead-literal", "`OrderLine` is in `index.ts`.", {"index.ts": definition}, after)
+    assert found == [("note", "OrderLine", None)]

@@ -60,3 +60,7 @@ def test_a_slip_for_a_file_that_has_since_gone_is_a_warning(repo):
     findings(repo, "It is all in `src/jobs/mail/mailer.py`.")
     repo.commit({"src/jobs/mailer.py": None, "src/jobs/sweep.py": prose("sweep")})
     assert repo.check("unknown-path").levels == ["warning"]
+
+
+def test_a_path_of_another_project_is_a_note(repo):
+    assert findings(repo, "See the theme's `src/user_cache.py`.")[0]["level"] == "note"

@@ -56,3 +56,8 @@ def project(python, ruff):
 )
 def test_a_version_is_set_against_the_manifest(repo, line, python, ruff, expected):
     assert after_a_change(repo, line, "pyproject.toml", project(">=3.9", "==0.4.2"), project(python, ruff)) == expected
+
+
+def test_a_version_is_skipped_when_the_only_manifest_no_longer_parses(repo):
+    assert after_a_change(repo, "Ruff 0.4", "pyproject.toml", project(">=3.9", "==0.4.2"), "[project\n") == []
+    assert "pyproject.toml cannot be parsed" in repo.check("changed-value").skipped["changed-value"]

@@ -103,3 +103,9 @@ def test_a_conversation_saved_in_a_journal_may_repeat(repo):
     turn = f"user: Run the checks.\n\n{BLOCK}assistant: Done.\n\n"
     assert found(repo, f"# Session\n\n{turn * 3}", f"{STORE}/2026-05-01-checks.md") == []
     assert found(repo, f"# Session\n\n{turn * 3}") != []
+
+
+@pytest.mark.parametrize(("path", "entries"), [(f"{STORE}/2026-05-01.md", 0), (A, 20)])
+def test_one_repeated_line_in_a_journal_or_a_log_is_a_note(repo, path, entries):
+    text = "".join(f"- 09:{n:02} {prose(n, 1)}" for n in range(entries)) + FACT * 2
+    assert [level for level, _, _ in found(repo, text, path)] == ["note"]

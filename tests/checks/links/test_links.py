@@ -197,3 +197,8 @@ def test_serenas_global_memories_are_outside_the_project(repo):
 def test_a_fact_that_points_to_a_listed_memory_is_no_second_entry(repo):
     repo.commit({A: note(), INDEX: "- Never deploy on Friday. See [why](a.md).\n- [Deploys](a.md)\n"})
     assert repo.check("duplicate").findings == []
+
+
+def test_the_memory_that_serena_seeds_may_name_one_that_was_never_written(repo):
+    repo.commit({".serena/memories/memory_maintenance.md": "# Memory Maintenance\n\nStart from `mem:core`.\n"})
+    assert repo.check("broken-link").findings == []

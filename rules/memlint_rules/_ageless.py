@@ -1,0 +1,29 @@
+"""Memories that age alone does not put out of date, as their names and text show."""
+
+import re
+
+from memlint import Memory
+
+_WORK = r"implementation|refactor(?:ing)?|migration|session|sprint\d*|phase\d*|task\d*|work|fix|cleanup"
+# A word that ends or opens a longer name, or a folder of such memories.
+_RECORD = (
+    r"\w (?:analysis|report|investigation|audit|retrospective|postmortem|findings|completed?|done|fix(?:e[ds])?"
+    rf"|resolved|decisions?)$|\b(?:{_WORK}) (?:summary|log|notes|results)$"
+    r"|(?:^|/)(?:adr \d|(?:pr|issue) ?\d|reflection )"
+    r"|(?:^|/)(?:decisions|adrs?|reports|reflections?|retrospectives|completed|incidents|transcripts)/"
+)
+_STANDING = r"\b(?:style|conventions?|guidelines|task completion|checklist)\b"
+_BLANK = r"(?im)^\W*(?:\d\W+)?(?:[^:\n]{1,40}:\W+)?(?:\[[^\]\n]+\]|description of .*|tbd|to be (?:filled|defined).*)$"
+
+
+def why_ageless(memory: Memory) -> str | None:
+    name = re.sub(r"[-_.]", " ", memory.path.removeprefix(f"{memory.store.path}/").rpartition(".")[0].lower())
+    if re.search(_RECORD, name):
+        return "it is a record of its time"
+    # Serena has no types, so its memories of how to work are known by the names that it gives them.
+    if memory.store.layout == "serena" and re.search(_STANDING, name):
+        return "it holds standing instructions"
+    written = [line for line in memory.body.split("\n") if line.strip() and not line.startswith("#")]
+    return (
+        "it is a template that was never filled in" if 2 * len(re.findall(_BLANK, memory.body)) > len(written) else None
+    )
