@@ -14,6 +14,7 @@ CLIENTS = $(VENV)/clients/.installed-$(CLAUDE_CODE)-$(CODEX)-$(GEMINI_CLI)
 
 demo: $(VENV)/.installed
 	@$(BIN)/memlint demo
+	@echo "To have this memlint on PATH first, run: . $(abspath $(BIN))/activate"
 
 test: $(VENV)/.installed-test
 	$(BIN)/python -m pytest -n auto -rs --ignore=tests/clients

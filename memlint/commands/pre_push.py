@@ -26,7 +26,10 @@ from memlint.git.runner import as_text
 @options.strict
 @options.settings
 def pre_push(remote: str, **flags: Any) -> int:
-    """git's pre-push hook: check each ref that it lists on standard input. `memlint init` sets it up."""
+    """git's pre-push hook: check each ref of a push.
+
+    git lists them on standard input. `memlint init` sets it up.
+    """
     repository = find_repository(Path.cwd())
     if repository is None or sys.stdin.isatty():
         raise MemlintError("git runs this during a push, with the refs on standard input; `memlint init` sets that up")

@@ -21,7 +21,10 @@ from memlint.reporters.phrases import (
     what_fixes_mend,
 )
 
-NO_MEMORIES = "no memories found; name their folder (`memlint check DIR`), or set `stores` in memlint.toml"
+NO_MEMORIES = (
+    "no memories found; name their folder (`memlint check DIR`), set `stores` in memlint.toml, "
+    "or add --claude for Claude Code's own"
+)
 _MOST_TO_A_RULE = 10
 _MOST_STORES = 20
 _COLOURS = {"error": "31", "warning": "33", "note": "36", "passed": "32", "bold": "1", "faint": "2"}

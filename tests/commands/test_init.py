@@ -95,12 +95,24 @@ def test_no_address_is_made_up_for_a_local_source(repo, published):
     assert str(published.root) not in repo.read(WORKFLOW)
 
 
-def test_unattended_installs_the_guard_alone(repo):
+@pytest.mark.parametrize("is_set_up", [False, True])
+def test_unattended_installs_the_guard_alone(repo, is_set_up):
+    if is_set_up:
+        init(repo)
+        repo.write({WORKFLOW: None})
     init(repo, "--unattended")
     repo.stage({f"{STORE}/a.md": note(description="Deploy: broken")})
     assert repo.attempt("git", "commit", "-m", "Sync").code == 0
     assert "wipe or overwrite or secret" in repo.read(WORKFLOW)
+    assert "pre-push -k " in repo.read(".git/hooks/pre-push")
     assert blocks_a_wipe(repo)
+
+
+@pytest.mark.parametrize("config", [CONFIG, "lefthook.yml"])
+def test_unattended_says_that_a_managers_hook_still_blocks_for_everything(repo, config):
+    repo.write({config: ""})
+    init(repo)
+    assert "conflict-marker" in memlint("init", "--unattended", cwd=repo.root).out
 
 
 def test_the_agents_hook_can_be_shared(repo):

@@ -85,6 +85,10 @@ def _add(repository: Repository, gate: Gate, stage: str, place: Path) -> Iterato
 
 def _brought_up_to_date(line: bytes, gate: Gate) -> bytes:
     line = line.replace(FIRST_GUARD.encode(), GUARD.encode())
+    if gate.is_unattended and b" -k" not in line:
+        line = re.sub(
+            rb" (?:--staged(?: --heal)?|pre-push)", lambda flag: flag[0] + f" {GUARD}".encode(), line, count=1
+        )
     if gate.heals and HEAL.encode() not in line:
         line = line.replace(b" --staged", f" --staged {HEAL}".encode(), 1)
     for plugin in gate.plugins:

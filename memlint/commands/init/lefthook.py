@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from memlint.commands.init.gate import HEAL, PUSH_STAGE, STAGES, Gate
+from memlint.commands.init.gate import GUARD, HEAL, PUSH_STAGE, STAGES, Gate
 from memlint.commands.init.git_hook import read_script
 from memlint.files import inside, write_atomically
 from memlint.git.repository import Repository
@@ -45,6 +45,8 @@ def add_to_lefthook(repository: Repository, config: str, gate: Gate) -> Iterator
     if text != before:
         write_atomically(file, encode_like(saved, text))
         yield f"added memlint to {config}; it needs memlint on PATH"
+    if gate.is_unattended and " -k " not in text:
+        yield f"  to do: memlint is in {config} already; add {GUARD} to its commands"
     if gate.heals and HEAL not in text:
         yield f"  to do: memlint is in {config} already; add {HEAL} to its pre-commit command"
     if not all(b"lefthook" in read_script(repository.hooks_folder() / stage) for stage in STAGES):

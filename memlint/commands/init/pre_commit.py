@@ -59,7 +59,11 @@ def _add_entry(repository: Repository, source: Source | None, gate: Gate) -> Ite
         saved = file.read_bytes()
         before = decode(saved)
         repos = _repos(before)
-        if any(old.get("id") in ("memlint", "memlint-guard") for repo in repos for old in repo.get("hooks") or ()):
+        present = [old.get("id") for repo in repos for old in repo.get("hooks") or ()]
+        if "memlint" in present or "memlint-guard" in present:
+            if gate.is_unattended and "memlint" in present and GUARD not in before:
+                remedy = f"make it `memlint-guard`, or in a local hook add {GUARD} to its `entry`"
+                yield f"  to do: the hook `memlint` in {CONFIG} blocks for every error; {remedy}"
             if gate.heals and HEAL not in before:
                 yield f"  to do: memlint is in {CONFIG} already; add {HEAL} to its `args`"
             return

@@ -1,4 +1,4 @@
-"""The rules that came after version 0.1: each one's name, level, options and `data`, and the fixture behind it."""
+"""The rules that version 0.2 added: each one's name, level, options and `data`, and the fixture behind it."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The fixtures, types and arguments that came after version 0.1, each used from a plugin."""
+"""The fixtures, types and arguments that version 0.2 added, each used from a plugin."""
 
 import json
 from operator import attrgetter
