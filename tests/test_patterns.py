@@ -1,6 +1,6 @@
 import re
 
-from support import PROJECT
+from support import PROJECT, STORE
 
 
 def test_no_pattern_repeats_a_group_possessively():
@@ -8,3 +8,12 @@ def test_no_pattern_repeats_a_group_possessively():
     possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]*\}+)\+")
     files = [file for folder in ("memlint", "rules") for file in (PROJECT / folder).rglob("*.py")]
     assert [file.name for file in files if possessive.search(file.read_text("utf-8"))] == []
+
+
+def test_long_runs_of_one_character_change_no_verdict(repo):
+    """A pattern that takes quadratic time would never finish this."""
+    claim, rule = "Tokens are checked in `src/auth.js`.\n", "-" * 1_000_000
+    runs = "\n" * 300_000 + f"{'@' * 19_000} src/*\n" * 100
+    repo.commit({"src/auth.js": "x\n", f"{STORE}/adr-001.md": f"{claim}{runs}{rule} old\n"}, days_ago=200)
+    repo.commit({"src/auth.js": None, f"{STORE}/adr-001.md": f"{claim}{runs}{rule} new\n"})
+    assert [finding["rule"] for finding in repo.check("dead-path or stale").findings] == ["dead-path"]

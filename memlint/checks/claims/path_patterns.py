@@ -11,7 +11,7 @@ from memlint.patterns import regex
 
 # At least one plain folder, since `*.py` alone speaks of any project.
 _GLOB = regex(
-    r"(?<![\w./*{}<>~$\\\]-])(?:\*\*/)?(?>(?:[\w.@-]++/)+)[\w.-]*+(?:\*|\{[\w.,/-]++\})[\w./*{},-]*+", re.ASCII
+    r"(?<![\w@./*{}<>~$\\\]-])(?:\*\*/)?(?>(?:[\w.@-]++/)+)[\w.-]*+(?:\*|\{[\w.,/-]++\})[\w./*{},-]*+", re.ASCII
 )
 _WILDCARD_AFTER_A_FOLDER = regex(r"/[\w.-]*+[*{]")
 _GLOB_PART = regex(r"\*\*/?|\*|\{[^{}]*+\}|[^*{]++|\{")

@@ -25,7 +25,7 @@ _Blobs = tuple[str, str]
 _MANY_FILES, _MANY_QUESTIONS, _BATCH = 4, 20, 20
 _LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
 _LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
-_TOKEN = re.compile(r"[\w./\\@%~-]*[\w/]")
+_TOKEN = re.compile(r"(?<![\w./\\@%~-])[\w./\\@%~-]*[\w/]")
 _SYMBOL = re.compile(r"(?=.*(?:[a-z0-9][A-Z]|_))[\w.]++")
 _LINK_ITEM = re.compile(r"[ \t]*+[-*+][ \t]++[*_`]{0,3}(?:\[[^\]]*+\]\((?![a-z]++://)|\[\[|mem:|@)")
 _SEPARATOR = re.compile(r"[/\\]")

@@ -44,6 +44,18 @@ def test_each_manifest_shows_a_new_version_and_a_dropped_library(repo, path):
     ] * 2
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "runtime", "version"),
+    [
+        ("global.json", '// Pinned.\n{"$schema": "a://b", /* "x" */ "sdk": {"version": "8.0.1"}}', ".NET", "8.0.1"),
+        (".nvmrc", "  # Pinned.\n  \n20.1 # for the build\n", "node", "20.1"),
+        ("setup.cfg", "[options]\npython_requires = >=3.9  # checked\n", "python", ">=3.9"),
+    ],
+)
+def test_comments_are_no_part_of_a_version(path, text, runtime, version):
+    assert declarations_in(path, text.encode()) == [("runtime", runtime, version)]
+
+
 @pytest.mark.parametrize("path", MANIFESTS)
 def test_a_manifest_saved_on_windows_reads_the_same(path):
     text = MANIFESTS[path]

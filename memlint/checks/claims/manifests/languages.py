@@ -15,6 +15,8 @@ _GO_LINE = regex(r"^[ \t]*+(?:require[ \t]++)?([\w.~/-]++)[ \t]++(?:go|(?=v?\d))
 _GEM = regex(r"""^[ \t]*+(?:gem|\w++\.add_\w*?dependency)[ (]++["']([\w.-]++)["'](?:, *+\[?["']([^"'\n]*+))?""", re.M)
 _RUBY = regex(r"""^[ \t]*+(?:ruby|\w++\.required_ruby_version *+=)[^"'\n:]*+["']([^"'\n]*+)""", re.M)
 _FRAMEWORK = regex(r"\bnet(?:coreapp)?(\d++\.\d++)")
+# .NET allows comments in its JSON.
+_STRING_OR_COMMENT = regex(r'("(?>(?:[^"\\]++|\\.)*)"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)')
 _RUNTIME_NAMES = {"nodejs": "node", "golang": "go"}
 
 
@@ -58,13 +60,14 @@ def msbuild(text: str) -> Iterator[Declaration]:
 
 
 def global_json(text: str) -> Iterator[Declaration]:
-    if version := version_in(table(json.loads(text)).get("sdk")):
+    if version := version_in(table(json.loads(_STRING_OR_COMMENT.sub(r"\1", text))).get("sdk")):
         yield Declaration("runtime", ".NET", version)
 
 
 def pinned(runtime: str, text: str) -> Iterator[Declaration]:
     """A file such as `.nvmrc`."""
-    return (Declaration("runtime", runtime, line.strip()) for line in text.splitlines() if line[:1] not in ("", "#"))
+    versions = (line.partition("#")[0].strip() for line in text.splitlines())
+    return (Declaration("runtime", runtime, version) for version in versions if version)
 
 
 def tool_versions(text: str) -> Iterator[Declaration]:

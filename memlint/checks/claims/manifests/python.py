@@ -54,7 +54,7 @@ def requirements_txt(text: str) -> Iterator[Declaration]:
 
 
 def setup_cfg(text: str) -> Iterator[Declaration]:
-    config = configparser.ConfigParser(interpolation=None, strict=False)
+    config = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
     try:
         config.read_string(text)
     except configparser.Error as error:
