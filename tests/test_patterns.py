@@ -14,6 +14,8 @@ def test_long_runs_of_one_character_change_no_verdict(repo):
     """A pattern that takes quadratic time would never finish this."""
     claim, rule = "Tokens are checked in `src/auth.js`.\n", "-" * 1_000_000
     runs = "\n" * 300_000 + f"{'@' * 19_000} src/*\n" * 100
-    repo.commit({"src/auth.js": "x\n", f"{STORE}/adr-001.md": f"{claim}{runs}{rule} old\n"}, days_ago=200)
+    repo.commit(
+        {"src/auth.js": "x\n", "src/app.js": "y\n", f"{STORE}/adr-001.md": f"{claim}{runs}{rule} old\n"}, days_ago=200
+    )
     repo.commit({"src/auth.js": None, f"{STORE}/adr-001.md": f"{claim}{runs}{rule} new\n"})
     assert [finding["rule"] for finding in repo.check("dead-path or stale").findings] == ["dead-path"]
