@@ -36,7 +36,8 @@ class Judge:
             found += self._over_window(self._members.paths, found)
             return [replace(loss, is_note=True) if self._is_retired(loss) else loss for loss in found]
         found += map(self._dated, self._in_change(change))
-        return [*found, *(slow for slow in self._over_window(change.removed, found) if self._has_part_in(change, slow))]
+        harmed = change.removed if reference.wants_existing else list(filter(change.missing, change.removed))
+        return [*found, *(slow for slow in self._over_window(harmed, found) if self._has_part_in(change, slow))]
 
     def _in_change(self, survival: Survival, *, is_net: bool = False) -> list[Loss]:
         stores = StoreText(survival, self._limits, is_net=is_net)

@@ -35,21 +35,30 @@ class Passage:
     def runs(self) -> set[int]:
         return set(map(hash, _runs(self.words, _RUN)))
 
+    @cached_property
+    def _vocabulary(self) -> set[bytes]:
+        return set(self.words)
+
+    def take_from(self, short: set[tuple[bytes, ...]]) -> None:
+        """Remove the short phrases that it holds."""
+        is_few = len(short) < len(self.words)
+        for length in set(map(len, filter(self._vocabulary.issuperset, short))) if is_few else range(1, _RUN):
+            short.difference_update(_runs(self.words, length))
+
 
 def not_held(wanted: Phrases, passages: Iterable[Passage]) -> Phrases:
     """Those that are in none of the passages."""
-    short = {phrase for phrase in wanted if isinstance(phrase, tuple)}
-    runs, short_words = wanted - short, set().union(*short)
+    short = {phrase for phrase in wanted if type(phrase) is tuple}
+    left = wanted - short
     for passage in passages if wanted else ():
-        runs -= runs & passage.runs
-        # With all other words dropped, there is far less to try.
-        likely = list(filter(short_words.__contains__, passage.words)) if short else []
-        for length in range(1, _RUN) if likely else ():
-            if not short.isdisjoint(_runs(likely, length)):
-                short.difference_update(_runs(passage.words, length))
-        if not (runs or short):
+        if left:
+            left -= left & passage.runs
+        if short:
+            passage.take_from(short)
+        if not (left or short):
             break
-    return runs | short
+    left |= short
+    return left
 
 
 def _spaced(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from memlint.checks.loss.phrases import Phrases
 from memlint.checks.loss.survival import Survival
@@ -38,21 +38,23 @@ class StoreText:
             yield from (loss for loss in total if loss.is_error and loss.rule not in failed)
 
     def _could_be_halved(self, stores: Sequence[str]) -> bool:
-        """Reads little more of the stores than the change removed."""
-        removed = _union(self._survival.removed[path] for path in self._harmed_in(stores))
-        enough = 100 * len(removed) / max(1, min(self._limits.threshold_percent, Thresholds.threshold_percent))
+        """Reads little more of the stores than the change removed, and nothing outside them."""
+        most = self._amount(self._harmed_in(stores), stores, self._survival.removed.__getitem__)
+        enough = 100 * most / max(1, min(self._limits.threshold_percent, Thresholds.threshold_percent))
         held: Phrases = set()
-        for path in self._files(stores) if removed else ():
+        for path in self._files(stores) if most else ():
             held |= self._texts.phrases(path, self._survival.before[path])
             if len(held) >= enough:
                 return False
-        return bool(removed)
+        self._totals[tuple(stores)] = len(held)
+        return bool(most)
 
     def percent(self, stores: Sequence[str]) -> float:
         """How much of these stores' text is lost; 0 where that is plainly under both rules' thresholds."""
         if not self._could_be_halved(stores):
             return 0
-        return 100 * self._amount(self._harmed_in(stores), stores) / max(self._total(stores), 1)
+        amount = self._amount(self._harmed_in(stores), stores, self._survival.missing)
+        return 100 * amount / max(self._totals[tuple(stores)], 1)
 
     def of_stores(self, name: str, stores: Sequence[str]) -> Iterator[Loss]:
         if not (percent := self.percent(stores)):
@@ -70,8 +72,8 @@ class StoreText:
                 sizes = [sum(texts.size(p, blob(p)) for p in files) for blob in (before.get, survival.after)]
                 blobs = {path: before[path] for path in harmed if survival.missing(path)}
                 loss = Loss(name, "bytes", True, sizes[0], sizes[1], round(percent, 1), lost, blobs, rule=rule)
-                destroyed = self._amount([path for path in harmed if not survival.heir(path)], stores)
-                is_destroyed = 100 * destroyed > limits.threshold_percent * self._total(stores)
+                destroyed = self._amount([path for path in harmed if not survival.heir(path)], stores, survival.missing)
+                is_destroyed = 100 * destroyed > limits.threshold_percent * self._totals[tuple(stores)]
                 yield loss if is_destroyed else loss.as_rewrite()
 
     def many(self) -> Iterator[Loss]:
@@ -101,25 +103,18 @@ class StoreText:
     def _harmed_in(self, stores: Iterable[str]) -> list[str]:
         return [path for store in stores for path in self._harmed.get(store, ())]
 
-    def _total(self, stores: Sequence[str]) -> int:
-        """In phrases, before the change."""
-        if (key := tuple(stores)) not in self._totals:
-            before = self._survival.before
-            self._totals[key] = len(_union(self._texts.phrases(path, before[path]) for path in self._files(stores)))
-        return self._totals[key]
-
     def _files(self, stores: Iterable[str]) -> Iterator[str]:
         return (p for store in stores for p in self._members.files_of.get(store, ()) if p in self._survival.before)
 
-    def _amount(self, paths: Sequence[str], stores: Collection[str]) -> int:
+    def _amount(self, paths: Sequence[str], stores: Collection[str], gone: Callable[[str], Phrases]) -> int:
         """How many phrases these files have lost."""
         survival, owner = self._survival, self._members.owner
-        amount = len(_union(map(survival.missing, paths)))
-        if not self._is_net:
+        amount = len(_union(map(gone, paths)))
+        if not self._is_net or all(map(survival.after, paths)):
             return amount
         added = [(p, new) for p, (old, new) in survival.edits.items() if new and not old and owner.get(p) in stores]
         fresh = _union(self._texts.phrases(path, blob) for path, blob in added).difference(*survival.removed.values())
-        return max(amount - len(fresh), len(_union(survival.missing(path) for path in paths if survival.after(path))))
+        return max(amount - len(fresh), len(_union(gone(path) for path in paths if survival.after(path))))
 
 
 def _union(sets: Iterable[Phrases]) -> Phrases:

@@ -165,7 +165,9 @@ class Survival:
         return {path: new for path, (_, new) in self.edits.items() if new and path in self.members}
 
     def _not_gained(self, wanted: Phrases, files: Files) -> Phrases:
-        self.texts.documents.preload(blob for path in files if wanted for blob in self.edits[path] if blob)
+        if not (wanted and files):
+            return wanted
+        self.texts.documents.preload(blob for path in files for blob in self.edits[path] if blob)
         return not_held(wanted, (self.texts.gained(self.edits[path][0], new) for path, new in files.items()))
 
     @cached_property

@@ -38,7 +38,12 @@ def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrase
         return _lines(old), _phrases(old)
     kept = set(_lines(new))
     lines = [line for line in _lines(old) if line not in kept]
-    return lines, not_held(phrases(lines), [Passage(_lines(new))]) if lines else set()
+    return lines, not_held(phrases(lines), [_passage(new)]) if lines else set()
+
+
+@lru_cache(_REMEMBERED_FILES // 8)
+def _passage(document: Document) -> Passage:
+    return Passage(_lines(document))
 
 
 @lru_cache(_REMEMBERED_FILES // 2)
