@@ -29,6 +29,11 @@ class Plugins:
     def __init__(self, manager: pluggy.PluginManager) -> None:
         self._manager, self.hooks = manager, manager.hook
 
+    @property
+    def modules(self) -> Sequence[ModuleType]:
+        """The plugins, but for any that is an object of another kind."""
+        return [plugin for _, plugin in self._manager.list_name_plugin() if isinstance(plugin, ModuleType)]
+
     @cached_property
     def rules(self) -> Sequence[Rule]:
         """By name. Several functions of one module may share a name; they are then one rule."""

@@ -57,6 +57,8 @@ class Request:
     """Whether settings for an unknown rule are an error. A command that undoes a loss must work without it."""
     may_narrow: bool = False
     """Whether a staged check of a large repository may leave out what the change cannot affect."""
+    opened: Repository | None = None
+    """A repository to use if it is the one that is meant. git may be at work in it already."""
     may_fork: bool = False
     """Whether a large check may use a second process. A program that calls memlint may not expect one."""
 
@@ -100,7 +102,7 @@ def locate(request: Request) -> Target:
 
 def _locate(request: Request) -> Target:
     _refuse_conflicts(request)
-    code = _code_repository(request.code) if request.code else None
+    code = _code_repository(request.code, request) if request.code else None
     paths = [_real(path, keeps_link=request.may_be_missing) for path in request.paths]
     if request.agent_folder:
         project = code or find_repository(Path.cwd())
@@ -108,7 +110,7 @@ def _locate(request: Request) -> Target:
             project,
             _in_folder(request.agent_folder(project.main_root if project else Path.cwd()), request.paths),
         )
-    repository = find_repository(_nearest_folder(paths[0]) if paths else Path.cwd())
+    repository = _repository_at(_nearest_folder(paths[0]) if paths else Path.cwd(), request)
     if repository and _are_ignored(repository, paths, request):
         code, repository = code or repository, None
     if repository is None:
@@ -138,8 +140,12 @@ def _refuse_conflicts(request: Request) -> None:
         raise MemlintError("--base and --base-exact name two different bases; give one")
 
 
-def _code_repository(folder: str) -> Repository:
-    repository = find_repository(Path(folder).resolve()) if Path(folder).is_dir() else None
+def _repository_at(folder: Path, request: Request) -> Repository | None:
+    return request.opened if request.opened and request.opened.root == folder else find_repository(folder)
+
+
+def _code_repository(folder: str, request: Request) -> Repository:
+    repository = _repository_at(Path(folder).resolve(), request) if Path(folder).is_dir() else None
     if repository is None:
         raise MemlintError(f"--code {folder}: it is not a git repository")
     return repository

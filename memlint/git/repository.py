@@ -100,7 +100,7 @@ class Repository:
         commands: list[tuple[str, ...]] = [listing] if listing else []
         if head:
             commands += [(*LOG_COMMAND, head, "--")] * (form != "staged changes") + [(*trees.LIST_COMMIT, head)]
-        self._started |= {command: self.git.start(*command) for command in commands}
+        self._started |= {command: self.git.start(*command) for command in commands if command not in self._started}
 
     def rest(self) -> None:
         """Leave no pipe to git open, since two processes cannot share one. Each is opened again when needed."""

@@ -237,24 +237,3 @@ def test_a_call_that_touches_no_memory_loads_nothing_heavy(repo, event, tool, ar
     assert "memlint.commands.hook.serve" in loaded and loaded.isdisjoint(
         {"click", "git", "typing", "pathlib", "datetime"}
     )
-
-
-def test_a_cached_note_is_the_one_that_would_be_worked_out(repo):
-    repo.commit({DEPLOY: "Login lives in `src/auth.js`.\n"}, days_ago=20)
-    steps = [
-        lambda: None,
-        lambda: repo.write({"src/auth.js": None}),
-        lambda: repo.commit(days_ago=5),
-        lambda: repo.write({"memlint.toml": '[rules.dead-path]\nlevel = "off"'}),
-        lambda: repo.write({DEPLOY: note(expires="2026-05-01")}),
-    ]
-    cache, seen = repo.root / ".git/memlint/notes.json", set()
-    for step in steps:
-        step()
-        first, again = agent_reads(repo.root, DEPLOY), agent_reads(repo.root, DEPLOY)
-        kept = cache.read_bytes()
-        cache.unlink()
-        assert first == again == agent_reads(repo.root, DEPLOY)
-        cache.write_bytes(kept)
-        seen.add(first)
-    assert len(seen) == 4

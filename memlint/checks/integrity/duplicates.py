@@ -47,6 +47,22 @@ def enclosed(store: Store, _session: Session) -> Mapping[str, str]:
     return _copies_by_store(_session)(store).enclosed
 
 
+def may_have_copies(session: Session, memory: Memory, earlier_body: str) -> bool:
+    """Whether it, or the body that it had, may pair with another. For one memory, this is quicker than the fixtures."""
+    versions = list(filter(None, (_words(memory.body), _words(earlier_body))))
+    others = (_words(session.document(path).body) for path in memory.store.files if path != memory.path)
+    return any(
+        _share(own, other) >= _LEAST_SHARE or _ends_inside(own, other) or _ends_inside(other, own)
+        for other in others
+        for own in versions
+    )
+
+
+def _ends_inside(inner: Words, outer: Words) -> bool:
+    end = inner[-_LEAST_WORDS_TO_BE_NEAR:]
+    return len(end) == _LEAST_WORDS_TO_BE_NEAR and max(end, key=len) in outer and _spaced(end) in _spaced(outer)
+
+
 @per_session
 def _copies_by_store(session: Session) -> Callable[[Store], _Copies]:
     return cache(partial(_copies, session))

@@ -6,9 +6,9 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from memlint.commands.hook.notes import listed, shown
-from memlint.commands.hook.places import MemoryPlaces, compared, members, on_disk
-from memlint.engine import run
+from memlint.commands.hook.places import MemoryPlaces
+from memlint.commands.hook.sessions import audible_settings, compared, members, new_findings, on_disk
+from memlint.commands.hook.wording import listed, shown
 from memlint.engine.agent_hook import Write
 from memlint.engine.report import Result
 from memlint.engine.session import Session
@@ -31,10 +31,11 @@ def objections(writes: Mapping[Path, Write], places: MemoryPlaces) -> Iterator[s
         session = compared(disk, ignored, {path: texts[root / path] for path in paths})
         if all(members(side).isdisjoint(paths) for side in (session, session.at_base or session)):
             continue
-        guards = [rule.name for rule in session.plugins.rules if rule.loss and _drops_lines(session, paths)]
-        found = run.check(session.about(paths), only=[*_NEVER_WRITTEN, *guards]).new
+        may_lose = any(_dropped(session, path) for path in paths)
+        guards = [s for s in audible_settings(session) if s.rule.name in _NEVER_WRITTEN or (s.rule.loss and may_lose)]
+        found = sorted(new_findings(session.about(paths), guards), key=lambda f: (f.rule, f.path, f.line or 0))
         faults += (f"{shown(session, f.place)}: {f.fact}" for f in found if not f.is_loss and f.level == "error")
-        losses += _what_would_go(session, paths, [f for f in found if f.is_loss and f.level != "note"])
+        losses += _what_would_go(session, paths, [f for f in found if f.is_loss])
         judged.append(session.at_base or session)
     if faults:
         yield "memlint: nothing was written, as a memory must hold no secret and no hidden text."
@@ -57,10 +58,6 @@ def _proposed(file: Path, write: Write) -> bytes | None:
         present = ""
     text = write.rewrite(present)
     return None if text is None else text.encode("utf-8", "replace")
-
-
-def _drops_lines(session: Session, paths: Sequence[str]) -> bool:
-    return any(_dropped(session, path) for path in paths)
 
 
 def _dropped(session: Session, path: str) -> list[str]:

@@ -1,42 +1,88 @@
-"""The notes on memories that were read today. Working one out can take a search of the code and its history."""
+"""The notes on memories, kept under the git folder. Working one out can take a search of the code and its history."""
 
 from __future__ import annotations
 
 import hashlib
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
 from memlint import __version__
 from memlint.engine.session import Session
-from memlint.git.trees import DiskTree
-from memlint.records.spool import Spool
-
-_MOST_NOTES = 200
-
-
-def key_of(session: Session, path: str) -> str | None:
-    """The object ids of all that a note rests on. None where it rests on more than one repository."""
-    repository, tree = session.target.repository, session.tree
-    if repository is None or session.target.code or not isinstance(tree, DiskTree):
-        return None
-    digest = hashlib.sha256("\0".join(tree.ids).encode("utf-8", "surrogateescape"))
-    digest.update("".join(blob or tree.blob(file) for file, blob in tree.ids.items()).encode())
-    rules = [rule.name for rule in session.plugins.rules]
-    digest.update(
-        ascii((__version__, rules, repository.head, len(repository.edges), session.now.date(), path)).encode()
-    )
-    return digest.hexdigest()
+from memlint.errors import MemlintError
+from memlint.files import write_atomically
+from memlint.git.runner import as_bytes
+from memlint.git.trees import ObjectTree, folder_tree
+from memlint.records.snapshots import stamp
 
 
-def cached(session: Session, key: str) -> list[str] | None:
-    entry = next((entry for entry in _entries(session) if entry.startswith(key)), None)
-    return None if entry is None else entry.split("\0")[1:]
+class Note(NamedTuple):
+    event: str | None
+    """`changed` or `verified`, whichever came last. None for a file whose age is not told."""
+    time: float | None
+    """None if it is unknown."""
+    findings: list[str]
 
 
-def keep(session: Session, key: str, lines: list[str]) -> None:
-    entries = ["\0".join([key, *lines]), *_entries(session)][:_MOST_NOTES]
-    with suppress(OSError):
-        Spool(str(session.target.root)).remember("notes", session.now.timestamp(), entries)
+class NoteCache:
+    """It holds the notes for one state of the memories and the code, so it never outgrows the stores.
 
+    The file opens with a hash of that state and of the rest of the file. One that is out of date, damaged or
+    another version's does not match, and counts as empty.
+    """
 
-def _entries(session: Session) -> list[str]:
-    return Spool(str(session.target.root)).remembered("notes")[1]
+    def __init__(self, session: Session) -> None:
+        self._session, target = session, session.target
+        self.notes: dict[str, Note] = {}
+        repository = target.repository or target.code
+        name = f"notes-{hashlib.sha256(bytes(target.root)).hexdigest()[:8]}.cache"
+        # With no code to search, a note is quick to work out.
+        self._file = repository.git_dir / "memlint" / name if repository and not repository.is_bare else None
+        if self._file:
+            self._state = self._state_of(session.tree)
+            self.notes = self._read(self._file)
+
+    @property
+    def is_kept(self) -> bool:
+        return self._file is not None
+
+    def keep(self, notes: Mapping[str, Note]) -> None:
+        """Unless a file was edited while they were worked out. Of two hooks that keep notes at once, the last wins."""
+        target = self._session.target
+        if not (self._file and notes):
+            return
+        tree = target.repository.working_tree() if target.repository else folder_tree(target.root)
+        if self._state_of(tree) == self._state:
+            self.notes = {**self._read(self._file), **notes}
+            content = json.dumps(self.notes).encode()
+            with suppress(MemlintError):
+                write_atomically(self._file, b"%b\n%b" % (self._seal(content), content))
+
+    def _read(self, file: Path) -> dict[str, Note]:
+        try:
+            seal, _, content = file.read_bytes().partition(b"\n")
+        except OSError:
+            return {}
+        kept = json.loads(content) if seal == self._seal(content) else {}
+        return {path: Note(*fields) for path, fields in kept.items()}
+
+    def _seal(self, content: bytes) -> bytes:
+        return hashlib.sha256(self._state + content).hexdigest().encode()
+
+    def _state_of(self, tree: ObjectTree) -> bytes:
+        return hashlib.sha256(as_bytes("\0".join(self._grounds(tree)))).digest()
+
+    def _grounds(self, tree: ObjectTree) -> Iterator[str]:
+        """All that a note rests on."""
+        session, target = self._session, self._session.target
+        yield f"{__version__} {session.now.date()}"
+        yield from (f"{module.__name__} {stamp(module.__file__ or '')}" for module in session.plugins.modules)
+        for repository in filter(None, (target.repository, target.code)):
+            yield f"{repository.head} {len(repository.edges)} {stamp(str(repository.common_dir / 'info/exclude'))}"
+        for files in (tree, target.code.working_tree()) if target.code else (tree,):
+            yield "\0".join(files.ids)
+            yield "".join([blob or files.blob(path) for path, blob in files.ids.items()])
+        if target.repository is None:  # ages are file times
+            yield from (stamp(str(target.root / path)) for path in tree.ids)

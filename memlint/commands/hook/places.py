@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import chdir, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from memlint.commands.hook import sieve
 from memlint.commands.hook.call import Call, complain
+from memlint.commands.hook.sessions import members
 from memlint.dates import from_epoch
 from memlint.engine.plugins import load_plugins
 from memlint.engine.session import Session, open_session
 from memlint.engine.snapshots import take_snapshot
 from memlint.engine.target import Request
 from memlint.errors import MemlintError
+from memlint.git.repository import Repository
 from memlint.records.snapshot_repository import SnapshotRepository
 from memlint.records.snapshots import snapshots_for
 from memlint.records.spool import Spool, has_root_mark
@@ -24,8 +26,9 @@ _STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
 
 
 class MemoryPlaces:
-    def __init__(self, call: Call) -> None:
-        self.call, self._project = call, call.project
+    def __init__(self, call: Call, repository: Repository | None) -> None:
+        """`repository` is the project's."""
+        self.call, self._project, self._repository = call, call.project, repository
         self._sessions: dict[Path, Session] = {}
 
     def folders(self) -> list[Path]:
@@ -45,6 +48,10 @@ class MemoryPlaces:
             self._sessions[folder] = self._open(folder)
         return self._sessions[folder]
 
+    def sessions(self) -> list[Session]:
+        """One for each of the folders that is there."""
+        return [self.session(folder) for folder in self.folders() if folder.is_dir()]
+
     def holding(self, files: Iterable[Path]) -> Iterator[tuple[Session, list[str]]]:
         """Each session that would hold some of the files if they are memories, with their paths in it."""
         paths: dict[Session, list[str]] = {}
@@ -61,18 +68,28 @@ class MemoryPlaces:
         return list(dict.fromkeys(changed))
 
     def snapshot(self, session: Session) -> None:
-        """A snapshot that fails must not cost the agent its answer."""
         self._leave_lists(session)
+        self._take(session)
+
+    @contextmanager
+    def taking_snapshots(self, sessions: Sequence[Session]) -> Iterator[None]:
+        """While the caller works, since they are mostly a wait for git. Any other that is due comes after."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        for session in sessions:
+            self._leave_lists(session)  # finds the stores, before two threads ask for them
         try:
-            if take_snapshot(session).files:
-                self._guard([session.target.root])
-        except MemlintError as error:
-            complain(str(error))
+            with ThreadPoolExecutor(1) as thread:
+                taken = thread.map(self._take, sessions)
+                yield
+            list(taken)
+        finally:
+            self.snapshot_changed()
 
     def snapshot_all(self) -> None:
-        self._guard(folders := self.folders())
-        for folder in filter(Path.is_dir, folders):
-            self.snapshot(self.session(folder))
+        self._guard(self.folders())
+        for session in self.sessions():
+            self.snapshot(session)
 
     def snapshot_changed(self) -> None:
         if sieve.is_unseen(self.call):
@@ -82,6 +99,14 @@ class MemoryPlaces:
                 self.snapshot(self.session(Path(place.root)))
             elif place.changed():
                 SnapshotRepository(place).take((), (), int(self.call.now), None)
+
+    def _take(self, session: Session) -> None:
+        """A snapshot that fails must not cost the agent its answer."""
+        try:
+            if take_snapshot(session).files:
+                self._guard([session.target.root])
+        except MemlintError as error:
+            complain(str(error))
 
     def _guard(self, folders: Iterable[Path]) -> None:
         """Have each later shell command look at these too."""
@@ -132,6 +157,7 @@ class MemoryPlaces:
             current_call=self.call.id,
             without_history=True,
             may_be_missing=True,
+            opened=self._repository,
         )
         is_a_store = owner.is_in_git or not folder.is_dir() or has_root_mark(str(folder)) or _looks_like_a_store(folder)
         with chdir(Path.cwd() if is_a_store else folder):
@@ -147,27 +173,3 @@ def _looks_like_a_store(folder: Path) -> bool:
     if folder.name in _STORE_NAMES or is_a_subagents or (folder / "MEMORY.md").is_file():
         return True
     return not folder.exists() and snapshots_for(str(folder)).root == str(folder) and snapshots_for(str(folder)).exists
-
-
-def members(session: Session) -> set[str]:
-    """Every file of a store, blank or uncounted ones too."""
-    return {path for store in session.found_stores for path in (*store.files, *store.guarded)}
-
-
-def with_history(session: Session) -> Session:
-    """git is then asked for the log once a rule needs it."""
-    repository, request = session.target.repository, replace(session.request, without_history=False)
-    return replace(
-        session, request=request, target=replace(session.target, head=repository.head if repository else None)
-    )
-
-
-def on_disk(file: Path) -> bytes | None:
-    return file.read_bytes() if file.is_file() else None
-
-
-def compared(session: Session, before: Mapping[str, bytes | None], after: Mapping[str, bytes | None]) -> Session:
-    """One call's change. Each side is the disk, but for these files."""
-    target = session.target
-    old, new = (target.tree.with_files(files) if files else target.tree for files in (before, after))
-    return replace(session, target=replace(target, kind="proposed text", tree=new, beneath=replace(target, tree=old)))

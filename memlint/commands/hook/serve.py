@@ -38,14 +38,29 @@ def serve(now: float | None = None, *, has_deadline: bool = False) -> None:
         if has_deadline:
             seconds = float(os.environ.get("MEMLINT_HOOK_SECONDS") or _DEADLINE_SECONDS)
             _thread.start_new_thread(_give_up, (call, seconds))
-        from memlint.commands.hook.answers import answer
-
         try:
-            answer(call)
+            _answer(call)
         finally:
             _send(call)
     except Exception as error:
         complain(str(error))
+
+
+def _answer(call: Call) -> None:
+    """git lists the project's files while the engine loads."""
+    from contextlib import suppress
+    from pathlib import Path
+
+    from memlint.errors import MemlintError
+    from memlint.git.repository import find_repository
+
+    repository = None
+    with suppress(MemlintError):  # the memories may be elsewhere; if not, the engine gives the cause
+        if repository := (call.project.is_in_git and find_repository(Path(call.project.root))) or None:
+            repository.prepare("working tree", None)
+    from memlint.commands.hook.answers import answer
+
+    answer(call, repository)
 
 
 def _read_fields() -> dict[str, object]:
