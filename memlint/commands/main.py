@@ -26,7 +26,7 @@ _MODULES = {
     "review": "review.command",
     **dict.fromkeys(("verify", "pin", "unpin", "snooze"), "decide"),
     "archive": "archive",
-    "usage": "usage",
+    "usage": "usage.command",
     "hook": "hook.command",
     "pre-push": "pre_push",
     "init": "init.command",

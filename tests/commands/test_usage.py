@@ -17,7 +17,7 @@ from agent_logs import (
     ledger_text,
     plain_log,
 )
-from memlint.commands.usage import import_logs
+from memlint.commands.usage.command import import_logs
 from memlint.records.ledger import EVERY_STORE, CoverScope, Entry, Ledger, short_hash
 from support import NOW, STORE, Repo, ago, note
 

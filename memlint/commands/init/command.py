@@ -17,7 +17,7 @@ from memlint.commands.init.skill import add_skill
 from memlint.commands.init.source import Source, source_of
 from memlint.commands.init.workflow import add_workflow
 from memlint.commands.shared import options, terminal
-from memlint.commands.usage import first_import_in_words, import_logs
+from memlint.commands.usage.command import first_import_in_words, import_logs
 from memlint.engine.agent_hook import HookFormat
 from memlint.engine.plugins import load_plugins
 from memlint.engine.session import open_session

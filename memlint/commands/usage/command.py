@@ -5,25 +5,17 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import click
 
-from memlint.checks.recall.entries import as_ledger, beyond, once_each
-from memlint.checks.recall.log_files import UnreadableLog, trim_spool
-from memlint.checks.recall.log_paths import LogPaths, log_paths_of
-from memlint.checks.recall.logs import logs_on_this_machine, project_logs, read_from_disk, spools
 from memlint.commands.shared import options, terminal
-from memlint.commands.shared.workspace import Workspace
+from memlint.commands.usage.importing import Import, LogSource, plan_import
 from memlint.engine.session import Session, open_session
 from memlint.engine.target import Request
-from memlint.engine.usage import UsageLog
-from memlint.errors import ExitCode, MemlintError
-from memlint.records.ledger import FOLDER, Ledger, Recorded
-from memlint.records.spool import Spool
+from memlint.errors import ExitCode
+from memlint.records.ledger import FOLDER
 from memlint.text import plural
 
 _MOST_WARNINGS = _MOST_MEMORIES = 10
@@ -60,7 +52,7 @@ def import_logs(
             "memlint: no memories found here; add --claude for Claude Code's own folder, or name one with --store"
         )
         return ExitCode.NO_MEMORIES
-    plan = _plan_import(session, logs or (), _with_progress)
+    plan = plan_import(session, logs or (), _with_progress)
     for line in _warnings(plan):
         terminal.say(line, err=True)
     if not dry_run:
@@ -75,7 +67,7 @@ def first_import_in_words(session: Session) -> str | None:
     """What an import would add to a ledger that is still empty. None if that is nothing."""
     if not session.stores or any(path.startswith(f"{FOLDER}/") for path in session.tree.paths):
         return None
-    plan = _plan_import(session, (), _with_progress)
+    plan = plan_import(session, (), _with_progress)
     if not (paths := [entry.path for entry in plan.new.entries]):
         return None
     logs, memories = sum(bool(log.format) for log in plan.logs), plural(len(set(paths)), "memory", "memories")
@@ -96,88 +88,6 @@ def _with_progress(sources: Sequence[LogSource]) -> Iterator[LogSource]:
         for source, size in zip(sources, sizes, strict=True):
             yield source
             progress.advance(task, size)
-
-
-class LogSource(NamedTuple):
-    file: Path
-    is_named: bool
-    """A log that the user named must be readable. One that was only found is left out with a warning."""
-
-
-ProgressBar = Callable[[Sequence[LogSource]], Iterable[LogSource]]
-
-
-@dataclass(frozen=True)
-class Import:
-    session: Session
-    logs: Sequence[UsageLog]
-    spools: Sequence[Spool]
-    new: Ledger
-    known_recalls: int
-    """Those in the logs that the ledger has already."""
-    files: Sequence[tuple[str, bytes]]
-
-    def write(self) -> None:
-        workspace = Workspace(self.session)
-        for path, data in self.files:
-            workspace.write(path, data)
-        for spool in self.spools:
-            trim_spool(spool, self.session.target.root, self.session.now.date())
-
-
-def _plan_import(session: Session, named: Sequence[str], progress: ProgressBar) -> Import:
-    _require_a_ledger_that_git_keeps(session)
-    paths = log_paths_of(session)
-    recorded = Recorded(session.tree)
-    sources = (
-        list(_named_sources(named)) if named else list(_found(logs_on_this_machine(session, session.plugins.agents)))
-    )
-    spooled = list(spools(session))
-    logs = [
-        *(_read(session, source, paths) for source in progress(sources)),
-        *(() if named else project_logs(session, with_ignored=True)),
-        *(log for _, log in spooled),
-    ]
-    found = as_ledger(logs, paths, recorded, session.now.date())
-    new = beyond(found, recorded, paths)
-    known = len(once_each(found.entries, paths)) - len(new.entries)
-    files = new.encode(session.now) if new.entries or new.cover else []
-    return Import(session, logs, [spool for spool, _ in spooled], new, known, files)
-
-
-def _require_a_ledger_that_git_keeps(session: Session) -> None:
-    repository = session.target.repository
-    if repository and repository.ignored([f"{FOLDER}/ledger.json"]):
-        raise MemlintError(f"git ignores {FOLDER}/, so no check would read the ledger; take it out of .gitignore")
-
-
-def _named_sources(names: Sequence[str]) -> Iterator[LogSource]:
-    for path in map(Path, dict.fromkeys(names)):
-        if not path.is_dir():
-            yield LogSource(path, True)
-        elif files := sorted(path.rglob("*.jsonl")):
-            yield from _found(files)
-        else:
-            raise MemlintError(f"{path} is a folder with no .jsonl file in it; name the log itself")
-
-
-def _found(files: Iterable[Path]) -> Iterator[LogSource]:
-    # Claude Code leaves an empty file for each conversation in which nothing was said.
-    return (LogSource(file, False) for file in files if file.is_file() and file.stat().st_size)
-
-
-def _read(session: Session, source: LogSource, paths: LogPaths) -> UsageLog:
-    try:
-        log = read_from_disk(session, source.file, str(source.file))
-    except UnreadableLog as error:
-        if source.is_named:
-            raise
-        return error.as_warning()
-    if log.agent_days is not None:
-        log.events = [event for event in log.events if paths.file(event.path)]  # most are not, and there are many
-    if log.facts:
-        log.warnings.append("its facts are no files, so they stay out of the ledger; use `memlint check --usage`")
-    return log
 
 
 def _warnings(plan: Import) -> Iterator[str]:

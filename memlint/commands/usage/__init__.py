@@ -1,0 +1,1 @@
+"""`memlint usage`."""
