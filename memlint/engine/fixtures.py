@@ -116,29 +116,33 @@ class Catalogue:
 class Values(dict[Key, Any]):
     """The fixtures of one subject. Looking one up computes it."""
 
-    __slots__ = ("_catalogue", "_failures", "_scope", "_wider")
+    __slots__ = ("_failures", "_recipe", "_scope", "_wider")
 
     def __init__(self, catalogue: Catalogue, name: str, given: object, wider: Values | None = None) -> None:
         super().__init__(wider or {})
         self[name] = given
-        self._catalogue, self._scope, self._wider = catalogue, _GIVEN[name], wider
+        self._recipe, self._scope, self._wider = catalogue.recipe, _GIVEN[name], wider
         self._failures: dict[Key, Exception] = {}
 
     def __missing__(self, key: Key) -> Any:
-        scope, needs = self._catalogue.recipe(key)
+        scope, needs = self._recipe(key)
         if scope != self._scope and self._wider is not None:
             value = self._wider[key]
-        elif key in self._failures:
-            raise self._failures[key].with_traceback(None)
         elif isinstance(key, str):
             raise FixtureError(f"a {key} was asked for where there is none")
+        elif scope == "memory":
+            # Its error is not kept: the traceback's frames would keep every memory's values alive.
+            value = key(*map(self.__getitem__, needs))
         else:
-            try:
-                value = key(*map(self.__getitem__, needs))
-            except Exception as error:
-                # A kept error would keep its traceback's frames, and so every memory's values, alive.
-                if self._scope != "memory":
-                    self._failures[key] = error
-                raise
+            value = self._once(key, needs)
         self[key] = value
         return value
+
+    def _once(self, function: Function, needs: Sequence[Key]) -> Any:
+        if function in self._failures:
+            raise self._failures[function].with_traceback(None)
+        try:
+            return function(*map(self.__getitem__, needs))
+        except Exception as error:
+            self._failures[function] = error
+            raise

@@ -42,8 +42,12 @@ class Blobs:
             self.load([blob])
         if blob in self._contents:
             return self._contents[blob]
+        raise self.failure(blob)
+
+    def failure(self, blob: str) -> OSError:
+        """Why one that was asked for did not come."""
         size = self._sizes[blob]
-        raise OSError("is missing from this clone's objects") if size is None else too_large(size)
+        return OSError("is missing from this clone's objects") if size is None else too_large(size)
 
     def holds(self, blob: str) -> bool:
         """False if it is known to be missing."""

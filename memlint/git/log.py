@@ -107,10 +107,10 @@ def parse_log(output: bytes, edges: Collection[str]) -> CommitLog:
         if entry.startswith((":", "\n:")):
             _, _, old, new, status = entry.split(" ")
             commit = commits[-1]
-            change = commit, intern(next(fields)), None if status == "A" else old, None if status == "D" else new
-            commit.changes.append(new_change(change))
+            before, after = None if status == "A" else intern(old), None if status == "D" else intern(new)
+            commit.changes.append(new_change((commit, intern(next(fields)), before, after)))
         elif entry.strip():
             ids, timestamp, subject = entry.split("|", 2)
-            name, *parents = ids.split()
+            name, *parents = map(intern, ids.split())
             commits.append(Commit(name, parents, int(timestamp or 0), subject, len(commits), name in edges))
     return CommitLog(commits)

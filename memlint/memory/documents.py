@@ -77,10 +77,9 @@ class Documents:
 
     def of(self, blob: str) -> Document:
         if blob not in self._by_blob:
-            try:
-                self._by_blob[blob] = _parse(self.blobs.read(blob))
-            except OSError as error:
-                self._by_blob[blob] = Document("", str(error))
+            self.preload([blob])
+        if blob not in self._by_blob:
+            self._by_blob[blob] = Document("", str(self.blobs.failure(blob)))
         return self._by_blob[blob]
 
     def preload(self, blobs: Iterable[str]) -> None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from operator import attrgetter
 from sys import intern
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class SyntaxProblem(NamedTuple):
 
 class FrontMatter(NamedTuple):
     meta: dict[str, Any]
-    key_lines: dict[str, int]
+    key_lines: Mapping[str, int]
     end: int = 0
     """Where the body starts in the text."""
     error: SyntaxProblem | None = None
@@ -136,7 +137,13 @@ def _parse_simple(header: _Header) -> FrontMatter | None:
         else:
             table[parent] = table[parent] or {}
             table[parent][key], nested_lines[key] = value, header.first_line + index
-    return FrontMatter(_fold(table), nested_lines | key_lines, header.end)
+    return FrontMatter(_fold(table), _shared(*nested_lines.items(), *key_lines.items()), header.end)
+
+
+@lru_cache(256)
+def _shared(*key_lines: tuple[str, int]) -> Mapping[str, int]:
+    """A store's headers have few layouts among them."""
+    return dict(key_lines)
 
 
 def key_lines_of(lines: list[str], first_line: int) -> Iterator[KeyLine]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from operator import methodcaller
+from operator import attrgetter, methodcaller
 from typing import Any
 
 from memlint.memory.documents import Document
@@ -66,26 +66,23 @@ class Memory:
         return value.strip().lower() or None if isinstance(value, str) else None
 
 
-class _Body:
-    """Cut out each time, since a kept copy would double the space of the text. Unlike a property, it can be set."""
+class _FromDocument:
+    """A field that is looked up each time, since a copy for each memory takes much space. It can still be set."""
 
-    def __get__(self, memory: _StoredMemory, owner: type) -> str:
-        return memory.document.body
+    def __init__(self, name: str) -> None:
+        self._value_of = attrgetter(f"document.{name}")
+
+    def __get__(self, memory: _StoredMemory, owner: type) -> Any:
+        return self._value_of(memory)
 
 
 class _StoredMemory(Memory):
     """Its header is parsed when first needed. That is slow, and the rules on claims never ask."""
 
     document: Document
-    body = _Body()
-
-    @cached_property
-    def meta(self) -> Mapping[str, Any]:  # type: ignore[override]
-        return self.document.header.meta
-
-    @cached_property
-    def key_lines(self) -> Mapping[str, int]:  # type: ignore[override]
-        return self.document.header.key_lines
+    body = _FromDocument("body")
+    meta = _FromDocument("header.meta")
+    key_lines = _FromDocument("header.key_lines")
 
 
 # For every memory, these would take several times the space of its text.

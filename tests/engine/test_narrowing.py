@@ -37,6 +37,15 @@ def test_a_lower_limit_in_an_agents_config_reaches_unchanged_memories(repo):
     assert repo.check("load-limit", "--staged").paths == ["system/0.md"]
 
 
+@pytest.mark.parametrize("importer", ["CLAUDE.md", ".serena/memories/shared.md"])
+def test_taking_out_an_import_reaches_the_file_that_no_longer_loads(repo, importer):
+    way = "../" * importer.count("/")
+    files = {"AGENTS.md": prose("agents"), "CLAUDE.md": f"{prose('claude')}\n@{importer}\n"}
+    repo.commit(FILLER | files | {importer: f"{prose('own')}\n@{way}AGENTS.md\n"})
+    repo.stage({importer: prose("own")})
+    assert repo.check("not-loaded", "--staged").paths == ["AGENTS.md"]
+
+
 def project():
     code = {f"src/job_{n}/run_{n}.py": f"def start_job_{n}():\n    return {n}\n{prose(n)}" for n in range(4)}
     code |= {"src/uses.py": "call_old_helper()\n", "lib/auth.ts": prose("auth"), "img/plan.png": "png"}

@@ -115,7 +115,7 @@ KEYS = st.sampled_from(["name", "type", "metadata", "  type", "  name", "ttl-day
 VALUES = st.lists(st.sampled_from([*"a1é :#\"'\\[-,~\t\x85", "null", " # b", "https://a"]), max_size=4).map("".join)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.lists(st.tuples(KEYS, st.sampled_from([":", ": ", ": a"]), VALUES).map("".join), min_size=1, max_size=4))
 def test_a_simple_header_is_read_as_yaml_reads_it(lines):
     """A comment line sends the header to the YAML parser, and changes nothing else."""

@@ -33,7 +33,7 @@ _SYMBOL = regex(
     r"(?:$|[(<\[{!?]| = |: | \{| ->)",
     re.ASCII,
 )
-_AFTER_A_BACKTICK, _EMPTY_CALL = regex(r"`([\w@.#$&][^`\n]*+)"), regex(r"\(\)(?!`)")
+_AFTER_A_BACKTICK, _EMPTY_CALL = regex(r"`([\w@.#$&][^`\n]*+)"), regex(r"\(\)")
 _BARE_CALL = regex(rf"(?<![\w.`]){_NAME}(?>(?:\.{_NAME})*)\(\)", re.ASCII)
 _SEPARATOR = regex(r"\.|::|#|->")
 _HUMPED = regex(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")

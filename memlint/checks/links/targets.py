@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -48,11 +48,11 @@ class LinkTargets:
 
     def __init__(self, session: Session, store: Store) -> None:
         self._session, self._store, self._tree = session, store, session.tree
-        self._references: dict[str, list[Reference]] = {}
+        self._references: dict[str, Sequence[Reference]] = {}
 
-    def of(self, memory: Memory) -> list[Reference]:
+    def of(self, memory: Memory) -> Sequence[Reference]:
         if memory.path not in self._references:
-            self._references[memory.path] = self._in(memory.path, memory.markdown)
+            self._references[memory.path] = tuple(self._in(memory.path, memory.markdown))
         return self._references[memory.path]
 
     def in_text(self, path: str, text: str) -> list[Reference]:
@@ -60,6 +60,8 @@ class LinkTargets:
 
     def _in(self, path: str, parsed: Markdown) -> list[Reference]:
         written = written_links(self._session, self._store, parsed)
+        if not written:
+            return []
         lines = parsed.text.split("\n") if any(link.kind == "import" for link in written) else []
         references = (
             self._imported(path, link, lines[link.line - 1]) if link.kind == "import" else self._resolve(path, link)
