@@ -30,6 +30,8 @@ class Terms:
             self._rebuild()
         assert self._automaton
         matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
+        if not matches:
+            return set()
         seen = {self._sought[index] for index, _, _ in matches}
         self._waste += len(matches) - len(seen & self.wanted)
         return {term for term in seen & self.wanted if is_word(term) or holds(data, term)}
