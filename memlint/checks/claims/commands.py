@@ -179,6 +179,6 @@ class CommandClaims(ClaimKind[Command]):
         return names[0] if body and len(names) == 1 else None
 
 
-@fixture(reach=CommandClaims.reach)
+@fixture(reach=CommandClaims.reach, slow=True)
 def dead_commands(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return CommandClaims.dead(memory, _session)

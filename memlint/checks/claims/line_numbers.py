@@ -142,6 +142,6 @@ def _renumbered(line: str, number: int, span: Span, moved: Sequence[int]) -> Fix
     return Fix(number, line[start:end], line[first_end:last_start].join(map(str, moved)), start)
 
 
-@fixture(reach=LineClaims.reach)
+@fixture(reach=LineClaims.reach, slow=True)
 def moved_lines(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return LineClaims.dead(memory, _session)

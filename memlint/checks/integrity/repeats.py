@@ -6,7 +6,6 @@ under the same headings, and the same lead-in.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,11 +14,12 @@ from typing import Literal, NamedTuple
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
+from memlint.patterns import regex
 
-_HEADING = re.compile(r"(#{1,6})[ \t]")
-_BULLET = re.compile(r"[-*+][ \t]++")
-_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
-_NOT_PROSE = re.compile(r"`[^`]*+`|<[^<>]*+>|[\W_]")
+_HEADING = regex(r"(#{1,6})[ \t]")
+_BULLET = regex(r"[-*+][ \t]++")
+_ITEM = regex(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
+_NOT_PROSE = regex(r"`[^`]*+`|<[^<>]*+>|[\W_]")
 _SENTENCE_ENDS = (".", "!", "?", "。")
 # In letters and digits.
 _LEAST_FACT, _LEAST_SECTION, _LEAST_BLOCK_ELSEWHERE = 10, 20, 300
