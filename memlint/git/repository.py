@@ -102,6 +102,10 @@ class Repository:
             commands += [(*LOG_COMMAND, head, "--")] * (form != "staged changes") + [(*trees.LIST_COMMIT, head)]
         self._started |= {command: self.git.start(*command) for command in commands if command not in self._started}
 
+    def expect(self, command: tuple[str, ...], output: Callable[[], bytes]) -> None:
+        """Take a command's output from the caller, who may have kept it."""
+        self._started[command] = output
+
     def rest(self) -> None:
         """Leave no pipe to git open, since two processes cannot share one. Each is opened again when needed."""
         for wait in self._started.values():

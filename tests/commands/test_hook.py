@@ -237,3 +237,9 @@ def test_a_call_that_touches_no_memory_loads_nothing_heavy(repo, event, tool, ar
     assert "memlint.commands.hook.serve" in loaded and loaded.isdisjoint(
         {"click", "git", "typing", "pathlib", "datetime"}
     )
+
+
+def test_a_write_that_lacks_an_argument_goes_through_and_the_cause_is_named(repo):
+    call = tool_call(repo.root, "Edit", file_path=DEPLOY) | {"hook_event_name": "PreToolUse"}
+    outcome = run_hook(call, repo.root)
+    assert (outcome.code, outcome.out) == (0, "") and "input has no `old_string`" in outcome.err

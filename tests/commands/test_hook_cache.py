@@ -108,7 +108,7 @@ def test_a_damaged_cache_counts_as_empty(repo, damage):
 
 def test_another_versions_cache_is_not_used(repo, monkeypatch):
     start(repo)
-    monkeypatch.setattr("memlint.commands.hook.note_cache.__version__", "0.0.1")
+    monkeypatch.setattr("memlint.commands.hook.sealed_file.__version__", "0.0.1")
     assert reads_the_history(repo, STYLE, monkeypatch)
 
 
@@ -122,6 +122,22 @@ def test_reading_ahead_runs_none_of_the_projects_code(repo):
     repo.commit({"memlint/__init__.py": "open('ran', 'w')\n", "json.py": "open('ran', 'w')\n"})
     start(repo)
     assert cache_files(repo) and not (repo.root / "ran").exists()
+
+
+def test_a_long_history_is_asked_of_git_once_for_each_commit(repo, monkeypatch):
+    def read(path):
+        trace = repo.root / ".git/trace"
+        trace.write_text("")
+        monkeypatch.setenv("GIT_TRACE", str(trace))
+        told = agent_reads(repo.root, path)
+        asked_git = "--raw" in trace.read_text()
+        assert told == without_cache(repo, path)
+        return asked_git, "dead-" in told
+
+    monkeypatch.setattr("memlint.commands.hook.log_cache.FEWEST_BYTES", 0)
+    assert [read(DEPLOY), read(STYLE)] == [(True, False), (False, True)]
+    repo.commit({"src/auth.js": None})
+    assert read(DEPLOY) == (True, True)
 
 
 def test_the_cache_does_not_grow_with_the_commits(repo):

@@ -244,3 +244,19 @@ def test_a_write_that_makes_no_sense_goes_through(agent, repo, arguments):
     call = tool_call(repo.root, "Write", file_path=TODAY, **arguments) | {"hook_event_name": "PreToolUse"}
     outcome = run_hook(call, repo.root)
     assert (outcome.code, outcome.out) == (0, "") and "Traceback" not in outcome.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [LONG, LONG.replace("\n", " changed\n", 1), LONG + prose("noon", 40), "\n".join(LONG.split("\n")[5:12])],
+    ids=["the same", "nearly", "around it", "inside it"],
+)
+def test_a_write_that_copies_another_memory_is_told_of(agent, text):
+    assert agent.write(f"{STORE}/first.md", LONG) == agent.write(f"{STORE}/other.md", prose("night", 40)) == ""
+    assert "duplicate" in agent.write(f"{STORE}/second.md", text)
+
+
+def test_a_write_that_drops_the_only_link_to_a_memory_is_told_of(agent):
+    index = agent.files.read(INDEX)
+    assert agent.write(INDEX, f"{index}\nMore to come.\n") == ""
+    assert "orphan" in agent.edit(INDEX, os.path.basename(FIRST), "")

@@ -49,18 +49,20 @@ def enclosed(store: Store, _session: Session) -> Mapping[str, str]:
 
 def may_have_copies(session: Session, memory: Memory, earlier_body: str) -> bool:
     """Whether it, or the body that it had, may pair with another. For one memory, this is quicker than the fixtures."""
-    versions = list(filter(None, (_words(memory.body), _words(earlier_body))))
+    versions = [(words, set(words)) for words in {_words(memory.body), _words(earlier_body)} if words]
     others = (_words(session.document(path).body) for path in memory.store.files if path != memory.path)
-    return any(
-        _share(own, other) >= _LEAST_SHARE or _ends_inside(own, other) or _ends_inside(other, own)
-        for other in others
-        for own in versions
-    )
+    return any(_may_pair(own, vocabulary, other) for other in others for own, vocabulary in versions)
 
 
-def _ends_inside(inner: Words, outer: Words) -> bool:
-    end = inner[-_LEAST_WORDS_TO_BE_NEAR:]
-    return len(end) == _LEAST_WORDS_TO_BE_NEAR and max(end, key=len) in outer and _spaced(end) in _spaced(outer)
+def _may_pair(own: Words, vocabulary: set[bytes], other: Words) -> bool:
+    """A body that is inside another has its last words there."""
+    own_end, end = own[-_LEAST_WORDS_TO_BE_NEAR:], other[-_LEAST_WORDS_TO_BE_NEAR:]
+    if len(end) == _LEAST_WORDS_TO_BE_NEAR and vocabulary.issuperset(end) and _spaced(end) in _spaced(own):
+        return True
+    if len(own) < len(other) and all(map(other.__contains__, own_end)) and _spaced(own_end) in _spaced(other):
+        return True
+    is_as_long = min(len(own), len(other)) >= _LEAST_SHARE * max(len(own), len(other))
+    return is_as_long and sum(map(vocabulary.__contains__, other)) >= _LEAST_SHARE * len(other)
 
 
 @per_session

@@ -10,7 +10,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from memlint.checks.loss.membership import Membership
-from memlint.checks.loss.texts import Texts
+from memlint.checks.loss.texts import Texts, keeps_most
 from memlint.git.log import Commit, CommitLog
 from memlint.git.trees import Edits, ObjectTree
 from memlint.model import MARKDOWN_ENDINGS, is_markdown
@@ -154,8 +154,7 @@ def _is_harmless(path: str, run: Sequence[_Version], texts: Texts) -> bool:
         return False
     if texts.is_opaque(path, first) or texts.is_opaque(path, last):
         return path in texts.filtered
-    lines = set(texts.lines(first))
-    return sum(map(len, lines.difference(texts.lines(last)))) <= 0.2 * sum(map(len, lines))
+    return keeps_most(texts.lines(first), texts.lines(last))
 
 
 def moved_stores(steps: Sequence[Step], membership: Membership, alive: Iterable[str]) -> dict[str, str]:

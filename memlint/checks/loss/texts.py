@@ -22,28 +22,35 @@ _REMEMBERED_FILES = 8192
 
 
 @lru_cache(_REMEMBERED_FILES)
-def _lines(document: Document) -> Sequence[str]:
+def lines_of(document: Document) -> Sequence[str]:
+    """Those that are not blank, without the front matter unless that is all there is."""
     return list(filter(str.strip, document.body.split("\n"))) or list(filter(str.strip, document.text.split("\n")))
+
+
+def keeps_most(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Four fifths of the text, in lines that are as they were. No alarm is raised for so little."""
+    lines = set(before)
+    return 5 * sum(map(len, lines.difference(after))) <= sum(map(len, lines))
 
 
 @lru_cache(_REMEMBERED_FILES)
 def _phrases(document: Document) -> Phrases:
     # A file of nothing but punctuation is still a file that can go.
-    return phrases(_lines(document)) or set(map(hash, _lines(document)[:1]))
+    return phrases(lines_of(document)) or set(map(hash, lines_of(document)[:1]))
 
 
 @lru_cache(_REMEMBERED_FILES)
 def _removed(old: Document, new: Document | None) -> tuple[Sequence[str], Phrases]:
-    if new is None or not _lines(new):
-        return _lines(old), _phrases(old)
-    kept = set(_lines(new))
-    lines = [line for line in _lines(old) if line not in kept]
+    if new is None or not lines_of(new):
+        return lines_of(old), _phrases(old)
+    kept = set(lines_of(new))
+    lines = [line for line in lines_of(old) if line not in kept]
     return lines, not_held(phrases(lines), [_passage(new)]) if lines else set()
 
 
 @lru_cache(_REMEMBERED_FILES // 8)
 def _passage(document: Document) -> Passage:
-    return Passage(_lines(document))
+    return Passage(lines_of(document))
 
 
 @lru_cache(_REMEMBERED_FILES // 2)
@@ -56,7 +63,7 @@ def _gained(old: Document | None, new: Document) -> Passage:
 
 @lru_cache(_REMEMBERED_FILES)
 def _written(old: Document | None, new: Document) -> str:
-    had, lines = sorted(_lines(old)) if old else [], _lines(new)
+    had, lines = sorted(lines_of(old)) if old else [], lines_of(new)
     return "\n".join((line for line in lines if not _starts_one_of(had, line.rstrip())) if had else lines)
 
 
@@ -73,8 +80,7 @@ class Texts:
         """The files with a change that could be judged by size alone."""
 
     def lines(self, blob: str | None) -> Sequence[str]:
-        """Those that are not blank, without the front matter unless that is all there is."""
-        return _lines(self.documents.of(blob)) if blob else ()
+        return lines_of(self.documents.of(blob)) if blob else ()
 
     def removed(self, old: str, new: str | None) -> tuple[Sequence[str], Phrases]:
         """The lines that left a file, and those of their phrases that it no longer holds."""

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from memlint.checks.loss.texts import keeps_most, lines_of
 from memlint.commands.hook.places import MemoryPlaces
 from memlint.commands.hook.sessions import audible_settings, compared, members, new_findings, on_disk
 from memlint.commands.hook.wording import listed, shown
 from memlint.engine.agent_hook import Write
+from memlint.engine.fixtures import is_builtin
 from memlint.engine.report import Result
 from memlint.engine.session import Session
+from memlint.engine.settings import Setting
+from memlint.git.trees import ObjectTree
 from memlint.memory.secrets import redact
 from memlint.records.snapshots import snapshots_for
 from memlint.text import decode, plural, readable
@@ -29,10 +34,11 @@ def objections(writes: Mapping[Path, Write], places: MemoryPlaces) -> Iterator[s
         root = disk.target.root
         ignored = {path: data for path in paths if path not in disk.tree and (data := on_disk(root / path))}
         session = compared(disk, ignored, {path: texts[root / path] for path in paths})
+        guards = _guards(session, paths)
+        if _passes_alone(session, paths, guards) and snapshots_for(str(root)).changed() == []:
+            continue
         if all(members(side).isdisjoint(paths) for side in (session, session.at_base or session)):
             continue
-        may_lose = any(_dropped(session, path) for path in paths)
-        guards = [s for s in audible_settings(session) if s.rule.name in _NEVER_WRITTEN or (s.rule.loss and may_lose)]
         found = sorted(new_findings(session.about(paths), guards), key=lambda f: (f.rule, f.path, f.line or 0))
         faults += (f"{shown(session, f.place)}: {f.fact}" for f in found if not f.is_loss and f.level == "error")
         losses += _what_would_go(session, paths, [f for f in found if f.is_loss])
@@ -58,6 +64,33 @@ def _proposed(file: Path, write: Write) -> bytes | None:
         present = ""
     text = write.rewrite(present)
     return None if text is None else text.encode("utf-8", "replace")
+
+
+def _guards(session: Session, paths: Sequence[str]) -> list[Setting]:
+    """The rules that may refuse this write."""
+    cut = [path for path in paths if _dropped(session, path)]
+    is_small = all(_is_a_small_edit(session, path) for path in cut)
+    return [
+        setting
+        for setting in audible_settings(session)
+        if setting.rule.name in _NEVER_WRITTEN
+        or (setting.rule.loss and cut and not (is_small and is_builtin(setting.rule.function)))
+    ]
+
+
+def _is_a_small_edit(session: Session, path: str) -> bool:
+    before, after = (lines_of(side.document(path)) for side in (session.at_base or session, session))
+    return keeps_most(before, after) and 5 * len(set(before).difference(after)) <= len(before)
+
+
+def _passes_alone(session: Session, paths: Sequence[str], guards: Sequence[Setting]) -> bool:
+    """Whether the new texts are faultless by themselves. Then there is no need to find the stores."""
+    if any(setting.rule.loss for setting in guards) or not all(path in session.tree for path in paths):
+        return False
+    tree = ObjectTree(session.tree.blobs, {path: session.tree.blob(path) for path in paths})
+    alone = replace(session, target=replace(session.target, tree=tree, selected=paths, beneath=None))
+    alone = alone.under(session.config)
+    return len(alone.memories(paths)) == len(paths) and not new_findings(alone, guards)
 
 
 def _dropped(session: Session, path: str) -> list[str]:

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
-from memlint import __version__
+from memlint.commands.hook.sealed_file import SealedFile
 from memlint.engine.session import Session
-from memlint.errors import MemlintError
-from memlint.files import write_atomically
-from memlint.git.runner import as_bytes
 from memlint.git.trees import ObjectTree, folder_tree
 from memlint.records.snapshots import stamp
 
@@ -27,57 +22,41 @@ class Note(NamedTuple):
 
 
 class NoteCache:
-    """It holds the notes for one state of the memories and the code, so it never outgrows the stores.
-
-    The file opens with a hash of that state and of the rest of the file. One that is out of date, damaged or
-    another version's does not match, and counts as empty.
-    """
+    """It holds the notes for one state of the memories and the code, so it never outgrows the stores."""
 
     def __init__(self, session: Session) -> None:
-        self._session, target = session, session.target
-        self.notes: dict[str, Note] = {}
-        repository = target.repository or target.code
-        name = f"notes-{hashlib.sha256(bytes(target.root)).hexdigest()[:8]}.cache"
-        # With no code to search, a note is quick to work out.
-        self._file = repository.git_dir / "memlint" / name if repository and not repository.is_bare else None
-        if self._file:
-            self._state = self._state_of(session.tree)
-            self.notes = self._read(self._file)
+        self._session = session
+        self._file = self._file_for(session.tree)
+        self.notes = self._read()
 
     @property
     def is_kept(self) -> bool:
+        """With no code to search, a note is quick to work out."""
         return self._file is not None
 
     def keep(self, notes: Mapping[str, Note]) -> None:
-        """Unless a file was edited while they were worked out. Of two hooks that keep notes at once, the last wins."""
+        """Unless a file was edited while they were worked out."""
         target = self._session.target
         if not (self._file and notes):
             return
-        tree = target.repository.working_tree() if target.repository else folder_tree(target.root)
-        if self._state_of(tree) == self._state:
-            self.notes = {**self._read(self._file), **notes}
-            content = json.dumps(self.notes).encode()
-            with suppress(MemlintError):
-                write_atomically(self._file, b"%b\n%b" % (self._seal(content), content))
+        now = self._file_for(target.repository.working_tree() if target.repository else folder_tree(target.root))
+        if now and now.key == self._file.key:
+            self._file.write(json.dumps({**self._read(), **notes}).encode())
 
-    def _read(self, file: Path) -> dict[str, Note]:
-        try:
-            seal, _, content = file.read_bytes().partition(b"\n")
-        except OSError:
-            return {}
-        kept = json.loads(content) if seal == self._seal(content) else {}
-        return {path: Note(*fields) for path, fields in kept.items()}
+    def _read(self) -> dict[str, Note]:
+        content = self._file.read() if self._file else None
+        return {path: Note(*fields) for path, fields in json.loads(content or "{}").items()}
 
-    def _seal(self, content: bytes) -> bytes:
-        return hashlib.sha256(self._state + content).hexdigest().encode()
-
-    def _state_of(self, tree: ObjectTree) -> bytes:
-        return hashlib.sha256(as_bytes("\0".join(self._grounds(tree)))).digest()
+    def _file_for(self, tree: ObjectTree) -> SealedFile | None:
+        target = self._session.target
+        repository = target.repository or target.code
+        if repository is None or repository.is_bare:
+            return None
+        return SealedFile(repository, f"notes-{crc32(bytes(target.root)):08x}", self._grounds(tree))
 
     def _grounds(self, tree: ObjectTree) -> Iterator[str]:
-        """All that a note rests on."""
         session, target = self._session, self._session.target
-        yield f"{__version__} {session.now.date()}"
+        yield str(session.now.date())
         yield from (f"{module.__name__} {stamp(module.__file__ or '')}" for module in session.plugins.modules)
         for repository in filter(None, (target.repository, target.code)):
             yield f"{repository.head} {len(repository.edges)} {stamp(str(repository.common_dir / 'info/exclude'))}"

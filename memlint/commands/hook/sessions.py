@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from memlint.commands.hook.log_cache import prepare_history
 from memlint.engine.execution import Execution
 from memlint.engine.existing import mark_existing
 from memlint.engine.narrowing import Narrowing
@@ -29,12 +30,12 @@ def members(session: Session) -> set[str]:
 
 
 def with_history(session: Session) -> Session:
-    """git starts on the log at once."""
-    repository, request = session.target.repository, replace(session.request, without_history=False)
-    if repository:
-        repository.prepare("commit", repository.head)
-    head = repository.head if repository else None
-    return replace(session, request=request, target=replace(session.target, head=head))
+    """git starts on it at once."""
+    target, request = session.target, replace(session.request, without_history=False)
+    for repository in filter(None, (target.repository, target.code)):
+        prepare_history(repository)
+    head = target.repository.head if target.repository else None
+    return replace(session, request=request, target=replace(target, head=head))
 
 
 def compared(session: Session, before: Files, after: Files) -> Session:
