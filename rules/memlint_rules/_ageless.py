@@ -13,7 +13,7 @@ _RECORD = (
     r"|(?:^|/)(?:decisions|adrs?|reports|reflections?|retrospectives|completed|incidents|transcripts)/"
 )
 _STANDING = r"\b(?:style|conventions?|guidelines|task completion|checklist)\b"
-_BLANK = r"(?im)^\W*(?:\d\W+)?(?:[^:\n]{1,40}:\W+)?(?:\[[^\]\n]+\]|description of .*|tbd|to be (?:filled|defined).*)$"
+_BLANK = r"(?i)\W*(?:\d\W+)?(?:[^:\n]{1,40}:\W+)?(?:\[[^\]\n]+\]|description of .*|tbd|to be (?:filled|defined).*)$"
 
 
 def why_ageless(memory: Memory) -> str | None:
@@ -24,6 +24,5 @@ def why_ageless(memory: Memory) -> str | None:
     if memory.store.layout == "serena" and re.search(_STANDING, name):
         return "it holds standing instructions"
     written = [line for line in memory.body.split("\n") if line.strip() and not line.startswith("#")]
-    return (
-        "it is a template that was never filled in" if 2 * len(re.findall(_BLANK, memory.body)) > len(written) else None
-    )
+    is_blank = 2 * sum(bool(re.match(_BLANK, line[:200])) for line in written) > len(written)
+    return "it is a template that was never filled in" if is_blank else None
