@@ -35,7 +35,7 @@ def past_the_limit(
     middle of a file, Letta rejects the commit, and Hermes saves no more. [Agents](agents.md) has each limit. A file
     that is nearly full is a warning; for Hermes, which keeps its files so, it is a note until a few letters are
     left. With a base, a file that was already over is new only if more now falls off.
-    An instruction file, or one that the agent rebuilds by itself, is one level milder.
+    An instruction file is one level milder, and one that the agent rebuilds by itself gets a note.
 
     Example: line 201 of a Claude Code `MEMORY.md`.
 
@@ -56,7 +56,8 @@ def past_the_limit(
         "letta_max_chars": letta_max_chars,
     }
     load = load_limit.measure(memory.text, options)
-    is_mild = memory.store.holds_instructions or memory.path in memory.store.rewritten
+    is_rebuilt = memory.path in memory.store.rewritten
+    is_mild = memory.store.holds_instructions or is_rebuilt
     remedy = _SHORTEN_INDEX if memory.is_index else _SHORTEN
     if load.excess:
         excess = set(load.excess)
@@ -72,7 +73,7 @@ def past_the_limit(
             line=load.excess[0],
             key="",
             data={"percent": round(100 * load.share), "dropped": dropped},
-            at_most="warning" if is_mild or load_limit.effect == "full" else "error",
+            at_most="note" if is_rebuilt else "warning" if is_mild or load_limit.effect == "full" else "error",
             existing=False if is_worse else None,
             remedy=remedy,
         )

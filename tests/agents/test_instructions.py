@@ -189,3 +189,9 @@ def test_what_is_meant_for_one_machine_is_found_until_git_leaves_it_out(repo):
 def test_a_rule_of_clines_in_plain_text_is_checked_for_secrets(repo):
     repo.commit({".clinerules/a.md": note(), ".clinerules/keys.txt": f"Use {TOKEN}.\n"})
     assert repo.check("secret").paths == [".clinerules/keys.txt"]
+
+
+def test_a_copy_of_another_project_holds_no_instructions(repo):
+    copy = {f"tool/{name}": note(name) for name in ("LICENSE", "CONTRIBUTING.md", "AGENTS.md", "web/AGENTS.md")}
+    repo.commit(copy | {"AGENTS.md": note()})
+    assert checked(repo) == ["AGENTS.md"]

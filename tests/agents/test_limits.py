@@ -60,7 +60,7 @@ def test_a_codex_folder_is_counted_whole_and_only_its_summary_has_a_limit(repo, 
     assert outcome.json["stores"] == [{"path": folder[:-1] or ".", "layout": "codex", "count": 26}]
     assert outcome.findings == []
     repo.commit({f"{folder}memory_summary.md": lines(120)})
-    assert cuts(repo) == [(f"{folder}memory_summary.md", "warning", 51)]
+    assert cuts(repo) == [(f"{folder}memory_summary.md", "note", 51)]
 
 
 def test_codexs_instructions_share_one_limit_from_the_root_down(repo):

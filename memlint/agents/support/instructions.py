@@ -28,7 +28,14 @@ def _is_in_use(folder: str) -> bool:
 
 def files_named(tree: Tree, name: str) -> list[str]:
     """In any folder that is no template, fixture or vendored code."""
-    return [inside(folder, name) for folder in all_folders_holding(tree, name) if _is_in_use(folder)]
+    folders = filter(_is_in_use, all_folders_holding(tree, name))
+    return [inside(folder, name) for folder in folders if not _is_another_project(tree, folder)]
+
+
+def _is_another_project(tree: Tree, folder: str) -> bool:
+    """A copy of one, as a backup of an agent's home has of the agent itself."""
+    top = folder.partition("/")[0]
+    return top != "." and all(f"{top}/{name}" in tree for name in ("LICENSE", "CONTRIBUTING.md"))
 
 
 def files_under(tree: Tree, folder: str) -> list[str]:

@@ -69,6 +69,7 @@ RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
     rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log)\W*$|{_WORK_ELSEWHERE}"
 )
+MARKED_DONE = regex(r"\*\*(?:Status\W++(?i:completed?|done|resolved)\b|.*\bCOMPLETED\W*+$)")
 MONTH_AND_DAY = _cue(
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d\b|20\d\d年"
 )

@@ -20,6 +20,8 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 
+_AGENTS_FOLDERS = (".claude/", ".codex/", ".cursor/", ".gemini/", ".kiro/")
+
 
 class LiteralClaims(ClaimKind[Literal]):
     precedence = 70
@@ -69,7 +71,8 @@ class LiteralClaims(ClaimKind[Literal]):
         if text.count(".") > 1 and text[0].isupper() and not is_source(path):
             return "it names a member of a class, and only settings spoke of it"
         # Code is full of other tools' words, and a memory may be about those tools.
-        is_a_word = text.isidentifier() and not text.isupper()
+        is_hyphenated = is_source(path) and text.count("-") == 1 and text.replace("-", "").isalpha()
+        is_a_word = (text.isidentifier() or is_hyphenated or path.startswith(_AGENTS_FOLDERS)) and not text.isupper()
         is_a_tool_s_file = path.startswith(".") and path.endswith(".json")
         is_named = posixpath.basename(path) in memory.text and not is_a_tool_s_file
         return "it may be another tool's word" if is_a_word and not is_named else None

@@ -19,10 +19,11 @@ from memlint.patterns import regex
 
 _PLACEHOLDER = regex(
     r"(?:^|[/_.-])(?i:foo|bar|baz|x{1,3}|n{3,}|yyyy|my|your|new|some|example|sample|path|name|file\d?|[a-z])(?=[/_.-]|$)"
-    r"|(?:My|Your|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|\.\.|[\[$%]|[_-]$"
+    r"|(?:\bmy|My|Your|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|\.\.|[\[$%]|[_-]$"
 )
 _GOES_ON = ("*", "{", "<", "[", "$", "…")
 _NEARLY = 0.9
+_OF_ALL_PROJECTS = ("codex", "hermes")
 
 
 class UnknownPathClaims(ClaimKind[Resolution]):
@@ -62,6 +63,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             return Unbroken("is not in this clone", self.code.blind_spot)
         if twin := self._twin(found.path):
             doubt = "the memory also gives that name" if twin in reading.memory.text else None
+            if reading.memory.lines[mention.line - 1].lstrip().startswith("//"):
+                doubt = "it heads a piece of code, which may be an example"
             return Broken(
                 path, f"was never in git, which has {twin}", None, None, doubt, None, twin, [twin], False, True
             )
@@ -75,7 +78,7 @@ class UnknownPathClaims(ClaimKind[Resolution]):
     def _doubt_of_identity(self, reading: Reading, mention: Mention, path: str) -> str | None:
         if not has_file_extension(path) or "/" in self._untracked_part(path):
             return "it may be made at run time, or belong to another project"
-        if reading.wording.sentence(mention)[0].endswith("'s "):
+        if reading.wording.sentence(mention)[0].endswith("'s ") or reading.memory.store.layout in _OF_ALL_PROJECTS:
             return "it may belong to another project"
         return "it is in a code block, which may be an example" if reading.wording.is_in_code_block(mention) else None
 

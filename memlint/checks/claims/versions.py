@@ -104,7 +104,7 @@ class Versions:
 
 
 def _agrees(release: Release, declared: str) -> bool:
-    stated = _numbers(release.value)
+    stated = _numbers(release.value.removesuffix(".0.0") if release.is_minimum else release.value)
     for operator, version, _ in _LOWEST.findall(declared):
         lowest = _numbers(version)
         if stated == (*lowest, 0, 0, 0)[: len(stated)]:

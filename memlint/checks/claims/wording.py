@@ -122,6 +122,8 @@ class Wording:
                 depth, lead_in = len(heading[1]), None
                 headings = {level: at for level, at in headings.items() if level < depth}
                 headings[depth] = number if depth > 1 and _announces_a_record(text) else None
+            elif is_body and max(headings, default=0) > 1 and cues.MARKED_DONE.match(text):
+                headings[max(headings)] = number
             elif is_body and text and not line[0].isspace() and (text.endswith((":", "**")) or not is_entry(line)):
                 lead_in = number if text.endswith((":", "**")) and _announces_a_record(text) else None
             elif lead_in and is_entry(self._memory.lines[lead_in - 1]) and text and not line[0].isspace():

@@ -18,6 +18,7 @@ _EXAMPLE_CUE = regex(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\
 _ENTRY_LEAD = regex(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
 _NAME_LINE = regex(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
 _CODE_SPAN = regex(r"`([^`]++)`")
+_OPENS_WITH_A_FILE = regex(r"[-*\s]*+`[^`]*/[^`/]+\.md`: ")
 _HEADER_BYTES = 2000
 
 
@@ -31,8 +32,10 @@ def is_doubtful(reference: Reference, memory: Memory, session: Session) -> bool:
     if _STAND_IN.fullmatch(stem) or "path/to/" in link.target or _EXAMPLE_CUE.search(before[-60:]):
         return True
     # As in "`docs/a.md` says: see [b](b.md)", where the link is that file's.
-    quoted = (path for path in _CODE_SPAN.findall(before) if path in session.tree)
-    if link.kind == "markdown" and any(beside(path, link.file or "") in session.tree for path in quoted):
+    quoted = _CODE_SPAN.findall(before)
+    is_beside = (beside(path, link.file or "") in session.tree for path in quoted if path in session.tree)
+    is_unseen = _OPENS_WITH_A_FILE.match(before) and quoted[0] not in session.tree  # it may be behind a linked folder
+    if link.kind == "markdown" and (is_unseen or any(is_beside)):
         return True
     if link.kind != "wiki" or (memory.is_index and _ENTRY_LEAD.fullmatch(before)):
         return False

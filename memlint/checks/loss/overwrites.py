@@ -13,7 +13,6 @@ from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
 from memlint.memory.memory import is_dated, is_journal
 from memlint.memory.words import words_of
 from memlint.model import path_in_store
-from memlint.patterns import regex
 
 MOST_OF_A_FILE, _NEARLY_ALL = 0.75, 0.9
 _FEW_LINES, _SOME_LINES, _MANY_LINES = 3, 10, 20
@@ -25,8 +24,6 @@ _STUB = re.compile(
     r"|(?:\.\.\.|…|[\[(<]).{0,9}\b(?:rest of|existing content|previous content)",
     re.IGNORECASE,
 )
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FIELD = regex(r"- \*\*[^*]++(?<=:)\*\*(.*)")
 IsPinned = Callable[[str, str], bool]
 """Asked of a path and its blob."""
 
@@ -56,8 +53,6 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     after = texts.lines(new)
     is_blank = not left or not (after or path in texts.filtered)
     is_stub = is_blank or (path not in texts.filtered and _is_stub(texts.lines(old), after, is_instruction))
-    if not is_stub and path not in texts.filtered and left >= size and _is_starter(texts.lines(old)):
-        return
     is_special = is_vital or is_instruction
     # A short file may be a template that was filled in, or have had two long lines tidied away.
     is_template = path in survival.members.always_loaded and path in survival.members.owner
@@ -80,17 +75,10 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
             now, percent = 0 if is_blank else texts.line_count(path, new), round(100 * share, 1)
             loss = Loss(path, kind, is_error, lines, now, percent, [path], {path: old}, rule="overwrite")
             loss = replace(loss, is_vital=is_vital, is_instruction=is_instruction)
-            yield loss.as_rewrite() if kind != "stub" and survival.heir(path) else loss
+            # An agent whose list of entries is capped is told to consolidate it.
+            is_consolidated = path in survival.members.separators and 2 * left >= size
+            yield loss.as_rewrite() if kind != "stub" and (is_consolidated or survival.heir(path)) else loss
             return
-
-
-def _is_starter(lines: Sequence[str]) -> bool:
-    """A blank form, or nothing but headings and a comment, as in a file that a tool made for its user to fill in."""
-    fields = [found[1].strip() for found in map(_FIELD.match, lines) if found]
-    if len(fields) >= _FEW_LINES and all(not value or value.startswith(("_(", "*(")) for value in fields):
-        return len(lines) <= _MANY_LINES and not any(line.startswith("  - ") for line in lines)
-    text, comments = _COMMENT.subn("", "\n".join(lines))
-    return comments == 1 and all(line.startswith("#") for line in text.split("\n") if line.strip())
 
 
 def _outside_code(lines: Sequence[str]) -> Iterator[str]:

@@ -74,7 +74,8 @@ class StoreText:
                 loss = Loss(name, "bytes", True, sizes[0], sizes[1], round(percent, 1), lost, blobs, rule=rule)
                 destroyed = self._amount([path for path in harmed if not survival.heir(path)], stores, survival.missing)
                 is_destroyed = 100 * destroyed > limits.threshold_percent * self._totals[tuple(stores)]
-                yield loss if is_destroyed else loss.as_rewrite()
+                is_consolidated = has_entries and rule == "overwrite" and 2 * sizes[1] >= sizes[0]
+                yield loss if is_destroyed and not is_consolidated else loss.as_rewrite()
 
     def many(self) -> Iterator[Loss]:
         survival = self._survival

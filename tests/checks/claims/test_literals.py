@@ -94,3 +94,10 @@ def test_a_word_that_still_names_a_file_is_alive(repo):
     )
     repo.commit({"app.js": "run();\n"})
     assert repo.check(NAMES).findings == []
+
+
+@pytest.mark.parametrize(("file", "word"), [("theme.ts", "font-normal"), (".claude/hooks/docs.py", "/acme/widgets")])
+def test_a_word_that_may_be_another_tools_is_a_note(repo, file, word):
+    remember(repo, f"Use `{word}`.", {file: f'use("{word}")\n'})
+    repo.commit({file: "use()\n"})
+    assert repo.check(NAMES).levels == ["note"]

@@ -36,7 +36,16 @@ def test_any_other_is_a_note_unless_the_change_adds_it(repo):
 
 @pytest.mark.parametrize(
     "cited",
-    ["src/local.py", "src/built/app.js", "src/foo.py", "src/<name>.py", "lib/cache.py", "src/jobs.Mailer", "src/tests"],
+    [
+        "src/local.py",
+        "src/built/app.js",
+        "src/foo.py",
+        "src/myUtil.py",
+        "src/<name>.py",
+        "lib/cache.py",
+        "src/jobs.Mailer",
+        "src/tests",
+    ],
 )
 def test_ignored_files_placeholders_and_imports_are_silent(repo, cited):
     assert findings(repo, f"Always use `{cited}`.") == []
@@ -64,3 +73,12 @@ def test_a_slip_for_a_file_that_has_since_gone_is_a_warning(repo):
 
 def test_a_path_of_another_project_is_a_note(repo):
     assert findings(repo, "See the theme's `src/user_cache.py`.")[0]["level"] == "note"
+
+
+def test_the_name_above_an_example_is_a_note(repo):
+    assert findings(repo, "```\n// src/jobs/mailers.py\n```")[0]["level"] == "note"
+
+
+def test_a_memory_of_all_projects_may_mean_another(repo):
+    repo.commit({**CODE, ".hermes/memories/MEMORY.md": "Always call `src/user_cache.py`.\n"})
+    assert repo.check("unknown-path").levels == ["note"]

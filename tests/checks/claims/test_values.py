@@ -61,3 +61,9 @@ def test_a_version_is_set_against_the_manifest(repo, line, python, ruff, expecte
 def test_a_version_is_skipped_when_the_only_manifest_no_longer_parses(repo):
     assert after_a_change(repo, "Ruff 0.4", "pyproject.toml", project(">=3.9", "==0.4.2"), "[project\n") == []
     assert "pyproject.toml cannot be parsed" in repo.check("changed-value").skipped["changed-value"]
+
+
+def test_a_minimum_agrees_with_a_pin_in_its_series(repo):
+    repo.commit({".node-version": "22.13.0\n"}, days_ago=10)
+    before, after = (f'{{"engines": {{"node": ">={version}"}}}}' for version in ("22.0.0", "20.19.0"))
+    assert after_a_change(repo, "Node.js >= 22.0.0", "package.json", before, after) == []

@@ -71,3 +71,8 @@ def test_a_link_that_is_quoted_from_another_file_is_only_a_note(repo):
         1: "note",
         2: "warning",
     }
+
+
+def test_a_link_in_the_summary_of_another_file_is_a_note(repo):
+    repo.commit({"CLAUDE.md": "- `skills/cache/usage.md`: See [the limits](./limits.md).\n"})
+    assert repo.check("broken-link").levels == ["note"]

@@ -76,7 +76,7 @@ def test_files_that_left_the_store_whole_may_be_edited_later_but_not_gutted(repo
 
 def test_a_blank_form_may_be_filled_in(repo):
     form = "".join(f"- **{label}:**\n  _({prose(label, 1).strip()})_\n" for label in ("Name", "Kind", "Mood", "Sign"))
-    before = WORKSPACE | {"IDENTITY.md": form + prose("advice", 4)}
+    before = WORKSPACE | {"IDENTITY.md": form + prose("advice", 3)}
     assert levels_before_and_after_more_work(repo, before, {"IDENTITY.md": prose("self", 30)})[0] == []
 
 
@@ -84,3 +84,17 @@ def test_a_blank_form_may_be_filled_in(repo):
 def test_a_rewritten_instruction_file_settles_and_an_example_in_it_is_no_stub(repo, lines):
     change = {"CLAUDE.md": prose("new", lines) + "```\nsrc/\n└── ...\n// ... rest of the code\n```\n"}
     assert levels_before_and_after_more_work(repo, {"CLAUDE.md": prose("old", 50)}, change) == (["warning"], ["note"])
+
+
+def test_a_memory_bank_may_be_filled_in_but_not_reset(repo):
+    paths = [f"memory-bank/{name}.md" for name in ("projectbrief", "systemPatterns", "techContext")]
+    blank = {path: "".join(f"## Part {n}\n<!-- {prose((path, n), 1)} -->\n-\n" for n in range(4)) for path in paths}
+    assert levels_before_and_after_more_work(repo, blank, {path: prose(path, 12) for path in paths}) == ([], [])
+    repo.stage(blank)
+    assert repo.check(LOSS, "--staged").code == 1
+
+
+def test_capped_entries_may_be_consolidated(repo):
+    path = ".hermes/memories/USER.md"
+    before, after = ({path: "§\n".join(prose((side, n), 1) for n in range(12))} for side in ("old", "new"))
+    assert [set(found) for found in levels_before_and_after_more_work(repo, before, after)] == [{"warning"}, {"note"}]

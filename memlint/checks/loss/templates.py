@@ -1,0 +1,21 @@
+"""Files that a tool made for its user to fill in, whose prompts are no loss."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memlint.patterns import regex
+
+_MOST_LINES, _MOST_LETTERS = 40, 4000
+_COMMENT = regex(r"(?s)<!--.*?(?:-->|\Z)")
+# A heading, a rule, or a label whose value is on the next line.
+_FRAME = regex(r"(?m)^(?:#.*|-{3,}+|- \*\*[^*\n]++\*\*(?=\n ))$")
+_PROMPT = regex(r"[-*\s]*+(?:\[ \]|<!---->|[^*]++(?<=:)\*\*|_?\(.*\)[_*]|\[[^\]]*+\])?\s*+$|.*(?:YYYY-MM|Fill this in)")
+
+
+def is_template(lines: Sequence[str]) -> bool:
+    """Over half of what stands under its headings is a comment, an empty item or field, or a hint in brackets."""
+    if len(lines) > _MOST_LINES or len(text := "\n".join(lines)) > _MOST_LETTERS:
+        return False
+    written = [line for line in _FRAME.sub("", _COMMENT.sub("<!---->", text)).split("\n") if line.strip()]
+    return 2 * sum(bool(_PROMPT.match(line)) for line in written) > len(written)
