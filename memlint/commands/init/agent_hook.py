@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from memlint.agents.claude_code import ClaudeCode, config_folder, read_settings
+from memlint.agents.claude_code import ClaudeCode
+from memlint.agents.claude_code.home import config_folder, read_settings
 from memlint.commands.init.gate import own_command
 from memlint.commands.shared.projects import agent_projects
 from memlint.engine.agent_hook import START, HookFormat
