@@ -115,7 +115,10 @@ class _View:
         heading = f"{store} ({self._layouts[store]})  {sparkline(counts, 40)}  now {counts[-1]:,}, peak {max(counts):,}"
         changes = [sample for sample in samples if sample.change]
         shown = changes if limit is None else changes[max(0, len(changes) - limit) :]
-        rows = ([*_commit_cells(s.commit), f"{s.files:,}", f"{s.change:+,}", _subject(s.commit)] for s in shown)
+        pending = "(not committed)" if self._session.target.repository else "(since the last snapshot)"
+        rows = (
+            [*_commit_cells(s.commit), f"{s.files:,}", f"{s.change:+,}", _subject(s.commit, pending)] for s in shown
+        )
         hidden = len(changes) - len(shown)
         earlier = f"({plural(hidden, 'earlier change')} of count; -v lists them)\n" * bool(hidden)
         listing = table(("date", "commit", ">count", ">change", "subject"), rows, style) if shown else ""
@@ -130,9 +133,9 @@ def _commit_cells(commit: Commit | None) -> list[str]:
     return [str(commit.time.date()), commit.id[:7]] if commit else ["now", "-"]
 
 
-def _subject(commit: Commit | None) -> str:
+def _subject(commit: Commit | None, pending: str) -> str:
     """Blanked before it is cut, since half a secret is not recognised."""
-    subject = redact(commit.subject) if commit else "(not committed)"
+    subject = redact(commit.subject) if commit else pending
     return subject if len(subject) <= _SUBJECT_WIDTH else f"{subject[:_SUBJECT_WIDTH]}..."
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from memlint.engine.session import Session, per_session
 from memlint.git.repository import find_repository
-from memlint.git.runner import as_text
 from memlint.model import is_markdown
 from memlint.records.decisions import ARCHIVE, FOLDER
 from memlint.records.snapshot_repository import SnapshotRepository, Taken
@@ -78,5 +77,4 @@ def _ignored_memories(session: Session) -> Iterator[str]:
     places = {*(session.config.stores or usual), *(store.path for store in session.found_stores)} - {"."}
     places.update(path for store in session.found_stores for path in store.guarded)
     patterns = [f":(glob){pattern}" for p in sorted(places) for pattern in (p, posixpath.join(p, "**"))]
-    command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
-    yield from filter(is_markdown, as_text(repository.git.run(*command, ok=(0, 128))).split("\0"))
+    yield from filter(is_markdown, repository.ignored_files(patterns))

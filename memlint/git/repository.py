@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -131,6 +131,11 @@ class Repository:
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of `paths` that the working tree's ignore rules cover, tracked or not."""
         return set() if self.is_bare else set(filter(self._ignore_rules.cover, paths))
+
+    def ignored_files(self, patterns: Sequence[str]) -> list[str]:
+        """The files on disk that match these pathspecs, and that git ignores."""
+        command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
+        return as_text(self.git.run(*command, ok=(0, 128))).split("\0")[:-1] if patterns else []
 
     @cached_property
     def _ignore_rules(self) -> _IgnoreRules:

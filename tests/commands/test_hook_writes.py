@@ -259,4 +259,5 @@ def test_a_write_that_copies_another_memory_is_told_of(agent, text):
 def test_a_write_that_drops_the_only_link_to_a_memory_is_told_of(agent):
     index = agent.files.read(INDEX)
     assert agent.write(INDEX, f"{index}\nMore to come.\n") == ""
-    assert "orphan" in agent.edit(INDEX, os.path.basename(FIRST), "")
+    entry = next(line for line in index.split("\n") if os.path.basename(FIRST) in line)
+    assert "orphan" in agent.edit(INDEX, entry, "")

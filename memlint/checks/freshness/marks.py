@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
+from typing import NamedTuple
 
 from memlint.dates import parse_time
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
-from memlint.records.decisions import archived_copy
+from memlint.records.decisions import Decision, archived_copy
 
 
-@dataclass
-class Marks:
+class Marks(NamedTuple):
     verified: datetime | None = None
     pinned: bool | None = None
     snoozed_until: date | None = None
@@ -82,14 +82,17 @@ def recorded_marks(session: Session) -> dict[str, Marks]:
     by_path: dict[str, Marks] = {}
     for decision in session.decisions:
         for path, digest in decision.paths.items() if decision.kind not in ("accept", "archive") else ():
-            marks = by_path.setdefault(locate(path, digest) or path, Marks())
-            if decision.kind == "verify":
-                marks.verified = decision.time
-            elif decision.kind == "snooze":
-                marks.snoozed_until = decision.until
-            elif decision.kind in ("pin", "unpin"):
-                marks.pinned = decision.kind == "pin"
+            present = locate(path, digest) or path
+            by_path[present] = _after(decision, by_path.get(present, _UNMARKED))
     return by_path
+
+
+def _after(decision: Decision, marks: Marks) -> Marks:
+    if decision.kind == "verify":
+        return marks._replace(verified=decision.time)
+    if decision.kind == "snooze":
+        return marks._replace(snoozed_until=decision.until)
+    return marks._replace(pinned=decision.kind == "pin") if decision.kind in ("pin", "unpin") else marks
 
 
 def marks_of(memory: Memory, session: Session) -> Marks:

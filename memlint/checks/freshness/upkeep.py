@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from codecs import BOM_BE, BOM_LE
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +15,7 @@ from memlint.git.log import Commit
 from memlint.memory.secrets import REMOVED
 from memlint.memory.words import words_of
 from memlint.model import is_markdown
+from memlint.patterns import regex
 
 Edit = tuple[frozenset[bytes], frozenset[bytes]]
 """The words that went, and those that came."""
@@ -23,12 +23,12 @@ _Blobs = tuple[str, str]
 """A file before and after."""
 
 _MANY_FILES, _MANY_QUESTIONS, _BATCH = 4, 20, 20
-_LINK_TARGET = re.compile(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
-_LINE_NUMBERS = re.compile(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
-_TOKEN = re.compile(r"(?<![\w./\\@%~-])[\w./\\@%~-]*[\w/]")
-_SYMBOL = re.compile(r"(?=.*(?:[a-z0-9][A-Z]|_))[\w.]++")
-_LINK_ITEM = re.compile(r"[ \t]*+[-*+][ \t]++[*_`]{0,3}(?:\[[^\]]*+\]\((?![a-z]++://)|\[\[|mem:|@)")
-_SEPARATOR = re.compile(r"[/\\]")
+_LINK_TARGET = regex(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
+_LINE_NUMBERS = regex(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
+_TOKEN = regex(r"(?<![\w./\\@%~-])[\w./\\@%~-]*[\w/]")
+_SYMBOL = regex(r"(?=.*(?:[a-z0-9][A-Z]|_))[\w.]++")
+_LINK_ITEM = regex(r"[ \t]*+[-*+][ \t]++[*_`]{0,3}(?:\[[^\]]*+\]\((?![a-z]++://)|\[\[|mem:|@)")
+_SEPARATOR = regex(r"[/\\]")
 
 
 class Upkeep:

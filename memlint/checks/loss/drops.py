@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from memlint.checks.loss.survival import Files, Survival
+from memlint.checks.loss.samples import Files
+from memlint.checks.loss.survival import Survival
 from memlint.checks.loss.timeline import Baseline, Timeline
 from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
 
@@ -35,8 +36,7 @@ class Drops:
 
     @cached_property
     def _then(self) -> Files:
-        base = self._reference.base
-        return self._timeline.sample(self._reference.position) if base is None else base
+        return self._timeline.sample_at(self._reference)
 
     @cached_property
     def _counted_then(self) -> dict[str, list[str]]:
@@ -100,10 +100,9 @@ class Drops:
             kind, lost = "moved", lost + moved
             if not self._severity(lost, most, held):
                 return None
-        step = self._timeline.last_step_to_change(lost)
         percent = round(100 * min(len(lost), most) / len(held), 1)
         blobs = {path: before[path] for path in lost}
-        commit = step.commit if step else None
+        commit = self._timeline.last_commit_to_change(lost)
         loss = Loss(name, kind, severity == 2, len(held), len(left), percent, lost, blobs, commit)
         if not loss.is_error:
             return loss

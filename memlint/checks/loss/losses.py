@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from memlint.checks.freshness.marks import recorded_marks, says_pinned
 from memlint.checks.loss import unguarded
+from memlint.checks.loss.baseline import base_files, baseline_in
+from memlint.checks.loss.former_tips import former_tips, losses_since_tip
 from memlint.checks.loss.judge import Judge
 from memlint.checks.loss.membership import Membership, membership_of
-from memlint.checks.loss.samples import (
-    DAY,
-    Step,
-    abandoned_archives,
-    in_window,
-    steps_of,
-    unarchived,
-    watched_files,
-    within_reach,
-)
+from memlint.checks.loss.samples import DAY, Files, Step, abandoned_archives, steps_of, unarchived, watched_files
 from memlint.checks.loss.snapshot_steps import SnapshotSteps, snapshot_steps
-from memlint.checks.loss.survival import Files
 from memlint.checks.loss.texts import Texts
-from memlint.checks.loss.timeline import Baseline, Timeline, undo
-from memlint.checks.loss.verdict import RECENT_DAYS, Loss, Thresholds, without_repeats
+from memlint.checks.loss.timeline import Timeline
+from memlint.checks.loss.verdict import Loss, Thresholds, without_repeats
+from memlint.checks.loss.window import in_window, within_reach
 from memlint.checks.recall.recall import usage_of
 from memlint.engine import keyword
 from memlint.engine.fixtures import fixture
@@ -49,6 +43,7 @@ class Losses:
         self._snapshots = snapshots
         self.tree, self.history, self.decisions, self.now = session.tree, session.log, session.decisions, session.now
         self.base = self._at_base.tree if self._at_base else None
+        self._former_stores: list[Store] = []
         self._timelines: dict[tuple[int, int], Timeline] = {}
         self._judged: dict[tuple[int, int, Thresholds], list[Loss]] = {}
 
@@ -142,7 +137,7 @@ class Losses:
         """Every step there is, ending in the checked tree."""
         steps = self._snapshots.steps if self._snapshots else self._steps_in_git()
         abandoned = abandoned_archives((step.edits for step in steps), self.files)
-        return [replace(step, edits=unarchived(step.edits, abandoned)) for step in steps] if abandoned else steps
+        return [step._replace(edits=unarchived(step.edits, abandoned)) for step in steps] if abandoned else steps
 
     def _steps_in_git(self) -> list[Step]:
         head = self._session.head_tree
@@ -178,7 +173,8 @@ class Losses:
         key = window, window_days, (limits := Thresholds(**options))
         if key not in self._judged:
             timeline = self.timeline(window, window_days)
-            found = Judge(timeline, self._reference(timeline), limits, self.is_pinned).losses()
+            reference = baseline_in(timeline, self._session, self._base_files)
+            found = Judge(timeline, reference, limits, self.is_pinned).losses()
             if self._snapshots and self._repository:
                 in_git = self._in_git._found(window=window, window_days=window_days, **options)
                 self._judged[key] = _beside_those_in_git(found, in_git, self._snapshots.own_blobs)
@@ -200,65 +196,24 @@ class Losses:
         return alone
 
     def _since_former_tips(self, window: int, window_days: int, limits: Thresholds) -> Iterator[Loss]:
-        """With no base, a force push leaves no trace in the history. This clone's reflog still knows the old tip."""
-        if self.base is not None or not self._repository or self._session.target.head != self._repository.head:
-            return
-        since = self.now.timestamp() - min(window_days, RECENT_DAYS) * DAY
-        for tip in other_tips.former_tips(self._repository, self.history, since)[:window]:
-            before = watched_files(self._repository.commit_tree(tip))
+        for tip, before in islice(former_tips(self._session, window_days), window):
             edits = edits_between(before, self.files)
-            if not any(old for old, _ in edits.values()):
-                continue
-            timeline = Timeline([Step(None, edits)], self.files, self.membership([edits]), self.decisions, self.texts)
-            for loss in Judge(timeline, Baseline(0, timeline.excusing(before)), limits, self.is_pinned).losses():
-                # The old tip can be weeks old, and a store may turn over in that time, so it must also have shrunk.
-                if loss.is_error and loss.kind in ("drop", "bytes") and self._has_halved(timeline, before, loss):
+            if any(old for old, _ in edits.values()):
+                members = self.membership([edits])
+                timeline = Timeline([Step(None, edits)], self.files, members, self.decisions, self.texts)
+                for loss in losses_since_tip(tip, before, timeline, limits, self.is_pinned):
                     self._former_stores.extend(timeline.membership.stores.values())
-                    yield replace(loss, former_tip=tip, commit=None)
-
-    def _has_halved(self, timeline: Timeline, before: Files, loss: Loss) -> bool:
-        paths = timeline.membership.files_of.get(loss.path, timeline.owner)
-        then, now = (sum(self.texts.size(path, side.get(path)) for path in paths) for side in (before, self.files))
-        return loss.kind == "drop" or 2 * now < then
-
-    @cached_property
-    def _former_stores(self) -> list[Store]:
-        return []
+                    yield loss
 
     @cached_property
     def _base_files(self) -> Files | None:
-        """The base, with what a merge's other parents have done to it, and with abandoned archives as memories."""
-        if self._at_base is None:
-            return None
-        files, repository, base = watched_files(self._at_base.tree), self._repository, self._at_base.target.head
-        for parent in self._other_parents():
-            assert repository
-            fork = repository.merge_base(parent, base) if base else None
-            sides = (watched_files(repository.commit_tree(commit)) if commit else {} for commit in (parent, fork))
-            undo(files, Step(None, {p: edit for p, edit in edits_between(*sides).items() if files.get(p) == edit[1]}))
-        edits = edits_between(files, self.files)
-        undo(files, Step(None, unarchived(edits, abandoned_archives([edits], self.files))))
-        return files
-
-    def _other_parents(self) -> list[str]:
-        target = self._session.target
-        if target.base is None or self._repository is None:
-            return []
-        pending = other_tips.being_merged(self._repository) if target.kind != "commit" else []
-        return [*other_tips.merged_from_default_branch(self._repository, self.history, target.base), *pending]
+        return base_files(self._session, self.files)
 
     @cached_property
     def _pinned(self) -> Collection[str]:
         """The base's pins count too, so deleting a pin with its memory is no way out."""
         marks = [item for side in (self._at_base, self._session) if side for item in recorded_marks(side).items()]
         return {path for path, pinned in {p: m.pinned for p, m in marks if m.pinned is not None}.items() if pinned}
-
-    def _reference(self, timeline: Timeline) -> Baseline:
-        if self._at_base is None or self._base_files is None:
-            cutoff = self.now.timestamp() - RECENT_DAYS * DAY
-            return Baseline(_leading(timeline.steps, lambda s: bool(s.commit and s.commit.timestamp < cutoff)), None)
-        behind = set(self.history.ancestors([self._at_base.target.head or ""]))
-        return Baseline(_leading(timeline.steps, lambda s: s.commit in behind), timeline.excusing(self._base_files))
 
     def _finished(self, losses: Iterable[Loss]) -> list[Loss]:
         target = self._session.target
@@ -282,10 +237,6 @@ def _beside_those_in_git(found: Iterable[Loss], in_git: Iterable[Loss], own_blob
     own = [loss for loss in found if not own_blobs.isdisjoint(loss.blobs.values())]
     later = {path: blob for loss in own for path, blob in loss.blobs.items() if blob in own_blobs}
     return [*own, *(replace(loss, blobs={p: later.get(p, b) for p, b in loss.blobs.items()}) for loss in in_git)]
-
-
-def _leading(steps: Sequence[Step], holds: Callable[[Step], bool]) -> int:
-    return next((position for position, step in enumerate(steps) if not holds(step)), len(steps))
 
 
 def _if_text_went(session: Session) -> Iterable[str]:

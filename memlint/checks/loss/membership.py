@@ -12,8 +12,9 @@ from functools import cached_property
 from memlint.engine.discovery import Discovery
 from memlint.git.trees import Edits, ObjectTree
 from memlint.model import Store, is_under, path_in_store
+from memlint.patterns import regex
 
-_DISPOSABLE = re.compile(r"(?:^|/)(?:\.?backups?/|(?:active[-_]?context|today)\.md$)", re.IGNORECASE)
+_DISPOSABLE = regex(r"(?:^|/)(?:\.?backups?/|(?:active[-_]?context|today)\.md$)", re.IGNORECASE)
 # A workspace's first-run script and its list of running checks, which the agent is told to clear when they are done.
 _PASSING = ("BOOTSTRAP.md", "HEARTBEAT.md")
 
@@ -36,6 +37,9 @@ class Membership:
 
     def __contains__(self, path: str) -> bool:
         return path in self.paths
+
+    def is_vital(self, path: str) -> bool:
+        return path in self.guard or path in self.always_loaded
 
     def has_a_memory(self, paths: Iterable[str]) -> bool:
         """Instruction files aside."""

@@ -9,15 +9,16 @@ from itertools import groupby
 
 from memlint.checks.loss.phrases import phrases
 from memlint.checks.loss.survival import Survival
-from memlint.checks.loss.verdict import Loss, LossKind, Thresholds
+from memlint.checks.loss.verdict import DEFAULTS, Loss, LossKind
 from memlint.memory.memory import is_dated, is_journal
 from memlint.memory.words import words_of
 from memlint.model import path_in_store
+from memlint.patterns import regex
 
 MOST_OF_A_FILE, _NEARLY_ALL = 0.75, 0.9
 _FEW_LINES, _SOME_LINES, _MANY_LINES = 3, 10, 20
 _FEW_BYTES, _MANY_BYTES, _PLACEHOLDER_WORDS = 200, 1024, 3
-_STUB = re.compile(
+_STUB = regex(
     r"^\W{0,9}(?:\.\.\.|…)\W{0,9}$|^\W{0,9}(?:unchanged|truncated|same as before)\W{0,9}$"
     r"|\b(?:rest|remainder|remaining|existing|previous|other|everything else)\b.{0,50}"
     r"\b(?:unchanged|the same|omitted|as before|as is|truncated)\b"
@@ -40,7 +41,7 @@ def overwritten_files(survival: Survival, is_pinned: IsPinned) -> Iterator[Loss]
         if path in members.separators and (loss := _lost_entries(survival, path, new)):
             yield loss
         elif survival.is_smaller_than(path, 2 * len(removed) + 1):
-            is_vital = path in members.guard or path in members.always_loaded or is_pinned(path, survival.before[path])
+            is_vital = members.is_vital(path) or is_pinned(path, survival.before[path])
             yield from _lost_text(survival, path, new, is_vital)
 
 
@@ -112,11 +113,11 @@ def _lost_entries(survival: Survival, path: str, new: str) -> Loss | None:
         for blob in (old, new)
     )
     fall = len(before) - len(after)
-    if Thresholds().severity(fall, len(before)) < 2:
+    if DEFAULTS.severity(fall, len(before)) < 2:
         return None
     missing = survival.missing(path)
     fall = min(fall, sum(not missing.isdisjoint(phrases(entry)) for entry in before))
-    if Thresholds().severity(fall, len(before)) < 2:
+    if DEFAULTS.severity(fall, len(before)) < 2:
         return None
     percent = round(100 * fall / len(before), 1)
     return Loss(

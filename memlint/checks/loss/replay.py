@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 from memlint.checks.loss.judge import Judge
 from memlint.checks.loss.losses import Losses
-from memlint.checks.loss.samples import DAY, Step, harmful_steps, in_window
+from memlint.checks.loss.samples import DAY, Step, redo
 from memlint.checks.loss.timeline import Baseline, Sample, Timeline, count_series
 from memlint.checks.loss.verdict import Loss, Thresholds, without_repeats
+from memlint.checks.loss.window import harmful_steps, in_window
 from memlint.engine.fixtures import fixture
 from memlint.engine.run import active_settings, options_of
 from memlint.engine.session import Session
@@ -58,8 +59,7 @@ class _Replay:
         for position, step in enumerate(steps):
             if base is None and (step.is_arrival or position in harmful or self._shrinks(step)):
                 base, first = dict(files), position
-            for path, (_, new) in step.edits.items():
-                files.update({path: new}) if new else files.pop(path, None)
+            redo(files, step.edits)
             if base is not None and not step.is_arrival:
                 yield from self._judge(steps[: position + 1], position - first + 1, base, files, rules)
                 base = None

@@ -9,12 +9,13 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 from memlint.checks.loss.phrases import UNSPACED_LETTER, may_be_unspaced
+from memlint.patterns import regex
 
-_WORD = re.compile(r"[^\W\d_]\w{3,}")
+_WORD = regex(r"[^\W\d_]\w{3,}")
 _MARKS_TO_SPACES = bytes(byte if byte > 127 or re.match(r"\w", chr(byte)) else 32 for byte in range(256))
 _UNSPACED_PAIR = f"(?=({UNSPACED_LETTER}{{2}}))"
 # What a translation leaves alone: code, paths, links and names such as retry_limit or PostgreSQL.
-_NAME = re.compile(r"`([^`\n]{3,80})`|(?<![\w./])([A-Za-z]\w*+(?:[./]\w\w++)+|[A-Za-z]++_\w+|[A-Z]?[a-z]++[A-Z]\w*)")
+_NAME = regex(r"`([^`\n]{3,80})`|(?<![\w./])([A-Za-z]\w*+(?:[./]\w\w++)+|[A-Za-z]++_\w+|[A-Z]?[a-z]++[A-Z]\w*)")
 _MOST_HOLDERS, _MOST_WRITERS, _MOST_HEIRS, _FEWEST_SHARED = 3, 10, 3, 3
 
 

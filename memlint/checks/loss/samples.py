@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import dropwhile
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from memlint.checks.loss.membership import Membership
-from memlint.checks.loss.texts import Texts, keeps_most
 from memlint.git.log import Commit, CommitLog
 from memlint.git.trees import Edits, ObjectTree
 from memlint.model import MARKDOWN_ENDINGS, is_markdown
@@ -18,10 +12,11 @@ from memlint.records import decisions
 
 DAY = 86_400
 _RECORDS = (decisions.FOLDER, decisions.ARCHIVE)
+Files = Mapping[str, str]
+"""A sample: the blob of each path."""
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+class Step(NamedTuple):
     """From one sample to the next."""
 
     commit: Commit | None
@@ -29,6 +24,18 @@ class Step:
     edits: Edits
     is_arrival: bool = False
     """The first half of a merge: the files that the other side created come in."""
+
+
+def undo(sample: dict[str, str], edits: Edits) -> None:
+    for path, (old, _) in edits.items():
+        if old:
+            sample[path] = old
+        else:
+            sample.pop(path, None)
+
+
+def redo(sample: dict[str, str], edits: Edits) -> None:
+    undo(sample, {path: (new, old) for path, (old, new) in edits.items()})
 
 
 def is_watched(path: str) -> bool:
@@ -99,88 +106,3 @@ def unarchived(edits: Edits, abandoned: Collection[str]) -> Edits:
         (old, new), (old_copy, new_copy) = edits.get(path, (None, None)), changed.pop(decisions.archived_copy(path))
         changed[path] = old or old_copy, new or (None if old_copy else new_copy)
     return {path: (old, new) for path, (old, new) in changed.items() if old != new}
-
-
-def within_reach(steps: Sequence[Step], membership: Membership, window: int, since: float) -> Sequence[Step]:
-    """Those after the last commit that changed a memory and is too far back for the window."""
-    commits = set()
-    for position in reversed(range(len(steps))):
-        if (commit := steps[position].commit) and membership.has_a_memory(steps[position].edits):
-            commits.add(commit)
-            if len(commits) > window and commit.timestamp < since:
-                return steps[position + 1 :]
-    return steps
-
-
-def in_window(steps: Sequence[Step], membership: Membership, window: int, since: float) -> Sequence[Step]:
-    def is_of_no_interest(step: Step) -> bool:
-        if not step.commit or membership.has_a_memory(step.edits):
-            return False
-        return step.commit.timestamp < since or membership.instructions.isdisjoint(step.edits)
-
-    return list(dropwhile(is_of_no_interest, within_reach(steps, membership, window, since)))
-
-
-def harmful_steps(steps: Sequence[Step], membership: Membership, texts: Texts) -> set[int]:
-    """The positions of the steps that may have taken half of some file. A file that only grows is read a few times."""
-    runs: defaultdict[str, list[_Version]] = defaultdict(list)
-    found = set()
-    for position, step in enumerate(steps):
-        for path, (old, new) in step.edits.items():
-            if old and path in membership and not membership.is_disposable(path):
-                runs[path].append(_Version(position, old, new)) if new else found.add(position)
-    texts.documents.blobs.measure(blob for run in runs.values() for _, *pair in run for blob in pair)
-    pending = list(runs.items())
-    while pending:
-        texts.documents.preload(blob for _, run in pending for blob in (run[0].old, run[-1].new))
-        unsettled = [(path, run) for path, run in pending if not _is_harmless(path, run, texts)]
-        found.update(run[0].position for _, run in unsettled if len(run) == 1)
-        long = [(path, run, len(run) // 2) for path, run in unsettled if len(run) > 1]
-        pending = [(path, half) for path, run, middle in long for half in (run[:middle], run[middle:])]
-    return found
-
-
-class _Version(NamedTuple):
-    position: int
-    old: str
-    new: str
-
-
-def _is_harmless(path: str, run: Sequence[_Version], texts: Texts) -> bool:
-    """Whether the first version's text lasts to the end, and is most of every version between."""
-    first, last = run[0].old, run[-1].new
-    size, sizes = texts.size(path, first), [texts.size(path, version.new) for version in run]
-    if min(sizes) < 0.8 * size or (len(run) > 1 and max(sizes) > 1.5 * size):
-        return False
-    if texts.is_opaque(path, first) or texts.is_opaque(path, last):
-        return path in texts.filtered
-    return keeps_most(texts.lines(first), texts.lines(last))
-
-
-def moved_stores(steps: Sequence[Step], membership: Membership, alive: Iterable[str]) -> dict[str, str]:
-    """For each store that was moved whole, the store that it is now."""
-    moves: dict[str, str] = {}
-    owner = membership.owner
-    retired = membership.stores.keys() - set(alive)
-    for step in reversed(steps) if retired else ():
-        gone = [(p, old) for p, (old, new) in step.edits.items() if old and not new and owner.get(p) in retired]
-        if not gone:
-            continue
-        added = [(p, new) for p, (old, new) in step.edits.items() if new and not old and p in owner]
-        homes = {key: owner[p] for p, blob in added for key in _identities(p, blob, owner[p])}
-        sizes = Counter(owner[path] for path, _ in gone)
-        votes = Counter((owner[p], home) for p, blob in gone for home in _homes(homes, p, blob, owner[p]))
-        for (old_store, new_store), count in votes.items():
-            target = moves.get(new_store, new_store)
-            if target != old_store and 2 * count > max(sizes[old_store], 1) and old_store not in moves.values():
-                moves.setdefault(old_store, target)
-    return moves
-
-
-def _identities(path: str, blob: str, store: str) -> Iterator[str]:
-    yield blob
-    yield posixpath.relpath(path, store)
-
-
-def _homes(homes: Mapping[str, str], path: str, blob: str, store: str) -> set[str]:
-    return {homes[key] for key in _identities(path, blob, store) if key in homes}

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from memlint.checks.loss.samples import Step, is_watched, steps_of, watched_files
+from memlint.checks.loss.samples import Step, is_watched, redo, steps_of, watched_files
 from memlint.checks.loss.unguarded import filtered_files
 from memlint.engine.session import Session, per_session
 from memlint.engine.snapshots import may_use_snapshots, prefix_in, repository_for
@@ -82,8 +82,7 @@ class SnapshotSteps:
             if self._git and isinstance(step.commit, Snapshot) and not self._has_news(edits):
                 continue
             steps.append(Step(step.commit, edits, step.is_arrival))
-            for path, (_, blob) in edits.items():
-                state.update({path: blob}) if blob else state.pop(path)
+            redo(state, edits)
         return [step for step in (*steps, Step(None, edits_between(state, self.files))) if step.edits]
 
     def _has_news(self, edits: Edits) -> bool:

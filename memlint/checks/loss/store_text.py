@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from memlint.checks.loss.phrases import Phrases
 from memlint.checks.loss.survival import Survival
-from memlint.checks.loss.verdict import MANY_MEMORIES, Loss, LossRule, Thresholds
+from memlint.checks.loss.verdict import DEFAULTS, MANY_MEMORIES, Loss, LossRule, Thresholds
 
 # A store with fewer files than the count alarm needs is still judged whole if it has this many lines.
 _SMALL_STORE_LINES = 60
@@ -40,7 +40,7 @@ class StoreText:
     def _could_be_halved(self, stores: Sequence[str]) -> bool:
         """Reads little more of the stores than the change removed, and nothing outside them."""
         most = self._amount(self._harmed_in(stores), stores, self._survival.removed.__getitem__)
-        enough = 100 * most / max(1, min(self._limits.threshold_percent, Thresholds.threshold_percent))
+        enough = 100 * most / max(1, min(self._limits.threshold_percent, DEFAULTS.threshold_percent))
         held: Phrases = set()
         for path in self._files(stores) if most else ():
             held |= self._texts.phrases(path, self._survival.before[path])
@@ -66,7 +66,7 @@ class StoreText:
         is_long = sum(texts.line_count(path, before[path]) for path in files) >= _SMALL_STORE_LINES
         has_entries = any(path in self._members.separators for path in files)
         for rule in self._rules(lost):
-            limits = self._limits if rule == "wipe" else Thresholds()
+            limits = self._limits if rule == "wipe" else DEFAULTS
             is_large = len(files) >= limits.min_files or (rule == "overwrite" and (is_long or has_entries))
             if is_large and percent > limits.threshold_percent:
                 sizes = [sum(texts.size(p, blob(p)) for p in files) for blob in (before.get, survival.after)]

@@ -10,14 +10,12 @@ from typing import NamedTuple
 from memlint.checks.loss.membership import Membership
 from memlint.checks.loss.phrases import Phrases, not_held, phrases
 from memlint.checks.loss.rewrites import Rewrites
+from memlint.checks.loss.samples import Files
 from memlint.checks.loss.templates import is_template
 from memlint.checks.loss.texts import Texts
 from memlint.git.trees import Edits
 from memlint.memory.markdown import listed_files
 from memlint.model import is_markdown
-
-Files = Mapping[str, str]
-"""Path to blob."""
 
 
 class _Removal(NamedTuple):

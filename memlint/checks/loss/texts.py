@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -11,8 +10,9 @@ from memlint.checks.loss.phrases import Passage, Phrases, not_held, phrases
 from memlint.git.blobs import MAX_FILE_BYTES
 from memlint.git.runner import as_bytes
 from memlint.memory.documents import Document, Documents
+from memlint.patterns import regex
 
-_LFS_POINTER = re.compile(rb"version \S+/spec/v1\n(?:.*\n)*?size (\d+)\n")
+_LFS_POINTER = regex(rb"version \S+/spec/v1\n(?:.*\n)*?size (\d+)\n")
 _LONGEST_POINTER = 400
 # What is left of an empty file after a filter has put its header on it.
 _HEADER_BYTES = 32

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from memlint.checks.loss.membership import Membership
-from memlint.checks.loss.samples import Step, moved_stores
-from memlint.checks.loss.survival import Files, Survival
+from memlint.checks.loss.moves import moved_stores
+from memlint.checks.loss.samples import Files, Step, undo
+from memlint.checks.loss.survival import Survival
 from memlint.checks.loss.texts import Texts
 from memlint.git.log import Commit
 from memlint.git.trees import edits_between
 from memlint.records.decisions import Decision, archived_paths
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(NamedTuple):
     """The point before which a loss is old news: the base, or with none, 30 days ago."""
 
     position: int
@@ -59,8 +58,8 @@ class Timeline:
                     edits.pop(path, None)
                     edits |= {path: (None, state[path])} if path in state else {}
                     excused.add(path)
-            kept.append(replace(step, edits=edits))
-            undo(state, step)
+            kept.append(step._replace(edits=edits))
+            undo(state, step.edits)
         return kept[::-1]
 
     def excusing(self, sample: Files) -> Files:
@@ -72,9 +71,12 @@ class Timeline:
         if self._last_sample[0] != position:
             state = dict(self.files)
             for step in reversed(self.steps[position:]):
-                undo(state, step)
+                undo(state, step.edits)
             self._last_sample = position, state
         return self._last_sample[1]
+
+    def sample_at(self, baseline: Baseline) -> Files:
+        return self.sample(baseline.position) if baseline.base is None else baseline.base
 
     def survival(self, before: Files, after: Files, paths: Iterable[str] | None = None) -> Survival:
         return Survival(before, edits_between(before, after), self.membership, self.texts, paths)
@@ -139,20 +141,17 @@ class Timeline:
 
     def last_step_to_change(self, paths: Iterable[str]) -> Step | None:
         """The step that last changed the most of these files."""
-        pending, tally = set(paths), Counter[Step]()
+        pending, most, found = set(paths), 0, None
         for step in reversed(self.steps):
-            if touched := pending.intersection(step.edits):
-                tally[step] = len(touched)
-                pending -= touched
-        return tally.most_common(1)[0][0] if tally else None
+            touched = pending.intersection(step.edits)
+            if len(touched) > most:
+                most, found = len(touched), step
+            pending -= touched
+        return found
 
-
-def undo(state: dict[str, str], step: Step) -> None:
-    for path, (old, _) in step.edits.items():
-        if old:
-            state[path] = old
-        else:
-            state.pop(path, None)
+    def last_commit_to_change(self, paths: Iterable[str]) -> Commit | None:
+        step = self.last_step_to_change(paths)
+        return step.commit if step else None
 
 
 class Sample(NamedTuple):

@@ -43,7 +43,7 @@ def store_submodules(session: Session) -> list[str]:
 def unguarded_places(session: Session, in_snapshots: Collection[str]) -> Iterator[str]:
     for path in store_submodules(session):
         yield f"{path} is a submodule, whose memories are not guarded here: run `memlint check {shell_word(path)}`"
-    if ignored := [path for path in _ignored_notes(session) if path not in in_snapshots]:
+    if ignored := [path for path in _ignored_in_stores(session) if path not in in_snapshots]:
         remedy = "" if session.at_base else " until `memlint snapshot`"
         yield f"git ignores {first_few(ignored)}, so nothing would show a loss there{remedy}"
 
@@ -58,7 +58,7 @@ def _overlaps(path: str, pattern: str) -> bool:
     return all(map(fnmatchcase, path.split("/"), pattern.split("/")))
 
 
-def _ignored_notes(session: Session) -> list[str]:
+def _ignored_in_stores(session: Session) -> list[str]:
     repository = session.target.repository
     if repository is None or session.target.kind == "commit":
         return []
@@ -66,7 +66,6 @@ def _ignored_notes(session: Session) -> list[str]:
     outermost = [place for place in places if not any(other != place and is_under(place, other) for other in places)]
     patterns = [f":(glob){place}/**" for place in outermost]
     patterns += [f":(literal){path}" for store in session.found_stores for path in store.guarded if "/" not in path]
-    command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
-    paths = as_text(repository.git.run(*command, ok=(0, 128))).split("\0") if patterns else []
+    paths = repository.ignored_files(patterns)
     # A `-local` folder is meant to stay out of git.
     return [path for path in paths if is_markdown(path) and session.is_selected(path) and "-local/" not in path]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from memlint.git.log import Commit
 from memlint.model import Level
@@ -79,7 +79,7 @@ class Loss:
     def looks_meant(self) -> bool:
         """No error, and either other text took its place, or an agent's last file or two were retired."""
         is_replaced = self.kind == "shrunk" and (self.is_instruction or self.current >= self.previous)
-        is_retired = self.kind in ("deleted", "drop") and not self.current and self.previous < Thresholds.min_files
+        is_retired = self.kind in ("deleted", "drop") and not self.current and self.previous < DEFAULTS.min_files
         return not self.is_error and (self.is_rewrite or is_replaced or is_retired)
 
     def as_old(self) -> Loss:
@@ -88,8 +88,7 @@ class Loss:
         return replace(self, is_error=False, is_note=self.is_note or is_settled, is_old=True)
 
 
-@dataclass(frozen=True)
-class Thresholds:
+class Thresholds(NamedTuple):
     threshold_percent: float = 50
     min_files: float = 3
     warn_percent: float = 20
@@ -100,6 +99,10 @@ class Thresholds:
         if 100 * dropped > self.threshold_percent * previous:
             return 2 if previous >= self.min_files else 1
         return int(100 * dropped > self.warn_percent * previous and dropped >= self.warn_files)
+
+
+DEFAULTS = Thresholds()
+"""Only `wipe` has options. `overwrite` goes by these."""
 
 
 def without_repeats(losses: Iterable[Loss]) -> list[Loss]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
 from memlint.checks.loss.survival import Survival
 from memlint.checks.loss.timeline import Baseline, Timeline
-from memlint.checks.loss.verdict import Loss, Thresholds
+from memlint.checks.loss.verdict import DEFAULTS, Loss
 
 
 class _Gone(NamedTuple):
@@ -24,7 +24,7 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
     members = timeline.membership
     by_position: dict[int, list[str]] = {}
     for path, blob, position in _gone(timeline, reference):
-        is_vital = path in members.guard or path in members.always_loaded or is_pinned(path, blob)
+        is_vital = members.is_vital(path) or is_pinned(path, blob)
         if path not in timeline.files if path in members.instructions else is_vital:
             by_position.setdefault(position, []).append(path)
     for position, paths in by_position.items():
@@ -37,8 +37,7 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
             if reference.base is None and not is_needed_here and timeline.was_moved_out(path):
                 continue
             if loss := _loss(timeline, survival, path, is_pinned, is_old):
-                step = timeline.last_step_to_change([path])
-                yield replace(loss.as_old() if is_old else loss, commit=step.commit if step else None)
+                yield replace(loss.as_old() if is_old else loss, commit=timeline.last_commit_to_change([path]))
 
 
 def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned, is_old: bool) -> Loss | None:
@@ -71,7 +70,7 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
 
 
 def _was_small(timeline: Timeline, survival: Survival, store: str) -> bool:
-    return sum(timeline.owner.get(path) == store for path in survival.before) < Thresholds.min_files
+    return sum(timeline.owner.get(path) == store for path in survival.before) < DEFAULTS.min_files
 
 
 def _has_namesake(survival: Survival, path: str) -> bool:
