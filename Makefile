@@ -16,10 +16,13 @@ demo: $(VENV)/.installed
 	@$(BIN)/memlint demo
 	@echo "To have this memlint on PATH first, run: . $(abspath $(BIN))/activate"
 
+# Where Python is told to write no bytecode, each memlint that a test starts would compile all of it again.
 test: $(VENV)/.installed-test
+	$(BIN)/python -m compileall -q memlint rules
 	$(BIN)/python -m pytest -n auto -rs --ignore=tests/clients
 
 test-agents: $(VENV)/.installed-test $(CLIENTS)
+	$(BIN)/python -m compileall -q memlint rules
 	$(BIN)/python -m pytest -rs tests/clients $(ARGS)
 
 lint: $(VENV)/.installed-test $(VENV)/.installed-lint

@@ -1,3 +1,4 @@
+import json
 import re
 
 from support import PROJECT, STORE
@@ -19,3 +20,13 @@ def test_long_runs_of_one_character_change_no_verdict(repo):
     )
     repo.commit({"src/auth.js": None, f"{STORE}/adr-001.md": f"{claim}{runs}{rule} new\n"})
     assert [finding["rule"] for finding in repo.check("dead-path or stale").findings] == ["dead-path"]
+
+
+def test_a_glob_of_many_stars_is_taken_to_match(repo):
+    """Trying every way in which it could match would never finish."""
+    glob, name = "*a" * 20 + "b", "a" * 60 + ".md"
+    limits = {"fileCharacterLimits": [{"pattern": glob, "maxCharacters": 10}]}
+    repo.commit({"MEMORY.md": "Index.\n", ".memfs.config.json": json.dumps(limits), name: "Over ten letters.\n"})
+    assert repo.check("load-limit").paths == [name]
+    repo.commit({".claude/rules/a.md": f'---\npaths: "{glob}"\n---\nA rule.\n'})
+    assert repo.check("not-loaded").findings == []

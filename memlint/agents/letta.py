@@ -19,6 +19,7 @@ _CONFIG = ".memfs.config.json"
 _FILE_KEY, _CORE_KEY = "maxFileCharacters", "maxCoreMemoryCharacters"
 _PERSONA = ("persona.md", "human.md")
 _CORE_LIMIT = 65_536
+_MOST_STARS = 8  # matching takes time that grows as a power of their number
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -88,6 +89,6 @@ def _is_current(tree: Tree) -> bool:
 
 
 def _glob(pattern: object) -> re.Pattern[str]:
-    """Braces and brackets stand for themselves."""
-    parts = re.findall(r"\*\*/|\*\*|.", str(pattern))
+    """Braces and brackets stand for themselves. One with too many stars is taken to match every path."""
+    parts = re.findall(r"\*\*/|\*\*|.", "**" if str(pattern).count("*") > _MOST_STARS else str(pattern))
     return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts))

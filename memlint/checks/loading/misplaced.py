@@ -20,6 +20,7 @@ from memlint.text import first_few
 _BRACES = regex(r"\{([^{}]*+)\}")
 _PLAIN_PART = regex(r"[\w.-]++(?>(?:/[\w.-]++)*)")
 _MOST_ALTERNATIVES, _MOST_PARTS = 1000, 4
+_MOST_STARS = 8  # matching takes time that grows as a power of their number
 
 
 class _Paths:
@@ -119,7 +120,7 @@ def _match_any(globs: Sequence[str], home: str, paths: _Paths) -> bool:
     patterns = [glob.removeprefix("./") for glob in globs if not glob.startswith("!")]
     while len(patterns) < _MOST_ALTERNATIVES and any(map(_BRACES.search, patterns)):
         patterns = [alternative for pattern in patterns for alternative in _without_first_braces(pattern)]
-    if not patterns or any(re.search(r"[{}\\]|[!@+*?]\(", pattern) for pattern in patterns):
+    if not patterns or any(re.search(r"[{}\\]|[!@+*?]\(", p) or p.count("*") > _MOST_STARS for p in patterns):
         return bool(paths.all())
     patterns += [re.sub(r"[\[\]]", r"\\\g<0>", pattern) for pattern in patterns]  # as in app/[id]/page.tsx
     try:
