@@ -32,8 +32,11 @@ def execute(
         return execution(settings).run()
     session.memories(session.selected_paths)  # what both need is read once
     _ = session.log.changes, session.head_tree
-    slow, *others = map(execution, _jobs(settings, session.plugins.fixtures))
-    outcomes = _in_two(session, slow.parts(), [other.run for other in others])
+    # A plugin's rule may keep state, so it sees every memory in this process: the first part is never given away.
+    foreign = [setting for setting in settings if not is_builtin(setting.rule.function)]
+    slow, *others = map(execution, _jobs([s for s in settings if s not in foreign], session.plugins.fixtures))
+    own = [execution(foreign).run, *slow.parts()] if foreign else slow.parts()
+    outcomes = _in_two(session, own, [other.run for other in others])
     return Outcome(setting.rule.name for setting in settings).followed_by(outcomes)
 
 
@@ -49,12 +52,11 @@ def _may_fork(session: Session) -> bool:
 
 
 def _jobs(settings: Sequence[Setting], catalogue: Catalogue) -> list[Job]:
-    """The first has the slow rules and the plugins'. The others go by module, so that kindred ones are neighbours."""
+    """The first has the slow rules. The others go by module, so that kindred ones are neighbours."""
 
     def job_of(setting: Setting) -> str:
-        function = setting.rule.function
-        needed = catalogue.all_needed_by(function) if is_builtin(function) else None
-        if needed is None or any(DECLARED[fixture].is_slow for fixture in needed):
+        needed = catalogue.all_needed_by(setting.rule.function)
+        if any(DECLARED[fixture].is_slow for fixture in needed):
             return ""
         return min((fixture.__module__ for fixture in needed), default="no fixtures")
 

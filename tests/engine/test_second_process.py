@@ -44,14 +44,16 @@ def test_two_processes_find_what_one_does(large, plugin, tmp_path, base, fate):
 
 OUTLASTS_THE_SECOND = """
 import multiprocessing
+seen = []
 
 @rule("patient", level="note")
 def patient(memory):
+    seen.append(memory)
     if memory.path.endswith("code.md"):
         for child in multiprocessing.active_children():
             child.join()
     if memory.path.endswith("two.md"):
-        yield Finding("the last memory")
+        yield Finding(f"is number {len(seen)}, as a rule that keeps state can tell")
 """
 
 
