@@ -34,6 +34,8 @@ SHOWS_A_STYLE = _cue(
 )
 IF_THERE = _cue(r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists?|available)\b")
 CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
+TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
+ONE_OF_MANY = _cue(r"\b(?:e\.g\.|such as|for example)[^)]{0,60}$")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
@@ -52,7 +54,7 @@ TICK = _cue(r"\[[ x]\]|[✅✔☑]")
 EVENT = _cue(r"\b(?:PR|commit) ?#?\d|\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b")
 TESTIMONY = _cue(
     r"\W*+20\d\d-\d\d-\d\d|(?:\d++\.)?\W*+\d\d?:\d\d\b"
-    r"|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
+    r"|\W*+[\w ]{1,24} (?-i:DONE)\W*:|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
 )
 
 _WORK = (

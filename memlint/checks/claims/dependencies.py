@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from memlint.checks.claims import cues
 from memlint.checks.claims.changed_terms import changed_terms
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.codebase import when
@@ -77,6 +78,8 @@ class DependencyClaims(ClaimKind[str]):
         written = reading.authorship.first_cited(mention)
         is_earlier = written and written.order > ending.commit.order and not manifests.held_at(written, former, matches)
         doubt = "it was not yet declared when the line was written" if is_earlier else None
+        if cues.ONE_OF_MANY.search(reading.memory.lines[mention.line - 1][: mention.column][-100:]):
+            doubt = "the line gives it as an example"
         return Broken(name, f"was dropped from {ending.path} {when(ending.commit)}", ending.commit, doubt=doubt)
 
     def _user(self, name: str) -> str | None:

@@ -70,11 +70,7 @@ class Versions:
             doubt = "it is deep in a long account, which may be of its time"
         elif _numbers(release.value)[:2] == _numbers(now)[:2] and _numbers(now)[:2] != (0, 0):
             doubt = "only the last number differs"
-        elif (
-            release.is_minimum
-            and names[0][0] != "runtime"
-            and _series(_numbers(release.value)) == _series(_numbers(now))
-        ):
+        elif release.is_minimum and names[0][0] != "runtime" and _numbers(now) > _numbers(release.value):
             doubt = "the line gives a minimum, which that meets"
         # Nobody writes of an old version without saying so. A line that came after the change was copied or slow.
         fate = f"is now {shown} in {path}, changed {when(ending.commit)}"

@@ -50,7 +50,7 @@ class Wording:
             return "the line allows for its absence"
         if cues.LEGACY.search(sentence):
             return "the line speaks of legacy code"
-        if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence):
+        if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence) or cues.TO_COME.match(after):
             return "the line is a task"
         # What follows a dash may be a statement of its own.
         own = before.rpartition(" — ")[2]

@@ -177,9 +177,13 @@ def _repeated_facts(lines: Sequence[_Line], covered: set[int], memory: Memory) -
     # A journal's prose may be a transcript, in which people say the same thing twice.
     kinds = ("item",) if memory.is_journal else ("item", "prose")
     first: dict[Hashable, int] = {}
+    heading = 0
     for here, line in enumerate(lines):
+        heading = line.number if line.kind == "heading" else heading
         if line.kind in kinds and line.number not in covered and _stands_alone(lines, here):
-            original = first.setdefault((line.place, line.text), line.number)
+            # A field, such as a status, belongs to its own entry.
+            entry = heading if line.text.startswith("**") else 0
+            original = first.setdefault((line.place, entry, line.text), line.number)
             if original != line.number and _is_fact(line):
                 yield range(original, original + 1), _span([line])
 

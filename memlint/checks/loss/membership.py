@@ -14,7 +14,10 @@ from memlint.git.trees import Edits, ObjectTree
 from memlint.model import Store, is_under, path_in_store
 from memlint.patterns import regex
 
-_DISPOSABLE = regex(r"(?:^|/)(?:\.?backups?/|(?:active[-_]?context|today)\.md$)", re.IGNORECASE)
+_DISPOSABLE = regex(
+    r"(?:^|/)(?:\.?backups?/|(?:active[-_]?context|today|short[-_]?term|working[-_]memory|current[-_]task)\.md$)",
+    re.IGNORECASE,
+)
 # A workspace's first-run script and its list of running checks, which the agent is told to clear when they are done.
 _PASSING = ("BOOTSTRAP.md", "HEARTBEAT.md")
 

@@ -43,6 +43,8 @@ def test_a_claim_about_the_present_warns(repo, text):
         "1. [16:19] `src/auth.js` answers slowly",
         "## Seen on March 12th, 2026\n\n- `src/auth.js`",
         "## Login\n\n**Status**: ✅ Completed\n\n**Files**:\n- `src/auth.js`",
+        "**Step 2 DONE:** `src/auth.js` checks tokens",
+        "- `src/auth.js` token checks (planned)",
         "## Files modified\n\n### Server\n\n- `src/auth.js`",
         "## 2026-05-01\n\n- `src/auth.js`",
         "**Next steps:**\n- `src/auth.js`",

@@ -136,3 +136,10 @@ def test_a_partial_clone_skips_with_a_reason(repo, tmp_path, rule):
     outcome = repo.clone(tmp_path / "partial", "--filter=blob:none").check(rule)
     assert outcome.findings == []
     assert "lacks old versions" in outcome.skipped[rule]
+
+
+def test_a_library_that_is_only_an_example_is_a_note(repo):
+    text = "Any form tool will do (e.g. `formik`).\n"
+    repo.commit({NOTE: text, "requirements.txt": "formik\n", "a.py": "a\n"}, days_ago=9)
+    repo.commit({"requirements.txt": "other\n"})
+    assert repo.check("dead-dependency").levels == ["note"]

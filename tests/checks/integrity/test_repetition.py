@@ -60,10 +60,11 @@ def test_junk_is_found(repo, text):
         f"## Heartbeat\n{FACT}- At nine.\n".replace("Heartbeat", "09:00") + f"## 10:00\n{FACT}- At ten.\n",
         "- One thing that goes on\n  to the same ending.\n- Another that goes on\n  to the same ending.\n",
         "A saved file once ended in `</invoke>`\n\n```\n</invoke>\n```\n",
+        "".join(f"## Earlier task\n- {prose(n, 1)}- **Status:** waiting for review\n" for n in range(2)),
         "<content>\nOur own tags.\n</content>\n",
         "<example>\n```\n</invoke>\n\n</invoke>\n```\n</example>\n",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_may_repeat(repo, text):
     assert found(repo, text) == []

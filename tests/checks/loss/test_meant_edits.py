@@ -98,3 +98,8 @@ def test_capped_entries_may_be_consolidated(repo):
     path = ".hermes/memories/USER.md"
     before, after = ({path: "§\n".join(prose((side, n), 1) for n in range(12))} for side in ("old", "new"))
     assert [set(found) for found in levels_before_and_after_more_work(repo, before, after)] == [{"warning"}, {"note"}]
+
+
+def test_a_short_term_note_may_be_replaced(repo):
+    path = f"{STORE}/short-term.md"
+    assert levels_before_and_after_more_work(repo, notes(30) | {path: prose("old", 25)}, {path: prose("new")})[0] == []
