@@ -115,7 +115,7 @@ class Upkeep:
         if REMOVED in new_line:
             head, *_, tail = new_line.split(REMOVED)
             return old_line.startswith(head) and old_line.endswith(tail)
-        if abs(old_line.count(" ") - new_line.count(" ")) > 2:
+        if abs(old_line.count(" ") - new_line.count(" ")) > 2 or _is_reworded(old_line, new_line):
             return False
         old, new = (_TOKEN.findall(_LINE_NUMBERS.sub("", _LINK_TARGET.sub("", line))) for line in (old_line, new_line))
         swaps = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
@@ -137,6 +137,12 @@ class Upkeep:
         session = self._session
         gone = _with_folders(session.log.changes.keys() - session.tree.ids.keys())
         return {place.rpartition("/")[2] for place in gone and gone - _with_folders(session.tree.ids)}
+
+
+def _is_reworded(old_line: str, new_line: str) -> bool:
+    """Three plain words have gone, which is quick to see, and which a fix does only in a wiki link."""
+    gone = filter(str.isalpha, set(old_line.split()).difference(new_line.split()))
+    return "[[" not in old_line and sum(map(str.islower, gone)) > 2
 
 
 def _is_a_renamed_symbol(old: str, new: str) -> bool:

@@ -94,6 +94,9 @@ class Drops:
             return None
         survival = self._timeline.survival(before, after, held - left) if net or not self._change else self._change
         lost, moved = survival.lost_and_moved(held - left)
+        if self._reference.base is None:
+            left_whole = set(filter(self._timeline.was_moved_out, lost))
+            lost, moved = [path for path in lost if path not in left_whole], sorted({*moved, *left_whole})
         kind: LossKind = "drop" if min(len(lost), most) <= fall else "replaced"
         severity = self._severity(lost, most, held)
         if not severity:

@@ -23,6 +23,7 @@ class StoreText:
         self._survival, self._limits, self._is_net = survival, limits, is_net
         self._members, self._texts = survival.members, survival.texts
         self._totals: dict[tuple[str, ...], int] = {}
+        """In phrases, before the change, for the stores that could be halved."""
         self._harmed: defaultdict[str, list[str]] = defaultdict(list)
         for path in sorted(survival.removed):
             if path in self._members.owner and not self._members.is_disposable(path):
@@ -39,15 +40,15 @@ class StoreText:
 
     def _could_be_halved(self, stores: Sequence[str]) -> bool:
         """Reads little more of the stores than the change removed, and nothing outside them."""
-        most = self._amount(self._harmed_in(stores), stores, self._survival.removed.__getitem__)
-        enough = 100 * most / max(1, min(self._limits.threshold_percent, DEFAULTS.threshold_percent))
-        held: Phrases = set()
-        for path in self._files(stores) if most else ():
+        harmed, removed = self._harmed_in(stores), self._survival.removed.__getitem__
+        times = 100 / max(1, min(self._limits.threshold_percent, DEFAULTS.threshold_percent))
+        enough, held = times * len(_union(map(removed, harmed))), Phrases()
+        for path in self._files(stores) if enough else ():
             held |= self._texts.phrases(path, self._survival.before[path])
             if len(held) >= enough:
                 return False
         self._totals[tuple(stores)] = len(held)
-        return bool(most)
+        return bool(enough) and len(held) < times * self._amount(harmed, stores, removed)
 
     def percent(self, stores: Sequence[str]) -> float:
         """How much of these stores' text is lost; 0 where that is plainly under both rules' thresholds."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -12,7 +13,7 @@ from memlint.checks.loss.membership import Membership
 from memlint.checks.loss.moves import moved_stores
 from memlint.checks.loss.samples import Files, Step, undo
 from memlint.checks.loss.survival import Survival
-from memlint.checks.loss.texts import Texts
+from memlint.checks.loss.texts import Texts, keeps_most
 from memlint.git.log import Commit
 from memlint.git.trees import edits_between
 from memlint.records.decisions import Decision, archived_paths
@@ -136,7 +137,13 @@ class Timeline:
         step = None if path in self.files else self.last_step_to_change([path])
         if step is None or (old := step.edits[path][0]) is None:
             return False
-        homes = (other for other, (_, new) in step.edits.items() if new == old and other not in self.owner)
+        name, lines = posixpath.basename(path), self.texts.lines
+        homes = (
+            other
+            for other, (was, new) in step.edits.items()
+            if other not in self.owner
+            and (new == old or (not was and posixpath.basename(other) == name and keeps_most(lines(old), lines(new))))
+        )
         return any(2 * self.texts.size(home, self.files.get(home)) >= self.texts.size(path, old) for home in homes)
 
     def last_step_to_change(self, paths: Iterable[str]) -> Step | None:

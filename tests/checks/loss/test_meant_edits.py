@@ -103,3 +103,14 @@ def test_capped_entries_may_be_consolidated(repo):
 def test_a_short_term_note_may_be_replaced(repo):
     path = f"{STORE}/short-term.md"
     assert levels_before_and_after_more_work(repo, notes(30) | {path: prose("old", 25)}, {path: prose("new")})[0] == []
+
+
+@pytest.mark.parametrize("added", ["", "One more line.\n"])
+@pytest.mark.parametrize(("lines", "level"), [(8, "warning"), (1, "error")])
+def test_a_store_that_was_moved_out_may_be_edited_later_but_not_gutted(repo, added, lines, level):
+    texts = {f"{number}.md": prose(number, 8) for number in range(6)}
+    store = {f"{STORE}/{name}": text for name, text in texts.items()}
+    repo.commit(store, days_ago=3)
+    repo.commit(gone(store) | {f"docs/{name}": text + added for name, text in texts.items()}, days_ago=2)
+    repo.commit({f"docs/{name}": prose(name, lines) for name in texts}, days_ago=1)
+    assert repo.check(LOSS).verdicts == [("wipe", level)]
