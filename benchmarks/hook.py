@@ -57,20 +57,23 @@ def write(clone: Path, memory: str, lines: list[str]) -> tuple[Cost, Cost]:
     return before, run_once(call(clone, "PostToolUse", "Write", file_path=memory, content=text))
 
 
-def warm_reads(clone: Path, memory: str, source: str) -> dict[str, Cost]:
+def warm_reads(clone: Path, memory: str, _source: str) -> dict[str, Cost]:
     """Nothing has changed since the conversation started, and this memory has not been read."""
     return {"read, warm": read(clone, memory)}
 
 
 def cold_reads(clone: Path, memory: str, source: str) -> dict[str, Cost]:
-    """An edit to any file empties the cache."""
+    """An edit to any file outdates every note. The log stays cached until a commit, after which a read is cold."""
     with (clone / source).open("a") as code:
         code.write("\n")
-    return {"read, cold": read(clone, memory), "the same read again": read(clone, memory)}
+    costs = {"read after an edit": read(clone, memory), "the same read again": read(clone, memory)}
+    for file in clone.glob(".git/memlint/*.cache"):
+        file.unlink()
+    return {**costs, "read, cold": read(clone, memory)}
 
 
 def writes(clone: Path, memory: str, source: str) -> dict[str, Cost]:
-    """These use no cache."""
+    """Only the last uses a cache, that of the log."""
     lines, costs = (clone / memory).read_text("utf-8").split("\n"), {}
     costs["before adding a line"], costs["after adding a line"] = write(clone, memory, [*lines, "One more thing."])
     costs["before editing a line"], costs["after editing a line"] = write(clone, memory, [*lines, "Two things."])

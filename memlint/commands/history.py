@@ -50,7 +50,7 @@ _SUBJECT_WIDTH = 60
 def history(verbose: bool, format_name: str, **flags: Any) -> int:
     """Show counts commit by commit, and every past loss."""
     with terminal.working("Replaying history"):
-        view = _View(open_session(Request(**flags)))
+        view = _View(open_session(Request(**flags, may_fork=True)))
     if format_name == "json":
         terminal.emit(view.as_json())
     elif view.series:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from itertools import takewhile
+from typing import TypeVar
 
-from memlint.engine.execution import Execution, Outcome, Part
+from memlint.engine.execution import Execution, Outcome
 from memlint.engine.fixtures import DECLARED, Catalogue, is_builtin
 from memlint.engine.keyword import Matcher
 from memlint.engine.narrowing import Narrowing
@@ -18,6 +19,7 @@ from memlint.engine.settings import Setting
 
 Job = Sequence[Setting]
 """Rules that share their evidence, and so run together."""
+Value = TypeVar("Value")
 
 _MANY_MEMORIES = 100
 
@@ -28,7 +30,7 @@ def execute(
     def execution(job: Job) -> Execution:
         return Execution(session, job, wanted, narrowing)
 
-    if narrowing or not _may_fork(session):
+    if narrowing or len(session.selected_paths) < _MANY_MEMORIES or not _may_fork(session):
         return execution(settings).run()
     session.memories(session.selected_paths)  # what both need is read once
     _ = session.log.changes, session.head_tree
@@ -40,13 +42,17 @@ def execute(
     return Outcome(setting.rule.name for setting in settings).followed_by(outcomes)
 
 
+def shared_out(session: Session, parts: Sequence[Callable[[], Value]]) -> list[Value]:
+    """Their results in order, for other long work on a session. They must bear being pickled."""
+    return _in_two(session, (), parts) if len(parts) > 1 and _may_fork(session) else [part() for part in parts]
+
+
 def _may_fork(session: Session) -> bool:
     """Only Linux forks safely. A plugin may keep state, and a partial clone is judged by all that it lacked so far."""
     return (
         session.request.may_fork
         and sys.platform == "linux"
         and len(os.sched_getaffinity(0)) > 1
-        and len(session.selected_paths) >= _MANY_MEMORIES
         and not (session.plugins.fixtures.replaced or session.tree.blobs.is_partial)
     )
 
@@ -67,14 +73,14 @@ def _jobs(settings: Sequence[Setting], catalogue: Catalogue) -> list[Job]:
     return [jobs[name] for name in sorted(jobs)]
 
 
-def _in_two(session: Session, own: Sequence[Part], shared: Sequence[Part]) -> list[Outcome]:
+def _in_two(session: Session, own: Sequence[Callable[[], Value]], shared: Sequence[Callable[[], Value]]) -> list[Value]:
     """This process does its `own` parts, then the `shared` ones from the first. A second does those from the last.
 
     If the second finishes first, what is left of `own` is shared with a new one, which inherits the evidence so far.
     """
     import multiprocessing
 
-    def take(queue: Sequence[Part]) -> list[Outcome]:
+    def take(queue: Sequence[Callable[[], Value]]) -> list[Value]:
         return [part() for part in takewhile(lambda _: unclaimed.acquire(block=False), queue)]
 
     def work() -> None:
@@ -96,7 +102,7 @@ def _in_two(session: Session, own: Sequence[Part], shared: Sequence[Part]) -> li
             return [part() for part in (*own, *shared)]
         stack.callback(child.kill)
         pipe.close()
-        ours: list[Outcome] = []
+        ours: list[Value] = []
         while len(ours) < len(own) and not (ours and len(own) - len(ours) > 1 and answers.poll()):
             ours.append(own[len(ours)]())
         left, first = own[len(ours) :], take(shared)

@@ -1,4 +1,6 @@
-from support import STORE, gone, notes
+import json
+
+from support import MEMLINT, STORE, gone, notes
 
 
 def test_history_lists_counts_and_what_became_of_each_loss(repo):
@@ -14,6 +16,15 @@ def test_history_lists_counts_and_what_became_of_each_loss(repo):
     assert losses == [(restored, "refilled", True), (refilled, "refilled", True), (accepted, "open", False)]
     repo.run("accept", "--reason", "Obsolete")
     assert repo.run("history", "--format", "json").json["losses"][2]["outcome"] == "accepted"
+
+
+def test_a_long_replay_that_two_processes_share_lists_every_loss_in_order(repo):
+    wipes = []
+    for number in range(20):
+        repo.commit(notes(4, prefix=f"round{number}"), days_ago=50 - number)
+        wipes.append(repo.commit(gone(notes(4, prefix=f"round{number}")), days_ago=50 - number))
+    losses = json.loads(repo.attempt(*MEMLINT, "history", "--format", "json").out)["losses"]
+    assert [(loss["commit"], loss["level"]) for loss in losses] == [(commit, "error") for commit in wipes]
 
 
 def test_the_text_shows_a_chart_and_a_recovery(repo):

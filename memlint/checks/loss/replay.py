@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from memlint.checks.loss.judge import Judge
 from memlint.checks.loss.losses import Losses
-from memlint.checks.loss.samples import DAY, Step, redo
+from memlint.checks.loss.samples import DAY, Files, Step, redo, undo
 from memlint.checks.loss.timeline import Baseline, Sample, Timeline, count_series
 from memlint.checks.loss.verdict import Loss, Thresholds, without_repeats
 from memlint.checks.loss.window import harmful_steps, in_window
 from memlint.engine.fixtures import fixture
 from memlint.engine.run import active_settings, options_of
+from memlint.engine.second_process import shared_out
 from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.model import Store
 from memlint.records.decisions import archived_paths
 
 Recovery = Literal["restored", "accepted", "refilled", "open"]
+_COMMITS_A_PART = 8
 
 
 @dataclass(frozen=True)
@@ -49,45 +53,57 @@ class _Replay:
         self._window, self._window_seconds, self._limits = window, window_days * DAY, Thresholds(**limits)
         self._membership = losses.membership(step.edits for step in losses.steps)
         self._whole = Timeline(losses.steps, losses.files, self._membership, (), losses.texts)
+        self._position, self._files = 0, dict(self._whole.sample(0))
         self.series: Mapping[str, Sequence[Sample]] = {s: c for s, c in count_series(self._whole).items() if c}
         self.stores: Mapping[str, Store] = self._membership.stores
 
-    def past_losses(self, rules: Collection[str]) -> Iterator[PastLoss]:
-        steps, files = self._losses.steps, dict(self._whole.sample(0))
-        harmful = harmful_steps(steps, self._membership, self._texts)
-        base, first = None, 0
+    def parts(self, rules: Collection[str]) -> list[Callable[[], list[PastLoss]]]:
+        """The replay, oldest first, in pieces that two processes can share."""
+        suspects = list(self._suspects())
+        starts = range(0, len(suspects), _COMMITS_A_PART)
+        return [partial(self._judge_each, suspects[start : start + _COMMITS_A_PART], rules) for start in starts]
+
+    def _suspects(self) -> Iterator[range]:
+        """The positions of the steps of each commit that may have lost something. A merge can take two."""
+        steps = self._losses.steps
+        harmful, first = harmful_steps(steps, self._membership, self._texts), None
         for position, step in enumerate(steps):
-            if base is None and (step.is_arrival or position in harmful or self._shrinks(step)):
-                base, first = dict(files), position
-            redo(files, step.edits)
-            if base is not None and not step.is_arrival:
-                yield from self._judge(steps[: position + 1], position - first + 1, base, files, rules)
-                base = None
+            if first is None and (step.is_arrival or position in harmful or self._shrinks(step)):
+                first = position
+            if first is not None and not step.is_arrival:
+                yield range(first, position + 1)
+                first = None
+
+    def _judge_each(self, suspects: Sequence[range], rules: Collection[str]) -> list[PastLoss]:
+        return [past for own in suspects for past in self._judge(own, rules)]
+
+    def _sample(self, position: int) -> Files:
+        """Reached from the last one that was asked for, which is near."""
+        for step in self._losses.steps[self._position : position]:
+            redo(self._files, step.edits)
+        for step in reversed(self._losses.steps[position : self._position]):
+            undo(self._files, step.edits)
+        self._position = position
+        return dict(self._files)
 
     def _shrinks(self, step: Step) -> bool:
         """Even a small cut can be the last step of a slow loss."""
         size, edits = self._texts.size, step.edits.items()
         return sum(size(p, new) - size(p, old) for p, (old, new) in edits if old and p in self._membership) < 0
 
-    def _judge(
-        self,
-        steps: Sequence[Step],
-        own_steps: int,
-        base: Mapping[str, str],
-        files: Mapping[str, str],
-        rules: Collection[str],
-    ) -> Iterator[PastLoss]:
+    def _judge(self, own: range, rules: Collection[str]) -> Iterator[PastLoss]:
+        steps, base, files = self._losses.steps[: own.stop], self._sample(own.start), self._sample(own.stop)
         commit = steps[-1].commit
         since = (commit.timestamp if commit else self._losses.now.timestamp()) - self._window_seconds
         recent = in_window(steps, self._membership, self._window, since)
         timeline = Timeline(recent, files, self._membership, self._losses.decisions, self._texts)
-        reference = Baseline(max(0, len(recent) - own_steps), timeline.excusing(base), wants_existing=False)
+        reference = Baseline(max(0, len(recent) - len(own)), timeline.excusing(base), wants_existing=False)
         found = Judge(timeline, reference, self._limits, self._losses.is_pinned).losses()
         for loss in without_repeats(loss for loss in found if loss.rule in rules):
             if not loss.existing and not loss.is_note:
                 yield PastLoss(loss.rule, loss, commit, self._outcome(loss.rule, loss, commit, files))
 
-    def _outcome(self, rule: str, loss: Loss, commit: Commit | None, then: Mapping[str, str]) -> Recovery:
+    def _outcome(self, rule: str, loss: Loss, commit: Commit | None, then: Files) -> Recovery:
         now = self._losses.files
         # A file of the same name is no proof: it may hold other text.
         missing = [path for path in loss.lost if now.get(path) != loss.blobs[path]]
@@ -126,5 +142,5 @@ def store_history(losses: Losses, _session: Session) -> StoreHistory:
     return StoreHistory(
         replay.stores,
         {store: samples for store, samples in sorted(replay.series.items()) if is_selected(store)},
-        [past for past in replay.past_losses(rules) if is_selected(past.loss.path)],
+        [past for past in chain(*shared_out(_session, replay.parts(rules))) if is_selected(past.loss.path)],
     )
