@@ -14,6 +14,7 @@ _RECORD = (
 )
 _STANDING = r"\b(?:style|conventions?|patterns|guidelines|task completion|checklist)\b"
 _BLANK = r"(?i)\W*(?:\d\W+)?(?:[^:\n]{1,40}:\W+)?(?:\[[^\]\n]+\]|description of .*|tbd|to be (?:filled|defined).*)$"
+_LONGEST_TEMPLATE = 1500
 
 
 def why_ageless(memory: Memory) -> str | None:
@@ -23,6 +24,8 @@ def why_ageless(memory: Memory) -> str | None:
     # Serena has no types, so its memories of how to work are known by the names that it gives them.
     if memory.store.layout == "serena" and re.search(_STANDING, name):
         return "it holds standing instructions"
+    if len(memory.text) > _LONGEST_TEMPLATE:
+        return None
     written = [line for line in memory.body.split("\n") if line.strip() and not line.startswith("#")]
     is_blank = 2 * sum(bool(re.match(_BLANK, line[:200])) for line in written) > len(written)
     return "it is a template that was never filled in" if is_blank else None

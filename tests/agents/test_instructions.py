@@ -27,7 +27,13 @@ def test_an_instruction_file_alone_is_checked_and_never_stale(repo, path):
 
 @pytest.mark.parametrize(
     "path",
-    ["templates/CLAUDE.md", "tests/app/AGENTS.md", "docs/agents.md", ".claude/rules/claude_memory.generated.md"],
+    [
+        "templates/CLAUDE.md",
+        "go/pkg/mod/a/AGENTS.md",
+        "tests/app/AGENTS.md",
+        "docs/agents.md",
+        ".claude/rules/claude_memory.generated.md",
+    ],
 )
 def test_a_template_a_fixture_and_generated_output_are_no_instructions(repo, path):
     repo.commit({path: note()})

@@ -17,7 +17,7 @@ from memlint.model import INDEX
 from memlint.patterns import regex
 
 NO_STORE_BELOW = regex(
-    r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
+    r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|pkg/mod|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
     r"|test[-_]data|_*fixtures?_*|(?:[^/]*[-_.])?(?:templates?|examples?|samples?|starter(?:-kit)?|backups?)"
     r"|archives?|history)/",
     re.IGNORECASE,

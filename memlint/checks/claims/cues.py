@@ -35,7 +35,8 @@ SHOWS_A_STYLE = _cue(
 IF_THERE = _cue(r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists?|available)\b")
 CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
-ONE_OF_MANY = _cue(r"\b(?:e\.g\.|such as|for example)[^)]{0,60}$")
+ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
+ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any) (?:own )?$")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
@@ -65,7 +66,7 @@ _WORK_ELSEWHERE = r"完了|完成|修正|修复|変更|実施|記録|记录|완�
 RECORD_HEADING = _cue(
     rf"\b(?:{_WORK}|changes|changed|modified|created|added|removed|deleted|reviewed|history|changelog|recent|previous"
     r"|evidence|root cause|results|planned|proposed|todo|next steps|before|accomplishments|achievements|deliverables"
-    rf"|legacy|what (?:was|we|happened))\b|{_WORK_ELSEWHERE}"
+    rf"|legacy|what (?:was|we|happened))\b|{_WORK_ELSEWHERE}|已删|已移除|废弃|削除済|廃止|삭제됨"
 )
 RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"

@@ -20,7 +20,7 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 
-_AGENTS_FOLDERS = (".claude/", ".codex/", ".cursor/", ".gemini/", ".kiro/")
+_AGENTS_FOLDERS = (".claude/", ".codex/", ".cursor/", ".gemini/", ".kiro/", ".serena/")
 
 
 class LiteralClaims(ClaimKind[Literal]):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Sequence
 
+from memlint.checks.claims import cues
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
 from memlint.checks.claims.cited_paths import paths_in_any_form
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
@@ -30,7 +31,7 @@ _MOST_ASKED = 5
 _AFTER_A_SEPARATOR = regex(r"(?<=/)|(?<=\\)(?!_)")
 _OPTION_OR_LINE = regex(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
 _OF_ONE_LANGUAGE = regex(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
-_OPENS_WITH_A_FOLDER = regex(r"[\s|*-]*+`([\w./-]+/)`")
+_OPENS_WITH_A_FOLDER = regex(r"[\s|*-]*+`?([\w./-]+/)[`*]")
 _TEMPLATE = regex(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
 _INTERPRETER = regex(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
@@ -71,7 +72,7 @@ class PathClaims(ClaimKind[Resolution]):
         if found.gone and any(map(self.code.ignores, named)):
             return Unbroken("is now ignored by git")
         if found.gone and (nested := self._under_an_earlier_folder(reading.memory, mention, found)):
-            return Unbroken(f"exists as {nested}")
+            return Unbroken(nested)
         if removals := self._removals.of(found.gone):
             return self._broken(reading, mention, found, removals)
         blind_spot = self.code.blind_spot
@@ -105,10 +106,14 @@ class PathClaims(ClaimKind[Resolution]):
         return broken._replace(successors=successors, unsafe_fix=fix)
 
     def _under_an_earlier_folder(self, memory: Memory, mention: Mention, found: Resolution) -> str | None:
-        """An entry may open with a folder, and go on to list what is in it."""
-        entry = _OPENS_WITH_A_FOLDER.match(memory.lines[mention.line - 1], 0, mention.column)
-        path = entry[1] + found.path if entry else ""
-        return path if self._places.has(path) or self._places.has(f"{path}/") else None
+        """An entry may open with a folder, and list what is in it on its own line or in the items below."""
+        for text in (memory.lines[mention.line - 1][: mention.column], _outer_item(memory, mention)):
+            path = entry[1] + found.path if (entry := _OPENS_WITH_A_FOLDER.match(text)) else ""
+            if self._places.has(path) or self._places.has(f"{path}/"):
+                return f"exists as {path}"
+            if hidden := self.code.beyond_sight(path):
+                return hidden
+        return None
 
     def _code_that_names(self, memory: Memory, name: str) -> str | None:
         checked, term = self.session.checked, name.encode()
@@ -122,6 +127,13 @@ class PathClaims(ClaimKind[Resolution]):
 @fixture(replaceable=True, reach=PathClaims.reach, slow=True)
 def dead_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return PathClaims.dead(memory, _session)
+
+
+def _outer_item(memory: Memory, mention: Mention) -> str:
+    """The nearest line above that is indented less."""
+    *above, line = memory.lines[max(0, mention.line - _LINES_ABOVE) : mention.line]
+    indent = line[: len(line) - len(line.lstrip())]
+    return next((other for other in reversed(above) if other and not other.startswith(indent)), "")
 
 
 def _meant(removals: Sequence[PathRemoval], memory: Memory, mention: Mention) -> PathRemoval:
@@ -150,6 +162,11 @@ def _doubt_of_identity(
     if found.anchor == "folder" and _TEMPLATE.search(posixpath.basename(found.path)):
         return "it may be a pattern for files yet to be made"
     is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
+    before, _ = wording.sentence(mention)
+    if is_bare and cues.ANY_OF_ITS_KIND.search(before):
+        return "the line means any file of that name"
+    if not (extension(found.path) or found.path.endswith("/")) and cues.ONE_OF_MANY.search(before):
+        return "it is an example, which may be the name of a branch"
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
 

@@ -37,6 +37,8 @@ class HeaderFault:
 def header_faults(memory: Memory, _session: Session) -> Sequence[HeaderFault]:
     header = _session.document(memory.path).header
     faults = list(_faults(memory, header))
+    if faults and "template" in memory.path.lower() and "{{" in memory.text:
+        return []  # its header is for another tool to fill in
     if faults and header.end and (keys := _session.plugins.agent_of(memory.store).lenient_keys):
         # Their values need not be YAML, so the header is judged without them.
         values = rf"(?m)^((?:{'|'.join(map(re.escape, keys))}):).*(?:\n(?:[ \t]|- ).*)*"

@@ -60,7 +60,8 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
     if is_index and _was_small(timeline, survival, store):
         loss = replace(loss, is_error=False)
     # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
-    if path in members.guard and not _has_namesake(survival, path):
+    was_a_copy = not left and "/" in path and posixpath.basename(path) in members.guard.keys() & timeline.files.keys()
+    if path in members.guard and not (was_a_copy or _has_namesake(survival, path)):
         return loss
     if is_pinned(path, blobs[path]) and any(survival.lost_and_moved([path])):
         return loss

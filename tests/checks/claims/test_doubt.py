@@ -45,6 +45,8 @@ def test_a_claim_about_the_present_warns(repo, text):
         "## Login\n\n**Status**: ✅ Completed\n\n**Files**:\n- `src/auth.js`",
         "**Step 2 DONE:** `src/auth.js` checks tokens",
         "- `src/auth.js` token checks (planned)",
+        "## 已删除\n\n- `src/auth.js`",
+        "Each service has its own `auth.js`.",
         "## Files modified\n\n### Server\n\n- `src/auth.js`",
         "## 2026-05-01\n\n- `src/auth.js`",
         "**Next steps:**\n- `src/auth.js`",
@@ -161,3 +163,14 @@ def test_a_plan_whose_file_was_renamed_afterwards_is_fixed(repo, title):
 )
 def test_a_dated_record_or_an_example_of_a_style_is_a_note(repo, text):
     assert levels_once_deleted(repo, text) == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("text", "levels"),
+    [("Name the branch (e.g. `docs/setup`).", ["note"]), ("- **site/**: the manual\n  - **docs/setup/**: start", [])],
+)
+def test_a_folder_may_be_a_branch_or_lie_in_the_item_above(repo, text, levels):
+    pages = dict.fromkeys(("docs/setup/a.md", "docs/b.md"), "A.")
+    repo.commit({**CODE, **pages, "site/docs/setup/c.md": "C.", MEMORY: f"{text}\n"}, days_ago=30)
+    repo.commit({"docs/setup/a.md": None})
+    assert repo.check("dead-path").levels == levels

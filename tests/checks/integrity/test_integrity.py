@@ -242,3 +242,9 @@ def test_a_copied_folder_is_one_finding(repo, folder, level):
     [finding] = repo.check("duplicate").findings
     assert finding["level"] == level
     assert f"3 more in {STORE}/{folder} copy those in {STORE}" in finding["message"]
+
+
+@pytest.mark.parametrize(("name", "levels"), [("templates/day.md", []), ("day.md", ["error"])])
+def test_only_a_template_may_have_placeholders_in_its_header(repo, name, levels):
+    repo.commit({f"{STORE}/{name}": "---\ndate: {{date}}\n---\nText.\n"})
+    assert repo.check("front-matter").levels == levels

@@ -114,3 +114,9 @@ def test_a_store_that_was_moved_out_may_be_edited_later_but_not_gutted(repo, add
     repo.commit(gone(store) | {f"docs/{name}": text + added for name, text in texts.items()}, days_ago=2)
     repo.commit({f"docs/{name}": prose(name, lines) for name in texts}, days_ago=1)
     assert repo.check(LOSS).verdicts == [("wipe", level)]
+
+
+@pytest.mark.parametrize(("soul", "fails"), [(WORKSPACE["SOUL.md"], False), (prose("another", 30), True)])
+def test_a_copy_of_the_workspace_may_go_but_not_another_agents(repo, soul, fails):
+    inner = {f"old/{path}": text for path, text in (WORKSPACE | {"SOUL.md": soul}).items()}
+    assert ("error" in levels_before_and_after_more_work(repo, WORKSPACE | inner, gone(inner))[0]) == fails
