@@ -13,7 +13,7 @@ from memlint.memory.markdown import Markdown
 from memlint.model import Store, path_in_store
 from memlint.patterns import regex
 
-_INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done"})
+_INACTIVE_STATUSES = frozenset({"archived", "superseded", "rejected", "deprecated", "done", "completed"})
 _DATE = regex(r"(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])(?!\d)")
 _YEAR_LAST = regex(r"(?<![\d-])(?:0[1-9]|[12]\d|3[01])-(?:0[1-9]|[12]\d|3[01])-(?:20)?[23]\d(?![\d-])")
 _LOG_FILE = regex(

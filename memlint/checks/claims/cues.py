@@ -15,7 +15,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 _GONE = (
     r"(?:\b(?:remov(?:ed|ing)|deleted|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|deprecated|obsolete|gone|former"
     r"|formerly|previously|no longer|not? exists?|there (?:is|are) no|bring (?:it )?back|reintroduce|recreate"
-    r"|(?:merged|folded) into|(?<!is )(?<!are )split into|migrated|eliminated)\b|n't exist"
+    r"|(?:merged|folded) into|(?<!is )(?<!are )split into|migrated|eliminated|is unused)\b|n't exist"
     r"|削除済|廃止|已删|删除|已移除|废弃|退役|삭제됨|제거됨|удал[её]н|supprimé|eliminad[oa]|removid[oa]|entfernt|gelöscht)"
 )
 _JOINT = r"(?:,? (?:and|or) |, ?| ?[/+&] ?)"
@@ -23,7 +23,9 @@ GONE = _cue(_GONE)
 # In "renamed to X" and "X, moved from Y", X is what took the other's place.
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
 GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
-SET_ASIDE = _cue(r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) )\**$")
+SET_ASIDE = _cue(
+    r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) (?:_,? (?:and |or )?)*)\**$"
+)
 DIRECTS = _cue(
     r"(?:^[\W\d]*+|[:,]\** \**|\b(?:always|must|should|then|first) )"
     r"(?:use|run|call|see|read|import|invoke|follow)\b[^;]{0,40}$"

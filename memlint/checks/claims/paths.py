@@ -71,6 +71,8 @@ class PathClaims(ClaimKind[Resolution]):
             return Unbroken(hidden)
         if found.gone and any(map(self.code.ignores, named)):
             return Unbroken("is now ignored by git")
+        if found.path.endswith("/") and f"\n{found.path}" in self.code.tree.text(".gitignore"):
+            return Unbroken("holds files that git ignores")
         if found.gone and (nested := self._under_an_earlier_folder(reading.memory, mention, found)):
             return Unbroken(nested)
         if removals := self._removals.of(found.gone):

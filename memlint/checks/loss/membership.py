@@ -15,7 +15,8 @@ from memlint.model import Store, is_under, path_in_store
 from memlint.patterns import regex
 
 _DISPOSABLE = regex(
-    r"(?:^|/)(?:\.?backups?/|(?:active[-_]?context|today|short[-_]?term|working[-_]memory|current[-_]task)\.md$)",
+    r"(?:^|/)(?:\.?backups?/|"
+    r"(?:active[-_]?context|today|short[-_]?term|working[-_]memory|current[-_](?:task|feature))\.md$)",
     re.IGNORECASE,
 )
 # A workspace's first-run script and its list of running checks, which the agent is told to clear when they are done.

@@ -79,7 +79,9 @@ class Loss:
     def looks_meant(self) -> bool:
         """No error, and either other text took its place, or an agent's last file or two were retired."""
         is_replaced = self.kind == "shrunk" and (self.is_instruction or self.current >= self.previous)
-        is_retired = self.kind in ("deleted", "drop") and not self.current and self.previous < DEFAULTS.min_files
+        is_retired = (
+            self.kind in ("deleted", "drop", "guarded") and not self.current and self.previous < DEFAULTS.min_files
+        )
         return not self.is_error and (self.is_rewrite or is_replaced or is_retired)
 
     def as_old(self) -> Loss:

@@ -47,6 +47,7 @@ def test_a_claim_about_the_present_warns(repo, text):
         "- `src/auth.js` token checks (planned)",
         "## 已删除\n\n- `src/auth.js`",
         "Each service has its own `auth.js`.",
+        "Use the gateway instead of `a.js`, `b.js`, and `src/auth.js`.",
         "## Files modified\n\n### Server\n\n- `src/auth.js`",
         "## 2026-05-01\n\n- `src/auth.js`",
         "**Next steps:**\n- `src/auth.js`",
@@ -61,6 +62,8 @@ def test_a_record_or_a_plan_is_a_note(repo, text):
     "text",
     [
         "`src/auth.js`, `src/a.js` and\n`src/b.js` are deleted.",
+        "`src/auth.js` is unused.",
+        "---\nstatus: completed\n---\nTokens are checked in `src/auth.js`.",
         "The gateway replaces `src/auth.js`.",
         "~~See `src/auth.js`.~~",
     ],
@@ -174,3 +177,10 @@ def test_a_folder_may_be_a_branch_or_lie_in_the_item_above(repo, text, levels):
     repo.commit({**CODE, **pages, "site/docs/setup/c.md": "C.", MEMORY: f"{text}\n"}, days_ago=30)
     repo.commit({"docs/setup/a.md": None})
     assert repo.check("dead-path").levels == levels
+
+
+def test_a_folder_of_ignored_files_needs_no_tracked_one(repo):
+    files = {".gitignore": "# Local\ndata/*.db\n", "data/.keep": "", MEMORY: "Databases are in `data/`.\n"}
+    repo.commit({**CODE, **files}, days_ago=30)
+    repo.commit({"data/.keep": None})
+    assert repo.check("dead-path").findings == []

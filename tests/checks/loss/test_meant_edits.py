@@ -120,3 +120,9 @@ def test_a_store_that_was_moved_out_may_be_edited_later_but_not_gutted(repo, add
 def test_a_copy_of_the_workspace_may_go_but_not_another_agents(repo, soul, fails):
     inner = {f"old/{path}": text for path, text in (WORKSPACE | {"SOUL.md": soul}).items()}
     assert ("error" in levels_before_and_after_more_work(repo, WORKSPACE | inner, gone(inner))[0]) == fails
+
+
+def test_a_retired_subagents_only_file_settles(repo):
+    retired = {".claude/agent-memory/reviewer/MEMORY.md": prose("reviews", 20)}
+    before, later = levels_before_and_after_more_work(repo, notes(9) | retired, gone(retired))
+    assert (set(before), set(later)) == ({"warning"}, {"note"})
