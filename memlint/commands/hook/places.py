@@ -77,7 +77,8 @@ class MemoryPlaces:
         from concurrent.futures import ThreadPoolExecutor
 
         for session in sessions:
-            self._leave_lists(session)  # finds the stores, before two threads ask for them
+            _ = session.found_stores  # before two threads can ask for them
+            self._leave_lists(session)
         try:
             with ThreadPoolExecutor(1) as thread:
                 taken = thread.map(self._take, sessions)

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from memlint import __version__
 from memlint.errors import MemlintError
-from memlint.files import write_atomically
+from memlint.files import remove_drafts, write_atomically
 from memlint.git.repository import Repository
 from memlint.git.runner import as_bytes
 
@@ -32,6 +32,7 @@ class SealedFile:
         return b""
 
     def write(self, content: bytes) -> None:
-        """Of two hooks that write at once, the last wins."""
-        with suppress(MemlintError):
+        """Of two hooks that write at once, one wins."""
+        with suppress(MemlintError, OSError):
+            remove_drafts(self._file.parent)
             write_atomically(self._file, self.key + hashlib.sha256(content).digest() + content)
