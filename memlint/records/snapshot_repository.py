@@ -192,7 +192,7 @@ class SnapshotRepository:
     def _table(self, name: str) -> dict[str, Any]:
         try:
             table = json.loads((self.folder / name).read_bytes())
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             return {}
         return table if isinstance(table, dict) else {}
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 MARK, SEEN = "memlint.json", "seen.json"
 # As in the model, which is slow to import.
 MARKDOWN_ENDINGS = (".md", ".MD", ".markdown", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
+_DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 def snapshots_home() -> str:
@@ -45,7 +46,7 @@ class Snapshots:
             for folder, (known, names) in seen["folders"].items():
                 if stamp(prefix + folder) != known:
                     found += (folder + name for name in set(self.listing(folder)).difference(names))
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        except _DAMAGED:
             return None
         return sorted(set(found))
 
@@ -54,7 +55,7 @@ class Snapshots:
         prefix = os.path.join(folder, "").removeprefix(os.path.join(self.root, ""))
         try:
             return self.exists and any(known.startswith(prefix) for known in self._seen()["folders"])
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        except _DAMAGED:
             return self.exists
 
     def _seen(self) -> "Any":

@@ -58,7 +58,7 @@ class Spool:
         try:
             moment, items = json.loads(_text(os.path.join(self.folder, f"{topic}.json")))
             return float(moment), list(map(str, items))
-        except (OSError, ValueError, TypeError):
+        except (OSError, ValueError, TypeError, RecursionError, OverflowError):
             return 0, []
 
     def remember(self, topic: str, now: float, items: list[str]) -> None:

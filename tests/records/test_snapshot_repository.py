@@ -17,9 +17,11 @@ from memlint.model import MARKDOWN_ENDINGS
 from memlint.records import snapshots
 from memlint.records.snapshot_repository import SnapshotRepository, worth_keeping
 from memlint.records.snapshots import Snapshots
+from memlint.records.spool import Spool
 from support import NOW, PROJECT, STORE, Repo, ago, gone, note, notes
 
 DAY = 86_400
+DEEP = pytest.param("[" * 100_000, id="deep")
 SAMPLE = PROJECT / "tests/snapshots-1"
 # Writes its own file and then takes a snapshot, over and over. Each line it prints is a promise.
 WRITER = """
@@ -206,12 +208,22 @@ def test_a_folders_name_in_format_1_stays(home):
     )
 
 
-@pytest.mark.parametrize("seen", ['{"files": [], "folders": 3, "since_thinning": "x"}', '{"folders": [1]}', "[", "[]"])
+@pytest.mark.parametrize(
+    "seen", ['{"files": [], "folders": 3, "since_thinning": "x"}', '{"folders": [1]}', "[", "[]", DEEP]
+)
 def test_a_damaged_record_of_file_times_is_made_again(folder, seen):
     folder.run("snapshot", ".")
     (kept(folder).folder / "seen.json").write_text(seen)
+    assert kept(folder).snapshots.changed() is None
     assert folder.run("snapshot", ".").code == 0
     assert kept(folder).snapshots.changed() == []
+
+
+@pytest.mark.parametrize("text", ["[", "{}", f"[{'9' * 400}, []]", DEEP])
+def test_what_the_hook_remembered_is_dropped_if_damaged(repo, text):
+    spool = Spool(str(repo.root))
+    repo.write({".git/memlint/memories.json": text})
+    assert spool.remembered("memories") == (0, [])
 
 
 def test_a_clock_before_1970_spoils_no_later_snapshot(folder):
