@@ -20,6 +20,7 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
 
     Remedy: delete the copies, or the fragments.
     """
+    is_a_log = bool(repeats) and (memory.is_journal or _is_a_log(memory))
     for repeat in repeats:
         first, copy = repeat.original, repeat.copies[0]
         what = f"line {first.start} is" if len(first) == 1 else f"lines {first.start}-{first[-1]} are"
@@ -29,7 +30,7 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
             f"{what} repeated {where}",
             line=copy.start,
             data={"original": [first.start, first[-1]], "copies": [[c.start, c[-1]] for c in repeat.copies]},
-            minor=len(first) == 1 and (memory.is_journal or _is_a_log(memory)),
+            minor=len(first) == 1 and is_a_log,
             existing=False if repeat.has_grown else None,
             remedy="keep one copy, and delete the rest",
         )

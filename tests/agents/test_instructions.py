@@ -197,7 +197,9 @@ def test_a_rule_of_clines_in_plain_text_is_checked_for_secrets(repo):
     assert repo.check("secret").paths == [".clinerules/keys.txt"]
 
 
-def test_a_copy_of_another_project_holds_no_instructions(repo):
+def test_a_copy_of_another_project_holds_no_instructions_in_an_agents_home_alone(repo):
     copy = {f"tool/{name}": note(name) for name in ("LICENSE", "CONTRIBUTING.md", "AGENTS.md", "web/AGENTS.md")}
     repo.commit(copy | {"AGENTS.md": note()})
-    assert checked(repo) == ["AGENTS.md"]
+    assert checked(repo) == ["AGENTS.md", "tool/AGENTS.md", "tool/web/AGENTS.md"]
+    repo.commit({"SOUL.md": note("soul")})
+    assert [path for path in checked(repo) if "AGENTS" in path] == ["AGENTS.md"]

@@ -33,9 +33,9 @@ def files_named(tree: Tree, name: str) -> list[str]:
 
 
 def _is_another_project(tree: Tree, folder: str) -> bool:
-    """A copy of one, as a backup of an agent's home has of the agent itself."""
+    """A backup of an agent's home may hold the agent's own source. Elsewhere, such a folder is a package."""
     top = folder.partition("/")[0]
-    return top != "." and all(f"{top}/{name}" in tree for name in ("LICENSE", "CONTRIBUTING.md"))
+    return top != "." and "SOUL.md" in tree and all(f"{top}/{name}" in tree for name in ("LICENSE", "CONTRIBUTING.md"))
 
 
 def files_under(tree: Tree, folder: str) -> list[str]:

@@ -85,12 +85,11 @@ def _is_meant_as_a_path(mention: Mention, line: str, found: Resolution) -> bool:
 
 
 def _left_to_broken_link(memory: Memory, session: Session) -> dict[int, list[WrittenLink]]:
-    """Index entries and links between memories, by line."""
+    """Index entries and links to the Markdown of its own store, by line. For instructions, that is all Markdown."""
     by_line: dict[int, list[WrittenLink]] = {}
     for link in written_links(session, memory.store, memory.markdown):
         file = link.file or ""
         is_between_memories = is_markdown(file) and is_under(beside(memory.path, file), memory.store.path)
-        is_between_memories &= not memory.store.holds_instructions
         if (
             link.kind != "markdown"
             or is_between_memories

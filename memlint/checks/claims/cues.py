@@ -72,7 +72,7 @@ RECORD_HEADING = _cue(
 )
 RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
-    rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log)\W*$|{_WORK_ELSEWHERE}"
+    rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log|issues found)\W*$|{_WORK_ELSEWHERE}"
 )
 MARKED_DONE = regex(r"\*\*(?:Status\W++(?i:completed?|done|resolved)\b|.*\bCOMPLETED\W*+$)")
 MONTH_AND_DAY = _cue(

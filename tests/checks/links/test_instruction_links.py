@@ -28,6 +28,14 @@ def test_what_leads_nowhere(repo, path, text, levels):
     assert repo.check("broken-link").levels == levels
 
 
+@pytest.mark.parametrize("target", ["docs/gone.md", "docs/never.md"])
+def test_a_dead_link_is_told_once(repo, target):
+    docs = {"docs/gone.md": note("gone"), "docs/kept.md": note("kept")}
+    repo.commit({"CLAUDE.md": f"Read [the guide]({target}).\n", "app.py": "x = 1\n"} | docs, days_ago=2)
+    repo.commit({"docs/gone.md": None})
+    assert [finding["rule"] for finding in repo.check("broken-link or path").findings] == ["broken-link"]
+
+
 def test_fix_follows_the_rename_of_an_import(repo):
     repo.commit({"CLAUDE.md": "@docs/style.md\n", "docs/style.md": note()})
     repo.move("docs/style.md", "guides/style.md")
