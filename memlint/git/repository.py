@@ -184,7 +184,7 @@ class _IgnoreRules:
 
     def cover(self, path: str) -> bool:
         if path not in self._answers:
-            pattern = "" if "\0" in path else self._matching_pattern(path)
+            pattern = self._matching_pattern(path) if _can_exist(path) else ""
             self._answers[path] = bool(pattern) and not pattern.startswith("!")
         return self._answers[path]
 
@@ -203,6 +203,12 @@ class _IgnoreRules:
                 return ""
             answer += more
         return as_text(answer).split("\0")[2]
+
+
+def _can_exist(path: str) -> bool:
+    """git warns of each folder in a path that is too long, and stops answering once those warnings fill their pipe."""
+    name = as_bytes(path)
+    return b"\0" not in name and len(name) <= 4000 and max(map(len, name.split(b"/"))) <= 255
 
 
 def find_repository(folder: Path) -> Repository | None:

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from memlint.git.repository import find_repository
 from support import STORE, Repo, gone, indexed, memlint, note, notes
 
 
@@ -87,3 +88,9 @@ def test_a_file_name_that_is_not_utf_8_is_no_obstacle(repo):
     repo.commit(notes(1), days_ago=200)
     subprocess.run([b"git", b"mv", f"{STORE}/note-000.md".encode(), STORE.encode() + b"/caf\xe9.md"], cwd=repo.root)
     assert "caf\\udce9.md: stale" in repo.run("check").out
+
+
+@pytest.mark.parametrize("folder", ["y/" * 3000, "x" * 300 + "/y" * 400 + "/"], ids=["deep", "long name"])
+def test_a_path_too_long_to_exist_does_not_stall_the_ignore_rules(repo, folder):
+    repo.commit({".gitignore": "*.log\n"})
+    assert find_repository(repo.root).ignored([f"{folder}a.md", "a.log"]) == {"a.log"}
