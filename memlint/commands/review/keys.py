@@ -9,6 +9,7 @@ from collections.abc import Collection
 import click
 
 _END_OF_INPUT = ("", "\x04")
+_CTRL_C = "\x03"
 
 
 def choose(prompt: str, keys: Collection[str]) -> str:
@@ -28,9 +29,15 @@ def choose(prompt: str, keys: Collection[str]) -> str:
     try:
         # Unlike click's getchar, this flushes before the prompt, and so keeps a key pressed the moment it appears.
         tty.setcbreak(terminal, termios.TCSAFLUSH)
+        # Ctrl-C is read as a key: as a signal, it is missed if it comes just before the read begins.
+        mode = termios.tcgetattr(terminal)
+        mode[tty.CC][termios.VINTR] = os.fpathconf(terminal, "PC_VDISABLE")
+        termios.tcsetattr(terminal, termios.TCSANOW, mode)
         click.echo(prompt, nl=False)
         # An arrow key or a paste comes in one piece, and none of its letters is an answer.
         while (key := _without_enter(os.read(terminal, 4096).decode("latin-1"))) not in keys:
+            if _CTRL_C in key:
+                raise KeyboardInterrupt
             if key in _END_OF_INPUT:
                 raise click.Abort
         return key
