@@ -39,6 +39,7 @@ _LANGUAGES = {
 }
 _SYNTAXES = {ending: syntax for endings, syntax in _LANGUAGES.items() for ending in endings.split()}
 _SYNTAXES[""] = _SYNTAXES["sh"]
+_LONGEST_MESSAGE = 1000
 _MODULE_DOCSTRING = regex(rb"\A\s*+r?" + _TRIPLE_QUOTED)
 _MESSAGE = regex(rb"""(["'`])[\w.,:!?-]++(?>(?: [\w.,:!?-]++)+) ?\1""")
 
@@ -79,8 +80,10 @@ def _may_be_in_a_docstring(data: bytes, start: int) -> bool:
 
 
 def is_in_a_message(code: bytes, start: int) -> bool:
-    line_start, line_end = code.rfind(b"\n", 0, start) + 1, code.find(b"\n", start)
-    messages = _MESSAGE.finditer(code, line_start, line_end if line_end >= 0 else len(code))
+    """Only what is near is read, since a bundle may be all one line."""
+    nearest = max(0, start - _LONGEST_MESSAGE)
+    line_start, line_end = code.rfind(b"\n", nearest, start) + 1, code.find(b"\n", start, start + _LONGEST_MESSAGE)
+    messages = _MESSAGE.finditer(code, line_start or nearest, line_end if line_end >= 0 else start + _LONGEST_MESSAGE)
     return any(message.start() < start < message.end() for message in messages)
 
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memlint import Memory, Store
-from memlint.checks.claims.comments import may_be_in_a_comment, without_comments
+from memlint.checks.claims.comments import is_in_a_message, may_be_in_a_comment, without_comments
 from memlint.checks.claims.mentions import is_distinctive, marked_names, maybe_marked_names, unmarked_names
 from memlint.checks.claims.sources import words_in
 
@@ -26,6 +26,11 @@ def test_a_name_that_is_surely_in_no_comment_outlasts_the_comments(before, after
 def test_a_name_after_closed_comments_is_surely_in_none():
     code = b'"""Rows."""\n# Reads them.\ndef load_rows(): ...\n'
     assert not may_be_in_a_comment("a.py", code, code.index(b"load_rows"))
+
+
+def test_a_message_is_known_in_the_middle_of_a_very_long_line():
+    code = b'f(1);%b fail("no load_rows here"); save_rows(); %b' % (b"g();" * 2000, b"h();" * 2000)
+    assert [is_in_a_message(code, code.index(name)) for name in (b"load_rows", b"save_rows")] == [True, False]
 
 
 @settings(max_examples=200)
