@@ -177,7 +177,7 @@ class ClaimKind(ABC, Generic[Detail]):
         return _all_kinds()[: _all_kinds().index(cls)]
 
     def _present_suspects(self, memory: Memory) -> Sequence[tuple[Mention, Detail]]:
-        return () if memory.is_journal or memory.is_inactive else tuple(self.suspects(memory))
+        return () if records_the_past(memory) else tuple(self.suspects(memory))
 
     def _verdicts(self, memory: Memory, claims: Iterable[tuple[Mention, Detail]]) -> list[Verdict]:
         # The header of an instruction file says when to load it, which is for `not-loaded` to judge.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from memlint.checks.claims import cues
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
@@ -44,6 +45,10 @@ class PathClaims(ClaimKind[Resolution]):
         self._places = places_of(session)
         self._removals = PathRemovals(self.code, self._places, successors_of(session))
 
+    @cached_property
+    def _gitignore(self) -> str:
+        return self.code.tree.text(".gitignore")
+
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Resolution]]:
         return paths_in_any_form(memory, self.session)
 
@@ -71,7 +76,7 @@ class PathClaims(ClaimKind[Resolution]):
             return Unbroken(hidden)
         if found.gone and any(map(self.code.ignores, named)):
             return Unbroken("is now ignored by git")
-        if found.path.endswith("/") and f"\n{found.path}" in self.code.tree.text(".gitignore"):
+        if found.path.endswith("/") and f"\n{found.path}" in self._gitignore:
             return Unbroken("holds files that git ignores")
         if found.gone and (nested := self._under_an_earlier_folder(reading.memory, mention, found)):
             return Unbroken(nested)

@@ -26,8 +26,7 @@ def letters_of(name: str) -> str:
 
 
 def _name(path: str) -> str:
-    name = path.rpartition("/")[2]
-    return name.rpartition(".")[0] if "." in name.lstrip(".") else name
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _kind(path: str) -> str:
