@@ -16,7 +16,7 @@ from memlint.engine.usage import records_in
 from memlint.model import INDEX
 
 _CONFIG = ".memfs.config.json"
-_FILE_KEY, _CORE_KEY = "maxFileCharacters", "maxCoreMemoryCharacters"
+_FILE_KEY, _CORE_KEY, _PATTERN_KEY = "maxFileCharacters", "maxCoreMemoryCharacters", "maxCharacters"
 _PERSONA = ("persona.md", "human.md")
 _CORE_LIMIT = 65_536
 _MOST_STARS = 8  # matching takes time that grows as a power of their number
@@ -58,11 +58,10 @@ class Letta(Agent):
         else:
             paths = [path for path in store.files if re.match(r"(?:memory/)?(?:system|reference)/", path)]
         usual = config.limit(_FILE_KEY) or ("letta_max_chars" if is_current else math.inf)
-        entries = records_in(config.values.get("fileCharacterLimits"))
-        special = [(_glob(entry.get("pattern")), entry) for entry in entries]
+        special = [(_glob(pattern), most or usual) for pattern, most in _limits_by_pattern(config)]
         limits = {}
         for path in paths:
-            own = (as_limit(entry.get("maxCharacters")) or math.inf for glob, entry in special if glob.fullmatch(path))
+            own = (most for glob, most in special if glob.fullmatch(path))
             limits[path] = LoadLimit(self.name, next(own, usual), unit="code points", counts="all", effect="rejected")
         if is_current and (sizes := {path: len(tree.text(path)) for path in paths if path in store.always_loaded}):
             # Core memory has one limit for all of it, which is told once, of its largest file.
@@ -72,7 +71,10 @@ class Letta(Agent):
         return limits
 
     def notices(self, tree: Tree, stores: Sequence[Store]) -> Iterator[str]:
-        return AgentSettings(tree, _CONFIG).notices(_FILE_KEY, _CORE_KEY)
+        config = AgentSettings(tree, _CONFIG)
+        yield from config.notices(_FILE_KEY, _CORE_KEY)
+        if any(most is None for _, most in _limits_by_pattern(config)):
+            yield config.refusal_of(_PATTERN_KEY)
 
     def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
         files = [path for store in stores if store.path == "." for path in store.files]
@@ -86,6 +88,13 @@ class Letta(Agent):
 
 def _is_current(tree: Tree) -> bool:
     return INDEX in tree and not tree.markdown("system")
+
+
+def _limits_by_pattern(config: AgentSettings) -> Iterator[tuple[object, float | None]]:
+    """None for a limit that is no number. JSON's null lifts the limit."""
+    for entry in records_in(config.values.get("fileCharacterLimits")):
+        most = entry.get(_PATTERN_KEY)
+        yield entry.get("pattern"), math.inf if most is None else as_limit(most)
 
 
 def _glob(pattern: object) -> re.Pattern[str]:

@@ -109,6 +109,14 @@ def test_lettas_limits_are_by_file_by_pattern_and_for_all_core_memory(repo):
     assert repo.check("load-limit").paths == ["c.md"]
 
 
+def test_a_letta_limit_written_as_text_lifts_no_limit(repo):
+    config = {"fileCharacterLimits": [{"pattern": "*.md", "maxCharacters": "5000"}]}
+    repo.commit(letta(**{"b.md": lines(201), ".memfs.config.json": json.dumps(config)}))
+    assert cuts(repo) == [("b.md", "error", 201)]
+    (notice,) = repo.check().json["notices"]
+    assert "maxCharacters is no whole number" in notice
+
+
 @pytest.mark.parametrize(
     ("path", "text", "cause"),
     [

@@ -239,7 +239,17 @@ def test_a_call_that_touches_no_memory_loads_nothing_heavy(repo, event, tool, ar
     )
 
 
-def test_a_write_that_lacks_an_argument_goes_through_and_the_cause_is_named(repo):
-    call = tool_call(repo.root, "Edit", file_path=DEPLOY) | {"hook_event_name": "PreToolUse"}
+@pytest.mark.parametrize(
+    ("tool", "arguments", "name"),
+    [
+        ("Edit", {}, "old_string"),
+        ("MultiEdit", {"edits": [{"old_string": "a"}]}, "new_string"),
+        ("MultiEdit", {"edits": "a"}, "old_string"),
+        ("Write", {"content": 7}, "content"),
+        ("apply_patch", {}, "command"),
+    ],
+)
+def test_a_write_that_lacks_an_argument_goes_through_and_the_cause_is_named(repo, tool, arguments, name):
+    call = tool_call(repo.root, tool, file_path=DEPLOY, **arguments) | {"hook_event_name": "PreToolUse"}
     outcome = run_hook(call, repo.root)
-    assert (outcome.code, outcome.out) == (0, "") and "input has no `old_string`" in outcome.err
+    assert (outcome.code, outcome.out) == (0, "") and f"input has no `{name}`" in outcome.err

@@ -30,7 +30,10 @@ class AgentSettings:
             yield f"{self._path} does not parse, so the agent's usual limits are assumed"
         for key in keys:
             if self.values.get(key) is not None and self.limit(key) is None:
-                yield f"{self._path}: {key} is no whole number above 0, so the agent's usual limit is assumed"
+                yield self.refusal_of(key)
+
+    def refusal_of(self, key: str) -> str:
+        return f"{self._path}: {key} is no whole number above 0, so the agent's usual limit is assumed"
 
 
 def as_limit(value: object) -> int | None:

@@ -8,6 +8,7 @@ from functools import partial, reduce
 from typing import Any
 
 from memlint.engine.agent_hook import Write
+from memlint.engine.usage import records_in
 from memlint.patterns import regex
 
 _PATCHED_FILE = regex(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.MULTILINE)
@@ -20,15 +21,22 @@ def denial(reason: str) -> Mapping[str, object]:
 
 
 def whole_file(arguments: Mapping[str, Any]) -> Iterator[Write]:
-    yield Write(arguments["file_path"], lambda _: arguments["content"])
+    yield Write(_text(arguments, "file_path"), lambda _: _text(arguments, "content"))
 
 
 def replacements(arguments: Mapping[str, Any]) -> Iterator[Write]:
-    yield Write(arguments["file_path"], partial(reduce, _replaced, arguments.get("edits") or [arguments]))
+    edits = records_in(arguments.get("edits")) or (arguments,)
+    yield Write(_text(arguments, "file_path"), partial(reduce, _replaced, edits))
+
+
+def _text(arguments: Mapping[str, Any], name: str) -> str:
+    if isinstance(value := arguments.get(name), str):
+        return value
+    raise ValueError(f"the tool's input has no `{name}` as text, so this call was not checked")
 
 
 def _replaced(text: str, edit: Mapping[str, Any]) -> str:
-    old, new = edit["old_string"], edit["new_string"]
+    old, new = _text(edit, "old_string"), _text(edit, "new_string")
     is_everywhere = edit.get("replace_all") or edit.get("allow_multiple")
     if old and old in text:
         return text.replace(old, new, -1 if is_everywhere else 1)
@@ -38,7 +46,7 @@ def _replaced(text: str, edit: Mapping[str, Any]) -> str:
 
 def patch(arguments: Mapping[str, Any]) -> Iterator[Write]:
     """The format of `apply_patch`, in which adding a file that is there overwrites it."""
-    _, *fields = _PATCHED_FILE.split(arguments["command"].replace("\r\n", "\n").rpartition("*** End Patch")[0])
+    _, *fields = _PATCHED_FILE.split(_text(arguments, "command").replace("\r\n", "\n").rpartition("*** End Patch")[0])
     for action, name, moved_to, body in zip(*[iter(fields)] * 4, strict=True):
         path, lines = name.strip(), body.split("\n")[:-1]
         if action == "Add":

@@ -6,11 +6,6 @@ import sys
 from memlint.records.spool import Spool
 
 
-class _Arguments(dict[str, object]):
-    def __missing__(self, name: str) -> object:
-        raise ValueError(f"the tool's input has no `{name}`, so this call was not checked")
-
-
 class Call:
     def __init__(self, fields: dict[str, object], now: float) -> None:
         self.now = now
@@ -20,7 +15,7 @@ class Call:
         self.is_start, self.follows_compaction = self.event == "SessionStart", fields.get("source") == "compact"
         self.is_before = self.event.startswith(("Pre", "Before"))
         arguments = fields.get("tool_input")
-        self.arguments = _Arguments(arguments if isinstance(arguments, dict) else {})
+        self.arguments: dict[str, object] = arguments if isinstance(arguments, dict) else {}
         self.reply: dict[str, object] = {}
         self.cwd = str(fields.get("cwd") or os.getcwd())
         self.project = Spool(self.cwd)

@@ -50,9 +50,10 @@ def test_each_manifest_shows_a_new_version_and_a_dropped_library(repo, path):
         ("global.json", '// Pinned.\n{"$schema": "a://b", /* "x" */ "sdk": {"version": "8.0.1"}}', ".NET", "8.0.1"),
         (".nvmrc", "  # Pinned.\n  \n20.1 # for the build\n", "node", "20.1"),
         ("setup.cfg", "[options]\npython_requires = >=3.9  # checked\n", "python", ">=3.9"),
+        ("setup.cfg", '[options]\npython_requires = ">=3.9"  # checked\n', "python", ">=3.9"),
     ],
 )
-def test_comments_are_no_part_of_a_version(path, text, runtime, version):
+def test_comments_and_quotes_are_no_part_of_a_version(path, text, runtime, version):
     assert declarations_in(path, text.encode()) == [("runtime", runtime, version)]
 
 

@@ -61,7 +61,7 @@ def setup_cfg(text: str) -> Iterator[Declaration]:
         raise ValueError(error) from error
     extras = config["options.extras_require"].values() if "options.extras_require" in config else ()
     yield from requirements_txt("\n".join([config.get("options", "install_requires", fallback=""), *extras]))
-    if python := config.get("options", "python_requires", fallback=""):
+    if python := config.get("options", "python_requires", fallback="").strip("\"'"):
         yield Declaration("runtime", "python", python)
 
 
