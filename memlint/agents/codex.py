@@ -170,6 +170,7 @@ def _touched(item: Record, cwd: str) -> Iterator[tuple[str, str]]:
 class Codex(Agent):
     name, layout, rank = "Codex", "codex", 15
     store_folders = (".codex/memories",)
+    settings_folder, serves_every_project = ".codex", True
     usage_readers = (UsageReader("codex", lambda file: bool(_SIGNS.search(head_text(file))), _read_rollout),)
     hook = HookFormat(
         key="codex",

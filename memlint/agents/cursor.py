@@ -17,6 +17,7 @@ _LINK = regex(r"\]\(mdc:([^\s():]{1,500}+)\)")
 
 class Cursor(Agent):
     name = "Cursor"
+    settings_folder = ".cursor"
     lenient_keys = ("globs", "description")
 
     def instruction_files(self, tree: Tree) -> list[InstructionFile]:

@@ -25,6 +25,7 @@ _SHELL = "run_shell_command"
 class Gemini(Agent):
     name, layout, rank = "Gemini CLI", "gemini", 30
     store_folders = (".gemini/memory",)
+    settings_folder = ".gemini"
     hook = HookFormat(
         key="gemini",
         settings=".gemini/settings.json",

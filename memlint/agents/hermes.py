@@ -38,6 +38,7 @@ def _folders(tree: Tree) -> Iterator[str]:
 class Hermes(Agent):
     name, layout, rank = "Hermes", "hermes", 12
     store_folders = (".hermes/memories",)
+    serves_every_project = True
 
     def stores(self, tree: Tree) -> Iterator[Store]:
         for folder in _folders(tree):

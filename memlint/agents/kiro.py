@@ -15,6 +15,7 @@ _REFERENCE = regex(r"#\[\[file:([^\[\]\n]{1,500}+)\]\]")
 
 class Kiro(Agent):
     name = "Kiro"
+    settings_folder = ".kiro"
 
     def instruction_files(self, tree: Tree) -> list[InstructionFile]:
         files = []

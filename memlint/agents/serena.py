@@ -21,6 +21,7 @@ MEMORY_TOOLS = {"read_memory": "read", "write_memory": "edit", "edit_memory": "e
 class Serena(Agent):
     name, layout, rank = "Serena", "serena", 30
     store_folders = (".serena/memories",)
+    settings_folder = ".serena"
 
     def stores(self, tree: Tree) -> Iterator[Store]:
         for folder in folders_named(tree, ".serena/memories/"):

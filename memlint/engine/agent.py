@@ -57,9 +57,15 @@ class Agent:
     """Lower ranks get the first say on a folder, and on a log."""
     store_folders: Sequence[str] = ()
     """Patterns for where its stores usually are. A link in such a place is followed."""
+    settings_folder: str | None = None
+    """At a project's root. The words in its files are the agent's, and not the project's."""
+    serves_every_project = False
+    """One store holds its memories of all projects, so a path in them may be another project's."""
     usage_readers: Sequence[UsageReader] = ()
     generated_files: Sequence[str] = ()
     """Its output among the instruction files, which nobody edits."""
+    cleared_files: Sequence[str] = ()
+    """Names of the instruction files, beside a store's guarded ones, that it empties or deletes when done with them."""
     lenient_keys: Sequence[str] = ()
     """Front-matter keys of its instruction files whose values need not be valid YAML."""
     hook: HookFormat | None = None

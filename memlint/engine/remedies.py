@@ -63,12 +63,12 @@ class Remedies:
             yield from () if has_path else self._paths
 
     def _typed(self, path: str) -> str:
-        """Under `--claude`, a PATH is given from the agent's folder."""
+        """In an agent's own folder, a PATH is given from that folder."""
         return shell_word(path if self._request.agent_folder else os.path.normpath(os.path.join(self._root, path)))
 
     def _own_flags(self) -> Iterator[str]:
         request = self._request
-        yield from ["--claude"] if request.agent_folder else []
+        yield from [request.agent_folder.flag] if request.agent_folder else []
         yield from [f"--code {shell_word(request.code)}"] if request.code else []
         yield from (f"-p {shell_word(plugin)}" for plugin in request.plugins if isinstance(plugin, str))
 

@@ -25,6 +25,14 @@ _UNGUARDED = (
 )
 
 
+class AgentFolder(NamedTuple):
+    """The folder outside a project in which an agent keeps that project's memories."""
+
+    flag: str
+    """What asks for it on the command line."""
+    of_project: Callable[[Path], Path]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Request:
     """The flags of `memlint check` that decide what is found."""
@@ -34,8 +42,8 @@ class Request:
     rev: str | None = None
     base: str | None = None
     base_exact: str | None = None
-    agent_folder: Callable[[Path], Path] | None = None
-    """From a project to the folder in which an agent keeps its memories, if those are the ones to check."""
+    agent_folder: AgentFolder | None = None
+    """If its memories are the ones to check."""
     reads_agent_logs: bool = False
     """Whether the one PATH is such a folder, so that the agent's logs on this machine speak for it."""
     code: str | None = None
@@ -108,7 +116,7 @@ def _locate(request: Request) -> Target:
         project = code or find_repository(Path.cwd())
         code, paths = (
             project,
-            _in_folder(request.agent_folder(project.main_root if project else Path.cwd()), request.paths),
+            _in_folder(request.agent_folder.of_project(project.main_root if project else Path.cwd()), request.paths),
         )
     repository = _repository_at(_nearest_folder(paths[0]) if paths else Path.cwd(), request)
     if repository and _are_ignored(repository, paths, request):

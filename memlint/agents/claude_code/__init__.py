@@ -31,6 +31,7 @@ class ClaudeCode(Agent):
         ".claude/agent-memory/*",
         ".claude/projects/*/memory",
     )
+    settings_folder = ".claude"
     lenient_keys = ("paths",)
     usage_readers = (UsageReader("claude-code", is_transcript, read_transcript),)
     hook = HookFormat(

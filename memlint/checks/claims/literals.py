@@ -20,8 +20,6 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.memory.memory import Memory
 
-_AGENTS_FOLDERS = (".claude/", ".codex/", ".cursor/", ".gemini/", ".kiro/", ".serena/")
-
 
 class LiteralClaims(ClaimKind[Literal]):
     precedence = 70
@@ -72,9 +70,10 @@ class LiteralClaims(ClaimKind[Literal]):
             return "it names a member of a class, and only settings spoke of it"
         # Code is full of other tools' words, and a memory may be about those tools.
         is_hyphenated = is_source(path) and text.count("-") == 1 and text.replace("-", "").isalpha()
-        is_a_word = (text.isidentifier() or is_hyphenated or path.startswith(_AGENTS_FOLDERS)) and not text.isupper()
-        is_a_tool_s_file = path.startswith(".") and path.endswith(".json")
-        is_named = posixpath.basename(path) in memory.text and not is_a_tool_s_file
+        is_an_agents = any(agent.settings_folder == path.partition("/")[0] for agent in self.session.plugins.agents)
+        is_a_word = (text.isidentifier() or is_hyphenated or is_an_agents) and not text.isupper()
+        is_a_tools_file = path.startswith(".") and path.endswith(".json")
+        is_named = posixpath.basename(path) in memory.text and not is_a_tools_file
         return "it may be another tool's word" if is_a_word and not is_named else None
 
 

@@ -23,7 +23,6 @@ _PLACEHOLDER = regex(
 )
 _GOES_ON = ("*", "{", "<", "[", "$", "…")
 _NEARLY = 0.9
-_OF_ALL_PROJECTS = ("codex", "hermes")
 
 
 class UnknownPathClaims(ClaimKind[Resolution]):
@@ -65,9 +64,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             doubt = "the memory also gives that name" if twin in reading.memory.text else None
             if reading.memory.lines[mention.line - 1].lstrip().startswith("//"):
                 doubt = "it heads a piece of code, which may be an example"
-            return Broken(
-                path, f"was never in git, which has {twin}", None, None, doubt, None, twin, [twin], False, True
-            )
+            fate = f"was never in git, which has {twin}"
+            return Broken(path, fate, None, doubt=doubt, now=twin, successors=[twin], held=False, has_twin=True)
         name = posixpath.basename(path)
         if not self._places.named(name) and (former := _a_folder_off(path, self._places.once_named(name))):
             return Broken(path, f"was never in git, and {former[0]} is gone", None, has_twin=True)
@@ -78,7 +76,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
     def _doubt_of_identity(self, reading: Reading, mention: Mention, path: str) -> str | None:
         if not has_file_extension(path) or "/" in self._untracked_part(path):
             return "it may be made at run time, or belong to another project"
-        if reading.wording.sentence(mention)[0].endswith("'s ") or reading.memory.store.layout in _OF_ALL_PROJECTS:
+        agent = self.session.plugins.agent_of(reading.memory.store)
+        if agent.serves_every_project or reading.wording.sentence(mention)[0].endswith("'s "):
             return "it may belong to another project"
         return "it is in a code block, which may be an example" if reading.wording.is_in_code_block(mention) else None
 

@@ -147,7 +147,7 @@ class Losses:
     def membership(self, changes: Iterable[Edits]) -> Membership:
         known = [*(self._at_base.found_stores if self._at_base else ()), *self._session.found_stores]
         known += self._snapshots.ignored_stores if self._snapshots else ()
-        return membership_of(self._session.discovery, self.tree, known, changes)
+        return membership_of(self._session, self.tree, known, changes)
 
     def is_pinned(self, path: str, blob: str) -> bool:
         return path in self._pinned or bool(says_pinned(self.texts.documents.of(blob).header.meta.get("pinned")))

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 
-from memlint.engine.discovery import Discovery
+from memlint.engine.session import Session
 from memlint.git.trees import Edits, ObjectTree
 from memlint.model import Store, is_under, path_in_store
 from memlint.patterns import regex
@@ -19,12 +19,10 @@ _DISPOSABLE = regex(
     r"(?:active[-_]?context|today|short[-_]?term|working[-_]memory|current[-_](?:task|feature))\.md$)",
     re.IGNORECASE,
 )
-# A workspace's first-run script and its list of running checks, which the agent is told to clear when they are done.
-_PASSING = ("BOOTSTRAP.md", "HEARTBEAT.md")
 
 
 class Membership:
-    def __init__(self, found: Sequence[Store]) -> None:
+    def __init__(self, found: Sequence[Store], cleared_files: Sequence[str]) -> None:
         """`found` has the stores of every sample, the present ones last. A store in any sample is one in all."""
         counted = [store for store in found if not store.holds_instructions]
         self.stores = {store.path: store for store in counted}
@@ -35,7 +33,7 @@ class Membership:
         self.separators = {path: s.entry_separator for s in counted if s.entry_separator for path in s.files}
         self.instructions = {path for store in found if store.holds_instructions for path in store.files}
         self.instructions -= self.owner.keys() | self.guard.keys()
-        self.instructions -= {posixpath.join(posixpath.dirname(p), name) for p in self.guard for name in _PASSING}
+        self.instructions -= {posixpath.join(posixpath.dirname(p), name) for p in self.guard for name in cleared_files}
         self.paths = {*self.owner, *self.guard, *self.instructions}
         self._rewritten = {path for store in found for path in store.rewritten}
 
@@ -81,9 +79,7 @@ def _owners(stores: Sequence[Store]) -> dict[str, str]:
     return owner
 
 
-def membership_of(
-    discovery: Discovery, tree: ObjectTree, known: Sequence[Store], changes: Iterable[Edits]
-) -> Membership:
+def membership_of(session: Session, tree: ObjectTree, known: Sequence[Store], changes: Iterable[Edits]) -> Membership:
     """`known` are the stores of the checked tree and its base. `changes`, oldest first, may show more."""
     oldest: dict[str, str] = {}
     deleted: dict[str, str] = {}
@@ -96,5 +92,5 @@ def membership_of(
     for versions in (deleted, oldest) if deleted else ():
         overlay = ObjectTree(tree.blobs, tree.ids | {path: tree.blob(path) for path in tree.markdown()} | versions)
         overlay.links = tree.links - versions.keys()
-        known = [*discovery.stores(overlay), *known]
-    return Membership(known)
+        known = [*session.discovery.stores(overlay), *known]
+    return Membership(known, [name for agent in session.plugins.agents for name in agent.cleared_files])

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from memlint.dates import parse_time
+from memlint.engine.target import AgentFolder
 from memlint.errors import MemlintError
 from memlint.records.snapshots import Snapshots
 
@@ -23,7 +24,7 @@ def _clock(context: click.Context, parameter: click.Parameter, value: str | None
         raise click.BadParameter(f"{value!r} {error}") from None
 
 
-def _claude_folder(context: click.Context, parameter: click.Parameter, is_given: bool) -> Callable[[Path], Path] | None:
+def _claude_folder(context: click.Context, parameter: click.Parameter, is_given: bool) -> AgentFolder | None:
     def folder_of(project: Path) -> Path:
         from memlint.agents.claude_code import ClaudeCode  # git is to start on the history before plugins load
 
@@ -32,7 +33,7 @@ def _claude_folder(context: click.Context, parameter: click.Parameter, is_given:
             raise MemlintError(f"--claude: Claude Code has no memory for this project ({folder} does not exist)")
         return folder
 
-    return folder_of if is_given else None
+    return AgentFolder("--claude", folder_of) if is_given else None
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[_Decorated], _Decorated]:

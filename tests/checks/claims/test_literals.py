@@ -62,6 +62,13 @@ def test_a_word_that_may_be_another_tool_s_is_a_note(repo):
     assert repo.check(NAMES).verdicts == [("dead-literal", "note")]
 
 
+@pytest.mark.parametrize(("folder", "level"), [(".gemini", "note"), ("ci", "warning")])
+def test_a_key_of_an_agents_settings_may_be_that_agents_word(repo, folder, level):
+    remember(repo, "It comes down to `smoke-tests`.", {f"{folder}/app.yml": "smoke-tests:\n  name: x\n"})
+    repo.commit({f"{folder}/app.yml": "\n"})
+    assert repo.check(NAMES).verdicts == [("dead-literal", level)]
+
+
 def test_a_file_and_the_string_that_named_it_are_one_fault_whichever_rules_run(repo):
     remember(repo, "Shops are in `shop-list.yaml`.", {"shop-list.yaml": "a: 1\n", "app.py": 'load("shop-list.yaml")\n'})
     repo.commit({"shop-list.yaml": None, "app.py": "\n"})

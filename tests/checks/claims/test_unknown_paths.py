@@ -28,6 +28,12 @@ def test_a_path_that_the_reader_is_told_to_use_is_a_warning(repo):
     assert findings(repo, "Always call `src/user_cache.py`.")[0]["level"] == "warning"
 
 
+@pytest.mark.parametrize("memory", [".codex/memories/MEMORY.md", ".hermes/memories/MEMORY.md"])
+def test_in_a_store_that_serves_every_project_it_is_a_note_all_the_same(repo, memory):
+    repo.commit({**CODE, memory: "Always call `src/user_cache.py`.\n"})
+    assert repo.check("unknown-path").verdicts == [("unknown-path", "note")]
+
+
 def test_any_other_is_a_note_unless_the_change_adds_it(repo):
     assert findings(repo, "Users live in `src/user_cache.py`.")[0]["level"] == "note"
     repo.stage({MEMORY: repo.read(MEMORY) + "\nCarts live in `src/cart_cache.py`.\n"})
