@@ -1,9 +1,12 @@
+import ast
 import re
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 
+import memlint as api
 from support import PROJECT, Repo, gone, memlint, note, notes, snippet
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -28,6 +31,16 @@ def test_the_readmes_output_is_the_demos(tmp_path):
 
     printed = without_dates(memlint("demo", tmp_path / "shop", cwd=tmp_path).out)
     assert [line for line in without_dates(snippet("README.md", "wipe:")) if line not in [*printed, "..."]] == []
+
+
+def test_the_built_in_rules_and_reporters_use_only_what_the_api_page_names():
+    types = [value for name in api.__all__ if isinstance(value := getattr(api, name), type)]
+    members = {name for kind in types for name in (*vars(kind), *getattr(kind, "__annotations__", ()))}
+    files = [*(PROJECT / "rules").rglob("*.py"), *(PROJECT / "memlint/reporters").rglob("*.py")]
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_bytes())))
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute) and not node.attr.startswith("_")}
+    code = " ".join(re.findall(r"`[^`\n]+`", (PROJECT / "docs/api.md").read_text("utf-8")))
+    assert (used & members).difference(re.findall(r"\w+", code), dir(str), dir(datetime)) == set()
 
 
 def test_the_sample_config_is_valid(repo):

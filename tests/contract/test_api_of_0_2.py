@@ -284,3 +284,54 @@ def test_what_became_of_a_links_target(repo, ask):
     commit = repo.commit({B: None})
     _, link = ask(lambda links: links)[INDEX]
     assert (link.removed_in.id, list(link.successors), link.unsafe_fix.line) == (commit, [], 2)
+
+
+def test_what_the_loss_rules_ask_of_losses(repo, ask):
+    repo.commit(notes(10), days_ago=2)
+    repo.stage(gone(notes(8)))
+
+    def question(losses):
+        (loss,) = losses.to_report(name="wipe", min_files=3)
+        assert loss.when and not any(fields(loss, memlint.Loss, "is_note is_old is_on_disk"))
+        return losses.flags, losses.unguarded(needs_text=True), list(losses.accepted())
+
+    assert ask(question, "--staged") == {".": (" --staged", "", [])}
+    repo.run("accept", "--staged", "--reason", "Obsolete")
+    (decision,) = ask(lambda losses: losses.accepted(), "--staged")["."]
+    assert (decision.kind, sorted(decision.paths), decision.reason) == ("accept", list(notes(8)), "Obsolete")
+    assert (repo.root / decision.file).is_file()
+
+
+def test_where_an_age_came_from_and_what_a_change_did(repo, ask):
+    text = f"See `src/auth.js`.\n\n{prose('a', 6)}\n{prose('a', 6)}"
+    commit = repo.commit({A: text, "src/auth.js": prose("auth"), "src/main.js": prose("main")}, days_ago=9)
+    source, basis = ask(lambda age: (age.source, age.basis))[A]
+    assert commit[:7] in source and basis == "git"
+    repo.stage({A: f"{text}\n{prose('a', 6)}", "src/auth.js": None})
+    (dead,), (repeat,) = ask(lambda dead_paths, repeats: (dead_paths, repeats), "--staged")[A]
+    assert dead.is_uncommitted and repeat.has_grown
+
+
+@pytest.mark.parametrize("effect", ["cut", "skipped", "rejected", "full", "unknown"])
+def test_the_effect_of_a_load_limit(effect):
+    limit = LoadLimit("Quill", lines=2, effect=effect)
+    assert limit.effect == effect and "3" in limit.measure("a\nb\nc", {}).size
+
+
+def test_the_exit_codes():
+    codes = {"PASSED": 0, "FAILED": 1, "USAGE": 2, "BUG": 3, "NO_MEMORIES": 5}
+    assert {name: memlint.ExitCode[name] for name in codes} == codes
+
+
+def test_commands_in_a_report_can_be_pasted(repo, plugin):
+    @rule("mine")
+    def mine(memory):
+        yield Finding("found", remedy="edit PATH")
+
+    def reporter(report):
+        assert not report.stores[0].holds_instructions and "-p contract_plugin" in report.pasteable("`memlint check`")
+        return f"{report.typed_root} {report.findings[0].own_remedy}"
+
+    repo.commit({A: note()})
+    outcome = repo.run("check", "-k", "mine", "--format", "mine", *plugin(mine, memlint_reporters={"mine": reporter}))
+    assert outcome.out == f". edit {A}", outcome.err
