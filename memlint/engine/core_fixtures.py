@@ -55,3 +55,9 @@ def change(_session: Session) -> Change:
     if _session.change is None:
         raise Skip("there is no change to judge; give --staged or --base")
     return _session.change
+
+
+@fixture()
+def has_base(_session: Session) -> bool:
+    """Unlike `change`, it does not skip a rule when there is none."""
+    return _session.checked.at_base is not None

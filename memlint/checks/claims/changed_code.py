@@ -13,7 +13,6 @@ from itertools import repeat
 from memlint.checks.claims.cited_paths import path_words, written_paths
 from memlint.checks.claims.claim import readings, records_the_past
 from memlint.checks.claims.codebase import Codebase, codebase_of
-from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import is_binary, may_use_symbols
 from memlint.checks.freshness.marks import marks_of, with_other_marks
@@ -69,7 +68,7 @@ class _Churn:
     def _lines_between(self, path: str, old: str, new: str) -> int:
         before, after = self._lines(old), self._lines(new)
         if before is None or after is None:
-            if self._code.tree.blobs.is_partial and (blind_spot := blind_spot_in(self._code, [path])):
+            if self._code.tree.blobs.is_partial and (blind_spot := self._code.blind_spot_in([path])):
                 raise Skip(blind_spot)
             return 0
         kept = sum(map(min, before.values(), map(after.get, before, repeat(0))))
@@ -131,9 +130,3 @@ def _changed_files(memory: Memory, session: Session, min_files: int, min_lines: 
 def changed_files(memory: Memory, _session: Session) -> Callable[[int, int], Sequence[ChangedFile]]:
     """Call it with `min_files` and `min_lines`. It gives the most changed first, or none if there are too few."""
     return partial(_changed_files, memory, _session)
-
-
-@fixture()
-def has_base(_session: Session) -> bool:
-    """Unlike `change`, it does not skip a rule when there is none."""
-    return _session.checked.at_base is not None

@@ -32,8 +32,8 @@ def paths_in_any_form(memory: Memory, session: Session, *, only_gone: bool = Fal
     if not (found or written):
         return []
     taken = {(mention.line, column) for mention, _ in found for column in range(mention.column, mention.end)}
-    found += [cited for cited in written if cited[0][1:] not in taken]
-    return sorted((cited for cited in found if cited[1].gone or not only_gone), key=lambda cited: cited[0][1:])
+    found += [(mention, meant) for mention, meant in written if mention.place not in taken]
+    return sorted((cited for cited in found if cited[1].gone or not only_gone), key=lambda cited: cited[0].place)
 
 
 def _drawn(memory: Memory, places: CodePlaces) -> Iterator[Citation]:

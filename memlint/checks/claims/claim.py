@@ -20,6 +20,8 @@ from memlint.git.log import Commit
 from memlint.memory.memory import Memory
 from memlint.model import Fix, Skip
 
+A_RECORD_OF_THE_PAST = "a journal or an inactive memory records the past"
+
 
 @dataclass(frozen=True)
 class DeadCitation:
@@ -249,7 +251,7 @@ def all_verdicts(memory: Memory, session: Session) -> list[Verdict]:
     """On every claim of every kind, true or not."""
     kinds = list(map(_kinds(session), _all_kinds()))
     if records_the_past(memory):
-        raise Skip("a journal or an inactive memory records the past")
+        raise Skip(A_RECORD_OF_THE_PAST)
     verdicts: list[Verdict] = []
     for kind in kinds:
         reported = [verdict.dead for verdict in verdicts if verdict.dead]

@@ -20,6 +20,7 @@ from memlint.patterns import regex
 
 _DECLARES_A_PROJECT = regex(r"^\[(?:project|tool\.poetry|dependency-groups)", re.MULTILINE)
 _NO_CODE = "there is no code here to check citations against; name its repository with `--code DIR`"
+_LACKING = "this clone lacks old versions of some files, so what they said is unknown; fetch it in full"
 _SHALLOW = f"this clone is shallow, so earlier removals of code are unknown; {SHALLOW_REMEDY}"
 
 
@@ -35,6 +36,10 @@ class Codebase:
     def changes(self, path: str) -> Sequence[FileChange]:
         """Newest first."""
         committed, last = self.log.changes.get(path, ()), self._uncommitted_changes.get(path)
+        return [last, *committed] if last else committed
+
+    def changes_through_renames(self, path: str) -> Sequence[FileChange]:
+        committed, last = self.history.changes(path), self._uncommitted_changes.get(path)
         return [last, *committed] if last else committed
 
     @cached_property
@@ -90,10 +95,6 @@ class Codebase:
     def holds(self, blob: str) -> bool:
         return self.tree.blobs.holds(blob)
 
-    @property
-    def lacks_contents(self) -> bool:
-        return self.tree.blobs.is_partial or bool(self.tree.blobs.missing)
-
     def content(self, blob: str | None) -> bytes:
         return next((data for _, data in self.read([blob])), b"")
 
@@ -114,6 +115,10 @@ class Codebase:
     def ignores(self, path: str) -> bool:
         return bool(path and not self.beyond_sight(path) and self.repository.ignored([path]))
 
+    def hides(self, path: str) -> bool:
+        """Whether a file may be there though the tree lacks it."""
+        return bool(self.beyond_sight(path)) or self.ignores(path)
+
     def beyond_sight(self, path: str) -> str | None:
         """Why the tree cannot tell whether `path` is there."""
         while path:
@@ -127,6 +132,12 @@ class Codebase:
     @property
     def blind_spot(self) -> str | None:
         return _SHALLOW if self.log.is_shallow else None
+
+    def blind_spot_in(self, paths: Iterable[str]) -> str | None:
+        """Why the past of these files, which has been looked at, is not all known."""
+        may_lack = self.tree.blobs.is_partial or self.tree.blobs.missing
+        is_lacking = may_lack and not all(self.holds(c.old) for path in paths for c in self.changes(path) if c.old)
+        return self.blind_spot or (_LACKING if is_lacking else None)
 
 
 def when(commit: Commit) -> str:

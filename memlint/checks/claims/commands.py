@@ -12,7 +12,7 @@ from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.manifests.declaration import Category, Declaration
 from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
-from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.mentions import PROSE_WIDTH, Mention
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
@@ -64,7 +64,7 @@ class Command(NamedTuple):
 def commands_in(memory: Memory) -> Iterator[tuple[Mention, Command]]:
     signs = list(filter(memory.text.__contains__, _SIGNS))
     for number, line in enumerate(memory.lines if signs else (), 1):
-        for match in _COMMAND.finditer(line[:2000]) if any(map(line.__contains__, signs)) else ():
+        for match in _COMMAND.finditer(line[:PROSE_WIDTH]) if any(map(line.__contains__, signs)) else ():
             runner, name, before = match["runner"], match["name"], line[: match.start()]
             is_script = _CATEGORIES[runner] == "script"
             is_run = is_script and bool(match["run"])
@@ -73,7 +73,7 @@ def commands_in(memory: Memory) -> Iterator[tuple[Mention, Command]]:
                 continue
             # In prose, "make test data" is English.
             if is_run or (_STARTS_A_COMMAND.search(before[-80:]) and _is_code(memory, number, before)):
-                places = [next(filter(None, found)) for found in _NAMED_PLACE.findall(line.split("#")[0][:2000])]
+                places = [next(filter(None, found)) for found in _NAMED_PLACE.findall(line.split("#")[0][:PROSE_WIDTH])]
                 is_sure = runner in ("npm", "make", "just", "task") or (is_run and runner == "pnpm")
                 command = Command(runner, name, is_sure, places[0].strip("'\"") if len(places) == 1 else None)
                 yield Mention(match[0], number, match.start()), command
@@ -130,7 +130,7 @@ class CommandClaims(ClaimKind[Command]):
         if ending is None:
             reason = f"is defined in {homes[0]}" if homes else "was never defined here"
             return Unbroken(reason, None if homes else manifests.blind_spot)
-        if self.code.beyond_sight(ending.path) or self.code.ignores(ending.path):
+        if self.code.hides(ending.path):
             return Unbroken(f"was in {ending.path}, which git no longer tracks")
         return self._broken(reading, mention, command, ending, homes)
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from memlint.checks.claims.claim import Broken, Reading, Unbroken
 from memlint.checks.claims.codebase import codebase_of, when
 from memlint.checks.claims.holders import holders_of
-from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import is_source
 from memlint.checks.claims.stated_values import NUMBER, StatedValue
@@ -52,7 +51,7 @@ class Constants:
         endings = filter(None, (self._ending(path, name, stated, written) for path in paths))
         path, ending = min(endings, key=lambda pair: pair[1].commit.order, default=("", None))
         if ending is None:
-            return Unbroken("had another value when the line was written too", blind_spot_in(self._code, paths))
+            return Unbroken("had another value when the line was written too", self._code.blind_spot_in(paths))
         values = {found.written: None for held, found in present if held == path and found.written}
         now = next(iter(values))
         if _is_corrected(reading.memory, mention, setting, _plain(now)):
@@ -81,8 +80,7 @@ class Constants:
         def gives(blob: str | None) -> bool:
             return value in self._given(blob, name)
 
-        uncommitted = [change for change in self._code.changes(path)[:1] if change.commit is self._code.uncommitted]
-        changes = [c for c in (*uncommitted, *self._code.history.changes(path)) if c.old]
+        changes = [change for change in self._code.changes_through_renames(path) if change.old]
         since = [change for change in changes if written is None or change.commit.order < written.order]
         if not since or not (written is None or gives(since[-1].old)):
             return None
@@ -115,7 +113,7 @@ def _plain(value: str) -> str:
 
 def _is_corrected(memory: Memory, mention: Mention, setting: StatedValue, now: str) -> bool:
     """The line or a later one gives the present value. A short one counts only beside the name."""
-    rest = [memory.lines[mention.line - 1], *memory.lines[mention.line :]]
+    rest = memory.lines[mention.line - 1 :]
     is_telling = len(now) > 3 and now not in ("true", "false")
     lines = (line for line in rest if is_telling or setting.name in line)
     return any(now in map(_plain, _ANY_VALUE.findall(line)) or f"`{now}`" in line for line in lines)

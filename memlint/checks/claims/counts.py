@@ -12,8 +12,7 @@ from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.file_past import ending, present
-from memlint.checks.claims.manifests.declared import blind_spot_in
-from memlint.checks.claims.mentions import Mention, lines_with
+from memlint.checks.claims.mentions import PROSE_WIDTH, Mention, lines_with
 from memlint.checks.claims.parameters import items
 from memlint.checks.claims.places import places_of, under
 from memlint.checks.claims.sources import stem
@@ -47,7 +46,7 @@ class CountClaims(ClaimKind[Count]):
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Count]]:
         for number, line in lines_with(memory.text, _MAY_HOLD_A_COUNT):
-            for match in _COUNT.finditer(line, 0, 2000):
+            for match in _COUNT.finditer(line, 0, PROSE_WIDTH):
                 subjects = subjects_of(self.session)(memory)
                 ends = {mention.end: paths[0] for mention, paths in subjects.named.get(number, ()) if len(paths) == 1}
                 mention, count = Mention(match["cited"], number, match.start("cited")), int(match["number"])
@@ -75,7 +74,7 @@ class CountClaims(ClaimKind[Count]):
         written = reading.authorship.line_written(mention)
         outgrown = self._of_a_folder if count.path.endswith("/") else self._of_a_file
         if not (found := written and outgrown(count, written)):
-            return Unbroken("is no count that git shows to have changed", blind_spot_in(self.code, [count.path]))
+            return Unbroken("is no count that git shows to have changed", self.code.blind_spot_in([count.path]))
         now, commit = found
         subject = f"{count.name} in {count.path}" if count.name else count.path
         return Broken(

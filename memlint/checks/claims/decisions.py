@@ -9,7 +9,6 @@ from functools import cache, cached_property
 from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.file_past import ending, present
-from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention, lines_with
 from memlint.engine.change import Change
 from memlint.engine.session import Session
@@ -19,6 +18,7 @@ from memlint.patterns import regex
 _CITED = regex(r"ADR(?<![\w/]ADR)[- ]?(\d{1,4})\b(?!-)")
 _RECORD = regex(r"(?:^|/)(?:adr[-_]?|(?:adrs?|decisions)/)(\d{1,4})[-_][^/]*\.md$", re.IGNORECASE)
 _STATUS = regex(rb"^\W*+status\W++(\w[^\n]*+)", re.IGNORECASE | re.MULTILINE)
+_HEAD_BYTES = 2000
 _DECIDED = regex(rb"accepted|proposed|superseded|deprecated", re.IGNORECASE)
 _OF_ITS_TIME = "the line may tell why something was done at the time"
 _ENDED = regex(rb"(?:superseded|deprecated)\b(?!.*\bpart)", re.IGNORECASE)
@@ -48,12 +48,12 @@ class DecisionClaims(ClaimKind[str]):
         if not (status := self._end(path)):
             return Unbroken(f"is in force in {path}")
         cited = {int(number) for number in _CITED.findall(reading.memory.text)}
-        successor = next((match for match in _CITED.finditer(status)), None)
+        successor = _CITED.search(status)
         if successor and int(successor[1]) in cited:
             return Unbroken("was superseded, and the memory also cites its successor")
         change = ending(self.code, path, reading.authorship.cited_since(mention), lambda data: not _end_in(data))
         if change is None:
-            return Unbroken("was not in force when the line was written", blind_spot_in(self.code, [path]))
+            return Unbroken("was not in force when the line was written", self.code.blind_spot_in([path]))
         now = successor[0] if successor else None
         event = f"superseded by {now}" if now else status.split()[0].strip("*.,\"'").lower()
         return Broken(path, f"was marked {event} {when(change.commit)}", change.commit, doubt=_OF_ITS_TIME, now=now)
@@ -61,11 +61,7 @@ class DecisionClaims(ClaimKind[str]):
     def _with_a_status(self, number: int) -> list[str]:
         """Reviews of a record are often named after it, but have no status such as a decision has."""
         records = self.code.read_present(self._numbered.get(number, ()))
-        return [
-            path
-            for path, data in records
-            if (status := _STATUS.search(data or b"", 0, 2000)) and _DECIDED.match(status[1])
-        ]
+        return [path for path, data in records if _DECIDED.match(_status_of(data or b""))]
 
     @cached_property
     def _numbered(self) -> Mapping[int, list[str]]:
@@ -78,5 +74,9 @@ class DecisionClaims(ClaimKind[str]):
 
 def _end_in(record: bytes) -> str | None:
     """Its status, if that says that it no longer holds."""
-    status = _STATUS.search(record, 0, 2000)
-    return status[1].decode(errors="replace") if status and _ENDED.match(status[1]) else None
+    status = _status_of(record)
+    return status.decode(errors="replace") if _ENDED.match(status) else None
+
+
+def _status_of(record: bytes) -> bytes:
+    return status[1] if (status := _STATUS.search(record, 0, _HEAD_BYTES)) else b""

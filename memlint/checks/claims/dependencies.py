@@ -71,7 +71,7 @@ class DependencyClaims(ClaimKind[str]):
             return (declaration.category, declaration.name) == key
 
         ending = manifests.ending(former, matches, last_word(name))
-        if ending is None or self.code.beyond_sight(ending.path) or self.code.ignores(ending.path):
+        if ending is None or self.code.hides(ending.path):
             return Unbroken("was declared in a file that git no longer shows")
         if user := self._still_used(_own_part(name)) or self._still_used(_own_part(mention.text)):
             return Unbroken(f"is no longer declared, but {user} still names it")

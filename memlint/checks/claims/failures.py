@@ -10,9 +10,9 @@ from memlint.checks.claims.claim import Broken, ClaimKind, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.commands import Command, commands_in
 from memlint.checks.claims.file_past import ending, present
-from memlint.checks.claims.manifests.declared import blind_spot_in, manifests_of
+from memlint.checks.claims.manifests.declared import manifests_of
 from memlint.checks.claims.manifests.readers import declarations_in
-from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.mentions import PROSE_WIDTH, Mention
 from memlint.checks.claims.subjects import subjects_of
 from memlint.checks.claims.terms import holds
 from memlint.engine.change import Change
@@ -38,7 +38,7 @@ class FailureClaims(ClaimKind[Failure]):
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, Failure]]:
         for mention, command in commands_in(memory) if _may_tell_of_one(memory.text) else ():
-            if said := _FAILS.match(memory.lines[mention.line - 1][:2000], mention.end):
+            if said := _FAILS.match(memory.lines[mention.line - 1][:PROSE_WIDTH], mention.end):
                 yield mention, Failure(command, said[1].split("`")[1::2])
 
     @staticmethod
@@ -62,11 +62,12 @@ class FailureClaims(ClaimKind[Failure]):
                 if data and not has_cause(data) and (change := ending(self.code, path, written, has_cause)):
                     fate = f"is said to fail because of {cause}, which was taken out of {path} {when(change.commit)}"
                     return Broken(mention.text, fate, change.commit, held=True)
-        return Unbroken("may still fail", blind_spot_in(self.code, [*manifests, *named]))
+        return Unbroken("may still fail", self.code.blind_spot_in([*manifests, *named]))
 
 
 def _may_tell_of_one(text: str) -> bool:
-    return (" fail" in text or " broken" in text) and any(_FAILS.search(line[:2000]) for line in text.split("\n"))
+    has_the_word = " fail" in text or " broken" in text
+    return has_the_word and any(_FAILS.search(line[:PROSE_WIDTH]) for line in text.split("\n"))
 
 
 def _holds(cause: str, data: bytes) -> bool:

@@ -12,8 +12,7 @@ def ending(code: Codebase, path: str, written: Commit | None, holds: Callable[[b
     """For something that does not hold today. None unless it held when the line was written."""
     if written is None:
         return None
-    uncommitted = [change for change in code.changes(path)[:1] if change.commit is code.uncommitted]
-    since = [change for change in (*uncommitted, *code.history.changes(path)) if change.commit.order < written.order]
+    since = [change for change in code.changes_through_renames(path) if change.commit.order < written.order]
     if not since or not all(code.holds(change.old) for change in since if change.old):
         return None
     if not since[-1].old or not holds(code.content(since[-1].old)):

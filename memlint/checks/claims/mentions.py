@@ -15,6 +15,7 @@ from memlint.patterns import regex
 
 _LONGEST = 300
 LONGEST_LINE = 20_000  # a longer one is pasted data
+PROSE_WIDTH = 2000  # how far into a line the slower patterns read
 _HINT_OF_A_PATH = regex(r"(?:[./\\][^\s.*]|/|file`)[^ ]*+")
 _PATH = (
     # The start of a word that has a slash or an inner dot,
@@ -54,6 +55,10 @@ class Mention(NamedTuple):
     @property
     def end(self) -> int:
         return self.column + len(self.text)
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.line, self.column
 
 
 def lines_with(text: str, *signs: re.Pattern[str]) -> list[tuple[int, str]]:

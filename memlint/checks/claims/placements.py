@@ -11,8 +11,7 @@ from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.file_past import ending, present
-from memlint.checks.claims.manifests.declared import blind_spot_in
-from memlint.checks.claims.mentions import Mention, is_distinctive
+from memlint.checks.claims.mentions import PROSE_WIDTH, Mention, is_distinctive
 from memlint.checks.claims.sources import has_file_extension
 from memlint.checks.claims.subjects import subjects_of
 from memlint.checks.claims.terms import holds
@@ -44,7 +43,7 @@ class PlacementClaims(ClaimKind[list[str]]):
             return
         subjects = subjects_of(self.session)(memory)
         for number in sorted({*subjects.named, *subjects.sections}):
-            line, files = memory.lines[number - 1][:2000], subjects.files(number)
+            line, files = memory.lines[number - 1][:PROSE_WIDTH], subjects.files(number)
             cited = [mention for mention, _ in subjects.named.get(number, ())]
             for match in _TERM.finditer(line) if 0 < len(files) <= _MOST_FILES and not _ELSEWHERE.search(line) else ():
                 term = Mention(match[1] or match[2] or "", number, match.start(match.lastindex or 0))
@@ -77,7 +76,7 @@ class PlacementClaims(ClaimKind[list[str]]):
                     doubt = "the file may export it from another"
                 fate = f"is no longer in {path}, which lost it {when(change.commit)}"
                 return Broken(mention.text, fate, change.commit, doubt=doubt)
-        return Unbroken(f"was not in {files[0]} when the line was written", blind_spot_in(self.code, files))
+        return Unbroken(f"was not in {files[0]} when the line was written", self.code.blind_spot_in(files))
 
 
 def _are_paired(line: str, term: Mention, path: Mention) -> bool:

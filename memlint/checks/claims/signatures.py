@@ -12,7 +12,6 @@ from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.file_past import ending
 from memlint.checks.claims.holders import holders_of
-from memlint.checks.claims.manifests.declared import blind_spot_in
 from memlint.checks.claims.mentions import Mention, is_distinctive
 from memlint.checks.claims.parameters import OPENS_PARAMETERS, parameters, signatures_in
 from memlint.checks.claims.sources import is_source, names_in, words_in
@@ -57,7 +56,7 @@ class SignatureClaims(ClaimKind[list[str]]):
             if change := ending(self.code, path, written, holds):
                 now = f"{name}({', '.join(taken)})"
                 return Broken(name, f"is now {now} in {path}, changed {when(change.commit)}", change.commit, now=now)
-        return Unbroken("had no such definition here", blind_spot_in(self.code, dict(present)) if present else None)
+        return Unbroken("had no such definition here", self.code.blind_spot_in(dict(present)) if present else None)
 
     def _definitions(self, name: str) -> Sequence[tuple[str, list[str]]]:
         holders = holders_of(self.session.checked)

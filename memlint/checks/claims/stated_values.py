@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from memlint.checks.claims.mentions import Mention, lines_with
+from memlint.checks.claims.mentions import PROSE_WIDTH, Mention, lines_with
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
@@ -32,7 +32,6 @@ _NAME_BEFORE = regex(
     r"""(?:[Vv]ersion:? )?(?P<operator>@?[v^~]|@|[>=~]= ?|\u2265 ?)?$""",
     re.ASCII,
 )
-_LONGEST_LINE = 2000
 
 
 class StatedValue(NamedTuple):
@@ -59,7 +58,7 @@ def settings_in(memory: Memory) -> Sequence[tuple[Mention, StatedValue]]:
 
 def _settings(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
     for number, line in lines_with(memory.text, *_MAY_HOLD_A_SETTING):
-        for match in _SETTING.finditer(line[:_LONGEST_LINE]) if number >= memory.body_line else ():
+        for match in _SETTING.finditer(line[:PROSE_WIDTH]) if number >= memory.body_line else ():
             name = match["name"]
             is_compound = "_" in name.strip("_") or not (name.islower() or name.istitle() or name.isupper())
             is_code = name.isupper() or line.count("`", 0, match.start()) % 2 == 1
@@ -70,7 +69,7 @@ def _settings(memory: Memory) -> Iterator[tuple[Mention, StatedValue]]:
 def releases_in(memory: Memory, may_end_in_a_name: Callable[[str], bool] = bool) -> Iterator[Release]:
     """Names are slow to pick out, so `may_end_in_a_name` is first asked of what stands before each version."""
     for number, line in lines_with(memory.text, _MAY_HOLD_A_VERSION):
-        for match in _VERSION.finditer(line, 0, _LONGEST_LINE) if number >= memory.body_line else ():
+        for match in _VERSION.finditer(line, 0, PROSE_WIDTH) if number >= memory.body_line else ():
             start = match.start("version")
             if _is_a_count(match) or not may_end_in_a_name(line[max(0, start - 80) : start]):
                 continue
@@ -100,4 +99,4 @@ def without_values(line: str) -> str:
         is_named = "." in match["version"] and _NAME_BEFORE.search(match.string, max(0, start - 80), start)
         return "" if is_named else match[0]
 
-    return _VERSION.sub(release, _SETTING.sub(setting, line)) if len(line) <= _LONGEST_LINE else line
+    return _VERSION.sub(release, _SETTING.sub(setting, line)) if len(line) <= PROSE_WIDTH else line

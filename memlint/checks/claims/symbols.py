@@ -36,7 +36,7 @@ class SymbolClaims(ClaimKind[list[str]]):
         for mention in unmarked_mentions(memory.lines, lost):
             if (mention.line, mention.text) not in taken:
                 found.setdefault((mention.line, mention.text), (mention, [mention.text]))
-        return sorted(found.values(), key=lambda claim: claim[0][1:])
+        return sorted(found.values(), key=lambda claim: claim[0].place)
 
     def suspects(self, memory: Memory) -> Iterable[tuple[Mention, list[str]]]:
         may_fail = self._search.lost_names(self.session.as_checked(memory)) or self._search.blind_spot

@@ -15,7 +15,6 @@ from memlint.patterns import regex
 
 Name = tuple[Category, str]
 
-_LACKING = "this clone lacks old versions of some files, so what they said is unknown; fetch it in full"
 # A version, or a comment line. An edit to these alone brings no new name.
 _NAMES_NOTHING = regex(rb"(?<![\w-])v?\d[\d.]*+|^\s*+#.*")
 
@@ -107,7 +106,7 @@ class Manifests:
     @cached_property
     def blind_spot(self) -> str | None:
         paths = {path for paths in self.ever.values() for path in paths}
-        return blind_spot_in(self._code, paths)
+        return self._code.blind_spot_in(paths)
 
     def _load(self, blobs: Iterable[str]) -> None:
         if unread := [blob for blob in blobs if blob not in self._contents]:
@@ -123,12 +122,6 @@ class Manifests:
             if new := {_NAMES_NOTHING.sub(b"", line) for line in lines} - shapes:
                 shapes |= new
                 yield blob
-
-
-def blind_spot_in(code: Codebase, paths: Iterable[str]) -> str | None:
-    """Why the past of these files, which has been looked at, is not all known."""
-    is_lacking = code.lacks_contents and not all(code.holds(c.old) for p in paths for c in code.changes(p) if c.old)
-    return code.blind_spot or (_LACKING if is_lacking else None)
 
 
 @per_session

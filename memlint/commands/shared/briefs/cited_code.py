@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memlint.checks.claims.cited_paths import written_paths
-from memlint.checks.claims.claim import about_the_present, readings
+from memlint.checks.claims.claim import A_RECORD_OF_THE_PAST, about_the_present, readings
 from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.mentions import Mention, is_distinctive, symbol_mentions, unmarked_mentions, unmarked_names
@@ -61,7 +61,7 @@ def cited_code(session: Session, memories: Sequence[Memory]) -> dict[str, CitedC
         return {memory.path: CitedCode(blind_spot=str(skip)) for memory in memories}
     present = about_the_present(session, [memory.path for memory in memories])
     search = _Search(session, code, {memory.path: list(_names(memory)) for memory in present})
-    past = CitedCode(blind_spot="a journal or an inactive memory records the past")
+    past = CitedCode(blind_spot=A_RECORD_OF_THE_PAST)
     return {memory.path: past for memory in memories} | {memory.path: search.of(memory) for memory in present}
 
 
@@ -102,7 +102,7 @@ class _Search:
         changed = [self._since(memory, dates, path, mentions) for path, mentions in cited.items()]
         return CitedCode(
             [change for change in changed if change.changes],
-            sorted(missing.values(), key=lambda mention: mention[1:]),
+            sorted(missing.values(), key=lambda mention: mention.place),
             self._code.blind_spot,
         )
 
@@ -156,8 +156,7 @@ class _Search:
     def _changes(self, path: str) -> Sequence[FileChange]:
         code = self._code
         if not path.endswith("/"):
-            uncommitted = [change for change in code.changes(path)[:1] if not change.commit.id]
-            return [*uncommitted, *code.history.changes(path)] if path in code.tree.ids else []
+            return code.changes_through_renames(path) if path in code.tree.ids else []
         return [change for change in self._comings_and_goings.get(path, ()) if not self._came_with_its_folder(change)]
 
     def _came_with_its_folder(self, change: FileChange) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from memlint.checks.claims.codebase import Codebase
 from memlint.checks.claims.definitions import definition
+from memlint.checks.claims.file_past import present
 from memlint.checks.claims.mentions import unmarked_names
 from memlint.checks.claims.sources import extension, is_binary, is_test, may_use_symbols, words_in
 from memlint.commands.shared.briefs.cited_code import CitedChange
@@ -50,13 +51,13 @@ def hunks_of(code: Codebase, cited: CitedChange, words: set[bytes]) -> list[Hunk
     if cited.is_folder or extension(cited.path) == "env" or cited.path in code.tree.links:
         return []
     old = next((data for _, data in code.read([old_blob])), None) if old_blob else b""
-    _, new = next(code.read_present([cited.path]))
+    new = present(code, cited.path)
     if old is None or new is None or any(is_binary(data) or len(data) > _LARGEST_FILE for data in (old, new)):
         return []
     weight = 1.0 if may_use_symbols(cited.path) and not is_test(cited.path) else 0.3
-    present = _lines(new)
-    inside = set(_in_definitions(present, words))
-    return [Hunk(lines, weight * _score(lines, words, inside)) for lines in _pieces(_lines(old), present)]
+    today = _lines(new)
+    inside = set(_in_definitions(today, words))
+    return [Hunk(lines, weight * _score(lines, words, inside)) for lines in _pieces(_lines(old), today)]
 
 
 def _in_definitions(lines: Sequence[str], words: set[bytes]) -> Iterator[int]:
