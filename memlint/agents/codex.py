@@ -164,7 +164,8 @@ def _touched(item: Record, cwd: str) -> Iterator[tuple[str, str]]:
     folder = unquote(folder.removeprefix("file://")) if folder.startswith("file://") else from_folder(cwd, folder)
     patched = _PATCHED.findall(str(item.get("input") or "")) if tool == "apply_patch" else _fields(item.get("changes"))
     for path, kind in (*files_in_command(str(command)), *((path, "edit") for path in patched)):
-        yield from [(from_folder(folder.rstrip("/"), path), kind)] if is_markdown(path) else []
+        if is_markdown(path):
+            yield (from_folder(folder.rstrip("/"), path), kind)
 
 
 class Codex(Agent):

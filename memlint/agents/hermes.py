@@ -67,7 +67,8 @@ class Hermes(Agent):
     def instruction_files(self, tree: Tree) -> Iterator[InstructionFile]:
         souls = (inside(_home(folder), "SOUL.md") for folder in _folders(tree))
         for path in (*souls, ".hermes.md", "HERMES.md"):
-            yield from [InstructionFile(path, "/" not in path)] if path in tree else []
+            if path in tree:
+                yield InstructionFile(path, "/" not in path)
 
     def unread(self, tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
         for path in (path for store in stores for path in store.files if not is_utf8(tree, path)):

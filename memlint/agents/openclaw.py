@@ -209,7 +209,8 @@ class OpenClaw(Agent):
     def instruction_files(self, tree: Tree) -> Iterator[InstructionFile]:
         for workspace in _workspaces(tree):
             for path, limit in _limits(tree, workspace).items():
-                yield from [] if path.endswith(INDEX) else [InstructionFile(path, workspace == ".", limit=limit)]
+                if not path.endswith(INDEX):
+                    yield InstructionFile(path, workspace == ".", limit=limit)
             yield from (InstructionFile(path) for name in _READ_LATER if (path := inside(workspace, name)) in tree)
 
     def logs_in_tree(self, store: Store) -> Iterable[Sequence[str]]:

@@ -12,8 +12,9 @@ from memlint.checks.loss.snapshot_steps import snapshot_steps
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.index import Index
 from memlint.commands.shared.open_losses import open_losses, places_with_a_loss
+from memlint.commands.shared.recording import record_decision
 from memlint.commands.shared.restore_plan import RestorePlan
-from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.commands.shared.workspace import Workspace
 from memlint.engine import run
 from memlint.engine.fixtures import is_builtin
 from memlint.engine.session import Session, open_session

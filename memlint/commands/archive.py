@@ -15,7 +15,8 @@ from memlint.checks.recall.recall import NO_COVER
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.choosing import chosen_memories, has_filter, named, require_a_choice, say_dry_run
 from memlint.commands.shared.index import Index, saved_text
-from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.commands.shared.recording import record_decision
+from memlint.commands.shared.workspace import Workspace
 from memlint.engine.remedies import Remedies
 from memlint.engine.session import Session
 from memlint.errors import MemlintError

@@ -9,7 +9,8 @@ import click
 
 from memlint.commands.shared import options, terminal
 from memlint.commands.shared.choosing import chosen_memories, named, require_a_choice, say_dry_run
-from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.commands.shared.recording import record_decision
+from memlint.commands.shared.workspace import Workspace
 from memlint.records.decisions import DecisionKind
 
 _LONGEST_SNOOZE_DAYS = 36_500

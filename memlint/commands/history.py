@@ -27,6 +27,7 @@ from memlint.errors import ExitCode
 from memlint.git.log import Commit
 from memlint.memory.secrets import redact
 from memlint.reporters.json import SCHEMA, dump
+from memlint.reporters.phrases import cut
 from memlint.reporters.text import NO_MEMORIES
 from memlint.text import plural, printable
 
@@ -135,8 +136,7 @@ def _commit_cells(commit: Commit | None) -> list[str]:
 
 def _subject(commit: Commit | None, pending: str) -> str:
     """Blanked before it is cut, since half a secret is not recognised."""
-    subject = redact(commit.subject) if commit else pending
-    return subject if len(subject) <= _SUBJECT_WIDTH else f"{subject[:_SUBJECT_WIDTH]}..."
+    return cut(redact(commit.subject), _SUBJECT_WIDTH) if commit else pending
 
 
 def _loss_fields(past: PastLoss) -> dict[str, object]:

@@ -10,9 +10,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from memlint.errors import MemlintError
+from memlint.agents.support.settings import read_settings
 from memlint.records.snapshots import Snapshots
-from memlint.text import decode
 
 _LONGEST_SLUG = 200
 _LINES_BEFORE_CWD = 100
@@ -24,6 +23,7 @@ def config_folder() -> Path:
 
 def _slug(project: Path) -> str:
     """The start of the name of a working directory's folder: past the limit, a hash follows."""
+    # Claude Code replaces UTF-16 units, so an emoji becomes two dashes.
     return re.sub(r"[^A-Za-z0-9]", lambda sign: "-" * (1 + (sign[0] > "\uffff")), str(project))[:_LONGEST_SLUG]
 
 
@@ -94,17 +94,3 @@ def _first_cwd(transcript: Path) -> Path | None:
             if found := re.search(rb'"cwd": ?("(?>(?:[^"\\]|\\.){0,4096})")', line):
                 return Path(json.loads(found[1]))
     return None
-
-
-def read_settings(file: Path) -> dict[str, object]:
-    try:
-        settings = json.loads(decode(file.read_bytes()).strip() or "{}") if file.is_file() else {}
-    except json.JSONDecodeError as error:
-        is_comment = error.doc[error.pos :].startswith(("//", "/*"))
-        comment = f"line {error.lineno} has a comment, which plain JSON does not; take the comments out for this step"
-        raise MemlintError(f"cannot read {file}: {comment if is_comment else error}") from None
-    except (OSError, ValueError, RecursionError) as error:
-        raise MemlintError(f"cannot read {file}: {error}") from None
-    if not isinstance(settings, dict):
-        raise MemlintError(f"cannot read {file}: it is not a JSON object")
-    return settings

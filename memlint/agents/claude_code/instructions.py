@@ -6,15 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from memlint import (
-    LoadLimit,
-    Tree,
-    Unread,
-)
+from memlint import LoadLimit, Tree, Unread
 from memlint.agents.support.instructions import files_named, files_under, rule_file, with_imports
-from memlint.agents.support.layouts import (
-    inside,
-)
+from memlint.agents.support.layouts import inside
 from memlint.engine.agent import InstructionFile
 from memlint.engine.instructions import home_of, real_path
 from memlint.patterns import regex

@@ -6,20 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from memlint import (
-    Store,
-    Tree,
-    Unread,
-)
+from memlint import Store, Tree, Unread
 from memlint.agents.support.instructions import files_under
-from memlint.agents.support.layouts import (
-    SAMPLES_A_FOLDER,
-    folders_named,
-    has_typed_header,
-    inside,
-    meta_of,
-    spread,
-)
+from memlint.agents.support.layouts import SAMPLES_A_FOLDER, folders_named, has_typed_header, inside, meta_of, spread
 from memlint.engine.agent import WasHeld
 from memlint.model import INDEX
 from memlint.patterns import regex

@@ -6,11 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from typing import Any
 
-from memlint import (
-    LogFile,
-    UsageEvent,
-    UsageLog,
-)
+from memlint import LogFile, UsageEvent, UsageLog
 from memlint.agents.plain_log import starts_with_a_plain_record
 from memlint.agents.serena import Serena
 from memlint.agents.support.logs import byte_lines, head_text

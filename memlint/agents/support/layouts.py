@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import posixpath
 import re
 from bisect import bisect_left
@@ -26,6 +27,7 @@ PROJECT_DOCS = frozenset(
     {"readme.md", "claude.md", "agents.md", "gemini.md", "changelog.md", "contributing.md", "license.md"}
 )
 _BACKUPS = regex(r"/[._]?backups?/", re.IGNORECASE)
+_SIGN_OF_A_BACKUP = "ackup"  # quicker to look for than the pattern, and fits "Backup" too
 _NAMED_FOR_MEMORY = regex(r"(?:^|/)(?:[^/]*[-_.])?memor(?:y|ies)(?:/|$)", re.IGNORECASE)
 _TOOLS_FOLDER = regex(r"\.(?:claude|agents?|codex|cursor|gemini|github)")
 _TOOLING = regex(r"(?:^|/)\.[^/]+/(?:skills|agents|commands|rules)/")
@@ -69,7 +71,7 @@ def memories_in(tree: Tree, folder: str) -> Sequence[str]:
     if not _may_hold_skills_or_backups(tree):
         return files
     skills = tuple(path.removesuffix("SKILL.md") for path in files if path.endswith("/SKILL.md", start))
-    copies = {path for path in files if "ackup" in path and _BACKUPS.search(f"/{path[start:]}")}
+    copies = {path for path in files if _SIGN_OF_A_BACKUP in path and _BACKUPS.search(f"/{path[start:]}")}
     if copies:
         index = inside(folder, INDEX)
         copies -= listed_files(index, tree.text(index))
@@ -78,7 +80,7 @@ def memories_in(tree: Tree, folder: str) -> Sequence[str]:
 
 @lru_cache(4)
 def _may_hold_skills_or_backups(tree: Tree) -> bool:
-    return any(sign in _joined_paths(tree) for sign in ("/SKILL.md", "ackup"))
+    return any(sign in _joined_paths(tree) for sign in ("/SKILL.md", _SIGN_OF_A_BACKUP))
 
 
 def is_utf8(tree: Tree, path: str) -> bool:
@@ -110,7 +112,8 @@ def has_memory_header(meta: Mapping[str, Any]) -> bool:
 
 
 def spread(files: Sequence[str], most: int) -> Sequence[str]:
-    return files[:: -(-len(files) // most)] if files else files
+    """At most so many, at even steps."""
+    return files[:: math.ceil(len(files) / most)] if files else files
 
 
 def index_in(tree: Tree, folder: str, name: str = INDEX) -> str | None:

@@ -1,13 +1,16 @@
-"""The limits that a project sets in an agent's own config."""
+"""Reading an agent's own settings: from the checked tree, or from this machine."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from memlint import Tree
+from memlint.errors import MemlintError
 from memlint.memory.bounded_yaml import load_yaml
+from memlint.text import decode
 
 
 class AgentSettings:
@@ -46,3 +49,17 @@ def _parse(path: str, text: str) -> Any:
 
         return tomllib.loads(text)
     return json.loads(text) if path.endswith(".json") else load_yaml(text, guesses_types=True)
+
+
+def read_settings(file: Path) -> dict[str, object]:
+    try:
+        settings = json.loads(decode(file.read_bytes()).strip() or "{}") if file.is_file() else {}
+    except json.JSONDecodeError as error:
+        is_comment = error.doc[error.pos :].startswith(("//", "/*"))
+        comment = f"line {error.lineno} has a comment, which plain JSON does not; take the comments out for this step"
+        raise MemlintError(f"cannot read {file}: {comment if is_comment else error}") from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise MemlintError(f"cannot read {file}: {error}") from None
+    if not isinstance(settings, dict):
+        raise MemlintError(f"cannot read {file}: it is not a JSON object")
+    return settings

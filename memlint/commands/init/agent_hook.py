@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from memlint.agents.claude_code import ClaudeCode
-from memlint.agents.claude_code.home import config_folder, read_settings
+from memlint.agents.claude_code.home import config_folder
+from memlint.agents.support.settings import read_settings
 from memlint.commands.init.gate import own_command
 from memlint.commands.shared.projects import agent_projects
 from memlint.engine.agent_hook import START, HookFormat

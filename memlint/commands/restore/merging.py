@@ -57,7 +57,8 @@ def _newer(text: str, old_body: str, known: Set[str]) -> Iterator[str]:
         is_heading = bool(_HEADING.match(piece))
         heading = piece if is_heading else heading
         if not _lines(piece) <= known:
-            yield from [heading, "\n"] if heading != above and not is_heading else []
+            if heading != above and not is_heading:
+                yield from (heading, "\n")
             above = heading
             yield piece
         elif piece.isspace():

@@ -27,7 +27,8 @@ def list_again(session: Session, done: Restoration) -> Iterator[str]:
                 found = index.entries(done.found.get(str(store.index), b"").decode(errors="replace"))
                 gone = listed.keys() & deleted_files(session).keys() - found.keys() - done.failures.keys()
                 is_changed |= index.drop(gone)
-            yield from [str(store.index)] if is_changed else []
+            if is_changed:
+                yield str(store.index)
 
 
 def _former_entries(
@@ -35,9 +36,8 @@ def _former_entries(
 ) -> dict[str, Sequence[IndexLine]]:
     """The lines that listed these memories when they went. One that was unlisted by then stays so."""
     entries: dict[str, Sequence[IndexLine]] = {}
-    pending = {path for path in paths if path != store.index} - index.entries(
-        session.document(str(store.index)).text
-    ).keys()
+    listed = index.entries(session.document(str(store.index)).text)
+    pending = {path for path in paths if path != store.index and path not in listed}
     for decision in reversed(session.decisions):
         for path in pending.intersection(decision.paths if decision.kind == "archive" else ()):
             pending.remove(path)

@@ -12,7 +12,8 @@ from memlint.commands.review.ignoring import ignore_edits
 from memlint.commands.review.questions import Answer, Question, has_cause_of
 from memlint.commands.review.queue import ReviewItem, queue_of
 from memlint.commands.shared.fixes import Edit, edits_for
-from memlint.commands.shared.workspace import Workspace, record_decision
+from memlint.commands.shared.recording import record_decision
+from memlint.commands.shared.workspace import Workspace
 from memlint.engine import run
 from memlint.engine.report import Result
 from memlint.engine.session import Session, open_session

@@ -59,7 +59,8 @@ def _shared_cause(findings: Sequence[Result]) -> Iterator[str]:
     yield f"{len(findings):,} findings in {len(paths):,} memories have one cause: {cause_of(first)}"
     yield f"   such as {first.rule}: {first.fact}"
     yield from (f"   in {path}" for path in paths[:_PATHS_SHOWN])
-    yield from [f"   and in {len(paths) - _PATHS_SHOWN:,} more"] if len(paths) > _PATHS_SHOWN else []
+    if len(paths) > _PATHS_SHOWN:
+        yield f"   and in {len(paths) - _PATHS_SHOWN:,} more"
 
 
 def card(item: ReviewItem, question: Question) -> Iterator[str]:
@@ -69,16 +70,19 @@ def card(item: ReviewItem, question: Question) -> Iterator[str]:
     start = _LINES_SHOWN if question.yes == "verify" or None in flagged else 0
     for number, line in enumerate(lines, 1):
         if number <= start or not flagged.isdisjoint(range(number - 2, number + 3)):
-            yield from ["       ..."] if number > last + 1 else []
+            if number > last + 1:
+                yield "       ..."
             mark, width = (">", _FLAGGED_WIDTH) if number in flagged else (" ", _LINE_WIDTH)
             yield f"{mark}{number:>4} | {cut(line, width)}"
             last = number
-    yield from [f"       ... and {plural(len(lines) - last, 'more line')}"] if last < len(lines) else []
+    if last < len(lines):
+        yield f"       ... and {plural(len(lines) - last, 'more line')}"
     yield ""
     yield f"   {age_and_use(item)}"
     asked = question.findings
     yield from map(_finding, asked[:_FINDINGS_SHOWN])
-    yield from [f"   and {len(asked) - _FINDINGS_SHOWN:,} more with this cause"] if asked[_FINDINGS_SHOWN:] else []
+    if asked[_FINDINGS_SHOWN:]:
+        yield f"   and {len(asked) - _FINDINGS_SHOWN:,} more with this cause"
     yield from _findings(item, [])
     if later := Counter(finding.rule for finding in item.findings if finding not in asked):
         yield f"   still to come: {', '.join(f'{count:,} {rule}' for rule, count in later.items())}"
@@ -90,7 +94,8 @@ def proposed(edits: Sequence[Edit], path: str) -> Iterator[str]:
         yield from ("", "   The fix:" if edit.path == path else f"   The fix, in {edit.path}:")
         changed = [line for line in edit.diff().split("\n")[2:] if line.startswith(("+", "-"))]
         yield from (f"   {line[0]} {cut(line[1:], _FLAGGED_WIDTH)}" for line in changed[: 2 * _FINDINGS_SHOWN])
-        yield from ["   ..."] if changed[2 * _FINDINGS_SHOWN :] else []
+        if changed[2 * _FINDINGS_SHOWN :]:
+            yield "   ..."
 
 
 def age_and_use(item: ReviewItem) -> str:

@@ -177,7 +177,8 @@ def _heading(cited: CitedChange) -> Iterator[str]:
     yield from (_safe(f"  * {_commit(commit)}") for commit in commits[: 1 if cited.is_folder else _COMMITS_SHOWN])
     for event, paths in _files_in(cited).items():
         names = [posixpath.basename(path) for path in paths]
-        yield from [_safe(f"  * {event}: {first_few(names, _FILES_SHOWN)}")] if names else []
+        if names:
+            yield _safe(f"  * {event}: {first_few(names, _FILES_SHOWN)}")
 
 
 def _files_in(cited: CitedChange) -> dict[str, list[str]]:
