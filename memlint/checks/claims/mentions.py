@@ -39,7 +39,7 @@ _BARE_CALL = regex(rf"(?<![\w.`]){_NAME}(?>(?:\.{_NAME})*)\(\)", re.ASCII)
 _SEPARATOR = regex(r"\.|::|#|->")
 _HUMPED = regex(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
 _FREE_WORD = regex(r"(?<![\w/\\-])[A-Za-z_]\w*+(?![/\\-]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
-_MEMBER_OF_A_FILE = regex(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
+MEMBER_OF_A_FILE = regex(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
 # With `_` for each capital too, one quick search finds the words that have either inside them.
 _SHAPES = spaced_words(bytes(range(256))).translate(bytes.maketrans(ascii_uppercase.encode(), b"_" * 26))
 _FROM_A_JOINT = regex(rb"_(?<=[^ ]_)[^ ]*+")
@@ -84,7 +84,7 @@ def path_mentions(lines: Sequence[str], is_known: Callable[[str], bool]) -> Iter
             for part in (match,) if is_whole else _ASCII_PATH.finditer(line, *match.span()):
                 text, start = part[0].rstrip(".\\"), part.start()
                 if line.startswith("(", part.end()):
-                    text = _MEMBER_OF_A_FILE.sub("", text)
+                    text = MEMBER_OF_A_FILE.sub("", text)
                 if 2 < len(text) < _LONGEST and not _ends_a_pattern(line, start):
                     yield Mention(text, number, start)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 
+from memlint.checks.claims.mentions import MEMBER_OF_A_FILE
 from memlint.checks.claims.stated_values import without_values
 from memlint.engine.ignores import without_ignores
 from memlint.engine.session import Session
@@ -128,6 +129,8 @@ class Upkeep:
         """Both are paths, and the first is one that git has seen go."""
         if not all("/" in path or "." in path or "\\" in path for path in (old, new)):
             return False
+        if (member := MEMBER_OF_A_FILE.search(old)) and new.endswith(member[0]):
+            old, new = old.removesuffix(member[0]), new.removesuffix(member[0])
         old_name, new_name = (_SEPARATOR.split(path.rstrip("/"))[-1] for path in (old, new))
         return old_name in self._names_gone or (old_name == new_name and self._session.target.code is not None)
 

@@ -20,8 +20,9 @@ def is_stale_committed_or_not(repo):
     return uncommitted
 
 
-def test_a_repointed_path_does_not_make_a_memory_fresh(old):
-    old.write({NOTE: TEXT.replace(":49", "")})
+@pytest.mark.parametrize("member", ["", ".check()"])
+def test_a_repointed_path_does_not_make_a_memory_fresh(old, member):
+    old.write({NOTE: TEXT.replace(":49", member)})
     old.commit(days_ago=200)
     old.move("src/auth.js", "lib/session.js", days_ago=2)
     old.run("check", "--fix")
