@@ -13,7 +13,8 @@ def orphan(store: Store, orphans: Sequence[Memory], tree: Tree) -> Iterator[Find
 
     This applies only to a store with a `MEMORY.md` index. A chain of links from the index is enough, and so is
     the file's name in plain text, or its folder's name in the index. An instruction file that leads to the memory
-    serves as well. Inactive memories, a README and journals in a subfolder need no entry.
+    serves as well, and so does a command, a skill or a subagent that gives its path. Inactive memories, a README and
+    journals in a subfolder need no entry.
 
     Example: the agent wrote `deploys.md`, and the edit that added it to `MEMORY.md` failed.
 

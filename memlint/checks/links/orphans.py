@@ -9,12 +9,13 @@ from urllib.parse import unquote
 
 from memlint.checks.links.targets import link_targets, linking_to_the_change
 from memlint.engine.fixtures import fixture
-from memlint.engine.session import Session
+from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
 from memlint.model import Store, path_in_store
 from memlint.patterns import regex
 
 _MENTION = regex(r"[^\s`'\"()\[\]<>|,;:*]++")
+_PROMPT = regex(r"\.[\w-]++/(?:commands|skills|agents|prompts)/.*\.md$")
 
 
 def _reach(session: Session) -> list[str]:
@@ -23,6 +24,7 @@ def _reach(session: Session) -> list[str]:
     before, after = ({m.path: m.text for m in _instructions(side)} for side in sides)
     linking = linking_to_the_change(session)
     is_affected = before != after or not before.keys().isdisjoint(linking)
+    is_affected |= any(map(_PROMPT.match, session.change.edits if session.change else ()))
     return [*linking, *(store.index for store in session.stores if store.index and is_affected)]
 
 
@@ -40,14 +42,29 @@ def orphans(store: Store, _session: Session) -> Sequence[Memory]:
     if not reached:
         return []
     reached[:0] = _instructions(_session)  # looked at last, and so seldom
+    _follow(reached, pending, store, _session)
+    prompted = [path for path in pending if path in _prompts(_session)]
+    _follow(list(map(pending.pop, prompted)), pending, store, _session)
+    return list(pending.values())
+
+
+@per_session
+def _prompts(session: Session) -> str:
+    """The text of the project's commands, skills and subagents."""
+    paths = [path for path in session.tree.paths if path[0] == "." and _PROMPT.match(path)]
+    session.documents.preload_paths(session.tree, paths)
+    return "\n".join(session.document(path).text for path in paths if path not in session.store_of)
+
+
+def _follow(reached: list[Memory], pending: dict[str, Memory], store: Store, session: Session) -> None:
+    """Take out of `pending` all that these lead to."""
     while reached and pending:
         memory = reached.pop()
-        found = {reference.found for reference in link_targets(_session, memory.store).of(memory)}
+        found = {reference.found for reference in link_targets(session, memory.store).of(memory)}
         reached += [pending.pop(path) for path in found if path in pending]
         if pending and (".md" in memory.body or memory.is_index):
             names = _mentions(memory)
             reached += [pending.pop(path) for path in list(pending) if _is_named(path, store, names)]
-    return list(pending.values())
 
 
 def _mentions(memory: Memory) -> set[str]:

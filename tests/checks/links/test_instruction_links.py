@@ -84,3 +84,11 @@ def test_a_link_that_is_quoted_from_another_file_is_only_a_note(repo):
 def test_a_link_in_the_summary_of_another_file_is_a_note(repo):
     repo.commit({"CLAUDE.md": "- `skills/cache/usage.md`: See [the limits](./limits.md).\n"})
     assert repo.check("broken-link").levels == ["note"]
+
+
+@pytest.mark.parametrize("prompt", [".claude/commands/review.md", ".claude/skills/review/SKILL.md"])
+def test_a_memory_that_a_command_or_a_skill_leads_to_is_no_orphan(repo, prompt):
+    repo.commit(indexed(notes(101)) | {A: note("a"), B: note("b") + "[[a]]\n", prompt: f"Read `{B}` first.\n"})
+    assert repo.check("orphan").findings == []
+    repo.stage({prompt: "Read b.md first.\n"})
+    assert repo.check("orphan", "--staged").paths == [A, B]
