@@ -7,6 +7,7 @@ from memlint_rules._wording import APPLY_THE_FIX
 
 _ARCHIVE = re.compile(r"(?i)(?:^|/)[._]?archive[sd]?(?:/|$)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_VERSION = re.compile(r"(?i)[-_ .](?:v|ver|version|rev|draft)[-_ ]?\d+(?:\.\d+)*")
 _LEAST_IN_A_MIRROR, _LEAST_ROUTINE_COPIES = 3, 2
 
 
@@ -18,7 +19,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
     sections, may have several entries that say different things. Instruction files may copy each other. A copied
     folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that is the same on
-    three days or more.
+    three days or more, and a numbered version of another memory.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
@@ -36,15 +37,21 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
         for path, original, share in group[:1] if is_mirror else group:
             fact = "has the same body as" if share == 1 else f"has {share:.0%} of its words in common with"
             rest = f", and {len(group) - 1:,} more in {folder or '.'} copy those in {other or '.'}" if is_mirror else ""
+            is_routine = on_other_days[original] >= _LEAST_ROUTINE_COPIES
+            is_draft = share < 1 and _are_versions(path, original)
             yield Finding(
                 f"{fact} {original}{rest}",
                 path=path,
                 data={"original": original, "share": round(share, 2)},
-                at_most="note" if is_archived or on_other_days[original] >= _LEAST_ROUTINE_COPIES else "error",
+                at_most="note" if is_archived or is_routine or is_draft else "error",
                 remedy="keep one of the two folders, or add the other to `exclude` in the config"
                 if is_mirror
                 else "keep what differs in one of the two, and run `memlint archive PATH`",
             )
+
+
+def _are_versions(path: str, other: str) -> bool:
+    return _VERSION.sub("", path) == _VERSION.sub("", other)
 
 
 def _differing_starts(path: str, other: str) -> tuple[str, str]:
@@ -62,6 +69,7 @@ def inside_another(enclosed: Mapping[str, str]) -> Iterator[Finding]:
             f"is wholly inside {outer}",
             path=path,
             data={"original": outer, "share": 1},
+            at_most="note" if _are_versions(path, outer) else "error",
             remedy="run `memlint archive PATH`, or put a link in place of its text in the longer memory",
         )
 

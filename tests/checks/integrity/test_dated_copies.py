@@ -13,3 +13,10 @@ def test_a_report_that_is_the_same_day_after_day_is_a_note(repo, days, levels):
 def test_near_copies_with_the_year_last_in_their_names_are_journals(repo, name):
     repo.commit({f"{STORE}/{name.format(day)}": f"{prose('state', 10)}Day {day}.\n" for day in (16, 17)})
     assert repo.check("duplicate").findings == []
+
+
+@pytest.mark.parametrize(("name", "level"), [("pitch-v2.md", "note"), ("pitch-2.md", "warning")])
+@pytest.mark.parametrize("added", ["One more.\n", prose("more", 10)])
+def test_a_numbered_version_is_a_note(repo, name, level, added):
+    repo.commit({f"{STORE}/pitch.md": prose("pitch", 10), f"{STORE}/{name}": prose("pitch", 10) + added})
+    assert repo.check("duplicate").levels == [level]
