@@ -97,6 +97,8 @@ class PathClaims(ClaimKind[Resolution]):
         doubt, fix = _doubt_of_identity(reading.wording, mention, found, renamed_to, bool(held)), None
         if not doubt and "/" not in found.path and (holder := self._code_that_names(reading.memory, found.path)):
             doubt = f"{holder} still names it, so it may be made at run time"
+        if not (doubt or renamed_to) and any(removal.path in store.guarded for store in self.session.found_stores):
+            doubt = "the agent keeps that file, and will make it again"
         if found.anchor == "folder":
             successors = [renamed_to + found.path.removeprefix(removal.path)] if renamed_to else []
             return Broken(removal.path, fate, removal.commit, None, doubt, successors=successors)

@@ -60,6 +60,9 @@ class UnknownPathClaims(ClaimKind[Resolution]):
             return Unbroken("is ignored by git")
         if self.code.blind_spot:
             return Unbroken("is not in this clone", self.code.blind_spot)
+        is_imported = path.endswith(".js") and "import" in reading.memory.lines[mention.line - 1].lower()
+        if is_imported and any(self._places.has(path[:-2] + ending) for ending in ("ts", "tsx")):
+            return Unbroken("is how TypeScript imports the file of that name")
         if twin := self._twin(found.path):
             doubt = "the memory also gives that name" if twin in reading.memory.text else None
             if reading.memory.lines[mention.line - 1].lstrip().startswith("//"):

@@ -14,10 +14,12 @@ from memlint.patterns import regex
 
 _REACH = 160
 _SHORTEST_CLAUSE = 20
+_OPENING_LINES = 8
 _CODE = regex(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
 _SENTENCE_END = regex(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
 _AS_OF = regex(r"updated|as of|verified", re.IGNORECASE)
 _DATE_FIELD = regex(r"^[^\w\n]*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
+_DATED = regex(r"\W*+(?:date|completed)\b.{0,30}\b20\d\d\b", re.IGNORECASE)
 _OPENS_AN_ENTRY = regex(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
 _DESCRIBES = regex(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
 A_PLAN = "the memory is a plan or an analysis"
@@ -141,6 +143,9 @@ class Wording:
             return "the memory is a dated record of a decision"
         if memory.store.holds_instructions or any(map(cues.STANDING_TITLE.search, titles)):
             return None
+        opening = memory.lines[memory.body_line - 1 :][:_OPENING_LINES]
+        if any(map(cues.MARKED_DONE.match, opening)) and any(map(_DATED.match, opening)):
+            return "the memory is a dated record of finished work"
         if not any(map(cues.RECORD_TITLE.search, titles)):
             return None
         return A_PLAN if any(map(cues.PLAN_TITLE.search, titles)) else "the memory is a report"

@@ -184,3 +184,27 @@ def test_a_folder_of_ignored_files_needs_no_tracked_one(repo):
     repo.commit({**CODE, **files}, days_ago=30)
     repo.commit({"data/.keep": None})
     assert repo.check("dead-path").findings == []
+
+
+@pytest.mark.parametrize(("status", "level"), [("Complete", "note"), ("In use", "warning")])
+def test_a_dated_record_of_finished_work_is_a_note(repo, status, level):
+    text = f"# Swipes\n\n**Date:** January 4, 2026\n**Status:** {status}\n\n## Parts\n\nIt lives in `src/swipe.py`.\n"
+    repo.commit({f"{STORE}/swipes.md": text, "src/swipe.py": "swipe = 1\n", "src/app.py": "app = 1\n"}, days_ago=20)
+    repo.commit({"src/swipe.py": None}, days_ago=10)
+    assert repo.check("dead-path").levels == [level]
+
+
+def test_a_file_that_the_agent_makes_again_is_a_note(repo):
+    workspace = {
+        "SOUL.md": "Be kind.\n",
+        "USER.md": "Likes tea.\n",
+        "memory/2026-05-01.md": "Rain.\n",
+        "a.py": "a = 1\n",
+    }
+    rules = "Update `MEMORY.md` daily.\n\nThe steps are in `STEPS.md`.\n"
+    repo.commit(workspace | {"AGENTS.md": rules, "MEMORY.md": "Facts.\n", "STEPS.md": "Steps.\n"}, days_ago=20)
+    repo.commit({"MEMORY.md": None, "STEPS.md": None}, days_ago=10)
+    assert {f["data"]["cited"]: f["level"] for f in repo.check("dead-path").findings} == {
+        "MEMORY.md": "note",
+        "STEPS.md": "warning",
+    }

@@ -88,3 +88,8 @@ def test_the_name_above_an_example_is_a_note(repo):
 def test_a_memory_of_all_projects_may_mean_another(repo):
     repo.commit({**CODE, ".hermes/memories/MEMORY.md": "Always call `src/user_cache.py`.\n"})
     assert repo.check("unknown-path").levels == ["note"]
+
+
+def test_typescript_imports_a_file_by_its_compiled_name(repo):
+    repo.commit({"src/schemas.ts": prose("schemas")}, days_ago=30)
+    assert findings(repo, "Always import from `src/schemas.js`.") == []
