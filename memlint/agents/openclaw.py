@@ -180,6 +180,10 @@ def _texts(entry: Record, key: str) -> list[str]:
 class OpenClaw(Agent):
     name, layout, rank = "OpenClaw", "openclaw", 20
     cleared_files = ("BOOTSTRAP.md", "HEARTBEAT.md")  # its first-run script, and its list of running checks
+    stock_lines = (
+        "_You're not a chatbot. You're becoming someone._",
+        "*You're not a chatbot. You're becoming someone.*",
+    )
     usage_readers = (
         UsageReader("openclaw", lambda file: has_columns(file, "plugin_state_entries", "namespace"), _read_database),
         UsageReader("openclaw", _is_events, _read_events),

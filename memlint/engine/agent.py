@@ -66,6 +66,8 @@ class Agent:
     """Its output among the instruction files, which nobody edits."""
     cleared_files: Sequence[str] = ()
     """Names of the instruction files, beside a store's guarded ones, that it empties or deletes when done with them."""
+    stock_lines: Sequence[str] = ()
+    """A line from each file that it writes for its user to replace."""
     lenient_keys: Sequence[str] = ()
     """Front-matter keys of its instruction files whose values need not be valid YAML."""
     hook: HookFormat | None = None

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 
+from memlint.engine.agent import Agent
 from memlint.engine.session import Session
 from memlint.git.trees import Edits, ObjectTree
 from memlint.model import Store, is_under, path_in_store
@@ -16,13 +17,13 @@ from memlint.patterns import regex
 
 _DISPOSABLE = regex(
     r"(?:^|/)(?:\.?backups?/|"
-    r"(?:active[-_]?context|today|short[-_]?term|working[-_]memory|current[-_](?:task|feature))\.md$)",
+    r"(?:active[-_]?context|today|short[-_]?term|working(?:[-_]memory)?|current[-_](?:task|feature))\.md$)",
     re.IGNORECASE,
 )
 
 
 class Membership:
-    def __init__(self, found: Sequence[Store], cleared_files: Sequence[str]) -> None:
+    def __init__(self, found: Sequence[Store], agents: Sequence[Agent]) -> None:
         """`found` has the stores of every sample, the present ones last. A store in any sample is one in all."""
         counted = [store for store in found if not store.holds_instructions]
         self.stores = {store.path: store for store in counted}
@@ -33,8 +34,10 @@ class Membership:
         self.separators = {path: s.entry_separator for s in counted if s.entry_separator for path in s.files}
         self.instructions = {path for store in found if store.holds_instructions for path in store.files}
         self.instructions -= self.owner.keys() | self.guard.keys()
+        cleared_files = [name for agent in agents for name in agent.cleared_files]
         self.instructions -= {posixpath.join(posixpath.dirname(p), name) for p in self.guard for name in cleared_files}
         self.paths = {*self.owner, *self.guard, *self.instructions}
+        self.stock_lines = {line for agent in agents for line in agent.stock_lines}
         self._rewritten = {path for store in found for path in store.rewritten}
 
     def __contains__(self, path: str) -> bool:
@@ -93,4 +96,4 @@ def membership_of(session: Session, tree: ObjectTree, known: Sequence[Store], ch
         overlay = ObjectTree(tree.blobs, tree.ids | {path: tree.blob(path) for path in tree.markdown()} | versions)
         overlay.links = tree.links - versions.keys()
         known = [*session.discovery.stores(overlay), *known]
-    return Membership(known, [name for agent in session.plugins.agents for name in agent.cleared_files])
+    return Membership(known, session.plugins.agents)

@@ -18,9 +18,10 @@ from memlint.patterns import regex
 MOST_OF_A_FILE, _NEARLY_ALL = 0.75, 0.9
 _FEW_LINES, _SOME_LINES, _MANY_LINES = 3, 10, 20
 _FEW_BYTES, _MANY_BYTES, _PLACEHOLDER_WORDS = 200, 1024, 3
+_LARGEST_STOCK = 3000
 _STUB = regex(
     r"^\W{0,9}(?:\.\.\.|…)\W{0,9}$|^\W{0,9}(?:unchanged|truncated|same as before)\W{0,9}$"
-    r"|\b(?:rest|remainder|remaining|existing|previous|other|everything else)\b.{0,50}"
+    r"|\b(?:rest|remainder|remaining|existing|previous|other|everything else)\b(?:(?![.!?] ).){0,50}"
     r"\b(?:unchanged|the same|omitted|as before|as is|truncated)\b"
     r"|(?:\.\.\.|…|[\[(<]).{0,9}\b(?:rest of|existing content|previous content)",
     re.IGNORECASE,
@@ -59,7 +60,8 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
     is_template = path in survival.members.always_loaded and path in survival.members.owner
     is_filled_in = is_template and left > (0.5 if lines <= _FEW_LINES else 2) * size
     is_tidied = 3 * len(set(after).intersection(texts.lines(old))) > lines and path not in texts.filtered
-    is_grave = not is_instruction and (lines >= _SOME_LINES or not (is_filled_in or is_tidied))
+    is_stock = size < min(left, _LARGEST_STOCK) and not survival.members.stock_lines.isdisjoint(texts.lines(old))
+    is_grave = not (is_instruction or is_stock) and (lines >= _SOME_LINES or not (is_filled_in or is_tidied))
     # Each row: whether it applies, the share that must be missing, the kind, and whether it is an error.
     rows: list[tuple[bool, float, LossKind, bool]] = [
         (is_stub and (lines >= _SOME_LINES or (is_special and (is_substantial or is_blank))), 0.5, "stub", True),

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from memlint.git.log import Commit
 from memlint.model import Level
+from memlint.patterns import regex
 
 RECENT_DAYS = 30
 MANY_MEMORIES = 20
@@ -16,6 +17,10 @@ LossKind = Literal[
 ]
 LossRule = Literal["wipe", "overwrite"]
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
+_CLEAN_UP = regex(
+    r"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy)\w*+.{0,40}\bmemor(?:y|ies)\b"
+    r"|\bmemor(?:y|ies)\b.{0,20}\b(?:prun|trim|clean|consolidat|condens|compact)"
+)
 
 
 @dataclass(frozen=True)
@@ -77,12 +82,13 @@ class Loss:
 
     @property
     def looks_meant(self) -> bool:
-        """No error, and either other text took its place, or an agent's last file or two were retired."""
+        """No error; and the text was replaced, a last file or two were retired, or the commit says so."""
         is_replaced = self.kind == "shrunk" and (self.is_instruction or self.current >= self.previous)
         is_retired = (
             self.kind in ("deleted", "drop", "guarded") and not self.current and self.previous < DEFAULTS.min_files
         )
-        return not self.is_error and (self.is_rewrite or is_replaced or is_retired)
+        is_announced = self.commit is not None and bool(_CLEAN_UP.search(self.commit.subject))
+        return not self.is_error and (self.is_rewrite or is_replaced or is_retired or is_announced)
 
     def as_old(self) -> Loss:
         """An overwrite that has stood for a month was most likely meant, unless it was grave and left less."""

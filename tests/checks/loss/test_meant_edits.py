@@ -126,3 +126,29 @@ def test_a_retired_subagents_only_file_settles(repo):
     retired = {".claude/agent-memory/reviewer/MEMORY.md": prose("reviews", 20)}
     before, later = levels_before_and_after_more_work(repo, notes(9) | retired, gone(retired))
     assert (set(before), set(later)) == ({"warning"}, {"note"})
+
+
+@pytest.mark.parametrize(("subject", "later"), [("Delete obsolete memories", "note"), ("Sync memories", "warning")])
+def test_a_clean_up_that_its_commit_announces_settles(repo, subject, later):
+    repo.commit(notes(20), days_ago=3)
+    repo.commit(gone(notes(6)), days_ago=2, message=subject)
+    assert repo.check(LOSS).levels == ["warning"]
+    repo.commit({"app.py": "print()\n"}, days_ago=1)
+    assert (repo.check(LOSS).levels, repo.check(LOSS, "--base", "HEAD~2").levels) == ([later], ["warning"])
+
+
+@pytest.mark.parametrize(("own", "level"), [(10, "warning"), (80, "error")])
+def test_a_stock_persona_may_be_replaced_until_it_has_grown(repo, own, level):
+    stock = "# SOUL.md\n\n_You're not a chatbot. You're becoming someone._\n\n" + prose("stock", own)
+    change = {"SOUL.md": prose("persona", 90)}
+    assert levels_before_and_after_more_work(repo, WORKSPACE | {"SOUL.md": stock}, change)[0] == [level]
+
+
+def test_words_from_two_sentences_make_no_stub(repo):
+    change = {TOPIC: prose("old", 8) + "The team is at rest. The pipeline is unchanged.\n"}
+    assert levels_before_and_after_more_work(repo, notes(30) | {TOPIC: prose("old", 19)}, change)[0] == []
+
+
+def test_the_working_file_is_rewritten_by_design(repo):
+    before = WORKSPACE | {"memory/WORKING.md": prose("task", 30)}
+    assert levels_before_and_after_more_work(repo, before, {"memory/WORKING.md": prose("next")})[0] == []
