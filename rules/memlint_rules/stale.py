@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
 from memlint import Age, Fact, Finding, Memory, Recall, Skip, Standing, plural, rule
@@ -15,6 +15,7 @@ def stale(
     recall: Recall,
     standing: Standing,
     stale_after_days: int | None,
+    vouching_claims: Callable[[datetime], int],
     now: datetime,
     *,
     days: int = 90,
@@ -26,7 +27,9 @@ def stale(
     log the rule goes by git alone. Indexes, journals, instruction files, durable types and inactive, pinned or
     snoozed memories are never stale. It is a note for a memory that is named as a record (`login-fix.md`, anything
     in `decisions/`), for Serena's conventions, patterns and checklists, and for a template that was never filled
-    in.
+    in. It is a note too where git vouches for the memory: three or more of its paths, commands, libraries and symbols
+    are still there, none is found false, the code that it cites has changed little, and either it is a list of
+    commands or under a quarter of the source files have come or gone since.
 
     Example: a note on the deploy process, last edited 200 days ago and not read since.
 
@@ -51,6 +54,9 @@ def stale(
     else:
         fact = f"not changed or verified for {plural(idle, 'day')} ({proof}), going by {age.basis} alone"
     doubt = why_ageless(memory) if stale_after_days is None else None
+    written = max(age.modified, age.verified or age.modified)
+    if not doubt and stale_after_days is None and (count := vouching_claims(written)):
+        doubt = f"{count:,} things that it names are still in the code, so it may well hold"
     yield Finding(
         f"{fact}, but {doubt}" if doubt else fact,
         data={"days": idle, "commit": age.commit},
