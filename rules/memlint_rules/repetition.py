@@ -14,7 +14,7 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
     An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
     a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
     commands and a conversation saved in a journal may repeat. In a journal or a log, where things happen twice, one
-    repeated line is a note.
+    repeated line is a note. So is any repeat in an `archive/` folder.
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
 
@@ -30,10 +30,14 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
             f"{what} repeated {where}",
             line=copy.start,
             data={"original": [first.start, first[-1]], "copies": [[c.start, c[-1]] for c in repeat.copies]},
-            minor=len(first) == 1 and is_a_log,
+            minor=(len(first) == 1 and is_a_log) or _is_archived(memory),
             existing=False if repeat.has_grown else None,
             remedy="keep one copy, and delete the rest",
         )
+
+
+def _is_archived(memory: Memory) -> bool:
+    return bool(re.search(r"(?i)(?:^|/)[._]?archive[ds]?/", memory.path.removeprefix(f"{memory.store.path}/")))
 
 
 def _is_a_log(memory: Memory) -> bool:

@@ -38,7 +38,8 @@ IF_THERE = _cue(r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists
 CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
-ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any) (?:own )?$")
+ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
+AN_EXAMPLE = _cue(r"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) \**$")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
@@ -79,5 +80,6 @@ MONTH_AND_DAY = _cue(
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d\b|20\d\d年"
 )
 PLAN_TITLE = _cue(r"\b(?:plan|proposal|analysis)\b")
+REVIEW_TITLE = _cue(r"\b(?:review|report|audit|retrospective|postmortem)(?:\W*$|:)")
 STANDING_TITLE = _cue(r"\b(?:checklist|guide(?:lines)?|strategy|conventions?|task completion)\b")
 DECISION_TITLE = _cue(r"\W*+(?:adr|decision record)\b")

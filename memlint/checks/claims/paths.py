@@ -172,7 +172,7 @@ def _doubt_of_identity(
         return "it may be a pattern for files yet to be made"
     is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
     before, _ = wording.sentence(mention)
-    if is_bare and cues.ANY_OF_ITS_KIND.search(before):
+    if "/" not in mention.text.rstrip("/") and cues.ANY_OF_ITS_KIND.search(before):
         return "the line means any file of that name"
     if not (extension(found.path) or found.path.endswith("/")) and cues.ONE_OF_MANY.search(before):
         return "it is an example, which may be the name of a branch"

@@ -74,7 +74,7 @@ class Wording:
     def tells_to_use(self, mention: Mention) -> bool:
         """Whether the line sends its reader to the thing."""
         before, _ = self.sentence(mention)
-        return bool(cues.DIRECTS.search(before)) and not cues.FORBIDS.search(before)
+        return bool(cues.DIRECTS.search(before)) and not (cues.FORBIDS.search(before) or cues.AN_EXAMPLE.search(before))
 
     def names_nearby(self, mention: Mention, name: str) -> bool:
         whole = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?:(?<=/)|\b)")
@@ -148,7 +148,9 @@ class Wording:
             return "the memory is a dated record of finished work"
         if not any(map(cues.RECORD_TITLE.search, titles)):
             return None
-        return A_PLAN if any(map(cues.PLAN_TITLE.search, titles)) else "the memory is a report"
+        # The review of a plan is not one.
+        is_a_plan = any(map(cues.PLAN_TITLE.search, titles)) and not any(map(cues.REVIEW_TITLE.search, titles))
+        return A_PLAN if is_a_plan else "the memory is a report"
 
 
 @lru_cache(1024)

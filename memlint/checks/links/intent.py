@@ -14,7 +14,7 @@ from memlint.model import is_markdown
 from memlint.patterns import regex
 
 _STAND_IN = regex(r"(?>(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))+)")
-_EXAMPLE_CUE = regex(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}$")
+_EXAMPLE_CUE = regex(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}(?:\[[^\]]*+)?$")
 _ENTRY_LEAD = regex(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
 _NAME_LINE = regex(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
 _CODE_SPAN = regex(r"`([^`]++)`")

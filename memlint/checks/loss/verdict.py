@@ -17,9 +17,10 @@ LossKind = Literal[
 ]
 LossRule = Literal["wipe", "overwrite"]
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
+_MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes)\b"
 _CLEAN_UP = regex(
-    r"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy)\w*+.{0,40}\bmemor(?:y|ies)\b"
-    r"|\bmemor(?:y|ies)\b.{0,20}\b(?:prun|trim|clean|consolidat|condens|compact)"
+    rf"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy)\w*+.{{0,40}}{_MEMORIES}"
+    rf"|{_MEMORIES}.{{0,20}}\b(?:prun|trim|clean|consolidat|condens|compact)"
 )
 
 

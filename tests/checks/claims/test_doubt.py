@@ -208,3 +208,23 @@ def test_a_file_that_the_agent_makes_again_is_a_note(repo):
         "MEMORY.md": "note",
         "STEPS.md": "warning",
     }
+
+
+@pytest.mark.parametrize(("title", "level"), [("Review: the login plan", "note"), ("Plan for the login", "warning")])
+def test_the_review_of_a_plan_is_a_record(repo, title, level):
+    repo.commit({**CODE, MEMORY: f"# {title}\n\nThe check is in `src/auth.js`.\n"}, days_ago=20)
+    repo.move("src/auth.js", "src/login.js")
+    assert repo.check("dead-path").levels == [level]
+
+
+@pytest.mark.parametrize(("text", "level"), [("A nested `NOTES.md` wins.", "note"), ("`NOTES.md` wins.", "warning")])
+def test_a_name_at_the_root_may_mean_any_file_of_that_name(repo, text, level):
+    repo.commit({**CODE, "NOTES.md": "Notes.\n", MEMORY: f"{text}\n"}, days_ago=20)
+    repo.commit({"NOTES.md": None})
+    assert repo.check("dead-path").levels == [level]
+
+
+@pytest.mark.parametrize(("lead", "level"), [("Use a short path like", "note"), ("Use the icon", "warning")])
+def test_a_path_that_was_never_there_may_be_an_example(repo, lead, level):
+    repo.commit({**CODE, MEMORY: f"{lead} `src/robot.png`.\n"})
+    assert repo.check("unknown-path").levels == [level]

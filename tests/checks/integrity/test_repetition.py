@@ -110,3 +110,8 @@ def test_a_conversation_saved_in_a_journal_may_repeat(repo):
 def test_one_repeated_line_in_a_journal_or_a_log_is_a_note(repo, path, entries):
     text = "".join(f"- 09:{n:02} {prose(n, 1)}" for n in range(entries)) + FACT * 2
     assert [level for level, _, _ in found(repo, text, path)] == ["note"]
+
+
+@pytest.mark.parametrize(("folder", "level"), [("archive", "note"), ("daily", "warning")])
+def test_a_repeat_in_an_archive_is_a_note(repo, folder, level):
+    assert [finding[0] for finding in found(repo, FILE + FILE, f"{STORE}/{folder}/2026-04-01.md")] == [level]

@@ -92,3 +92,9 @@ def test_a_memory_that_a_command_or_a_skill_leads_to_is_no_orphan(repo, prompt):
     assert repo.check("orphan").findings == []
     repo.stage({prompt: "Read b.md first.\n"})
     assert repo.check("orphan", "--staged").paths == [A, B]
+
+
+@pytest.mark.parametrize(("lead", "level"), [("Example:", "note"), ("Read", "warning")])
+def test_cursors_link_may_be_an_example(repo, lead, level):
+    repo.commit({".cursor/rules/a.mdc": f"{lead} [schema.sql](mdc:db/schema.sql)\n"})
+    assert repo.check("broken-link").levels == [level]

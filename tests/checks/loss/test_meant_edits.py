@@ -128,7 +128,15 @@ def test_a_retired_subagents_only_file_settles(repo):
     assert (set(before), set(later)) == ({"warning"}, {"note"})
 
 
-@pytest.mark.parametrize(("subject", "later"), [("Delete obsolete memories", "note"), ("Sync memories", "warning")])
+@pytest.mark.parametrize(
+    ("subject", "later"),
+    [
+        ("Delete obsolete memories", "note"),
+        ("chore: documentation cleanup", "note"),
+        ("Sync memories", "warning"),
+        ("docs: clean the logo", "warning"),
+    ],
+)
 def test_a_clean_up_that_its_commit_announces_settles(repo, subject, later):
     repo.commit(notes(20), days_ago=3)
     repo.commit(gone(notes(6)), days_ago=2, message=subject)
