@@ -203,7 +203,10 @@ class OpenClaw(Agent):
                 yield Store(folder, self.layout, members, always_loaded={prose}, guarded=(prose, *persona))
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
-        limits = _limits(tree, posixpath.dirname(store.path) or ".")
+        workspace = posixpath.dirname(store.path) or "."
+        if inside(workspace, "CLAUDE.md") in tree and inside(workspace, "SOUL.md") not in tree:
+            return {}  # Claude Code's users borrow this layout
+        limits = _limits(tree, workspace)
         return {path: limit for path, limit in limits.items() if path in store.always_loaded}
 
     def loader(self, store: Store) -> str:

@@ -9,7 +9,7 @@ _WORK = r"implementation|refactor(?:ing)?|migration|session|sprint\d*|phase\d*|t
 _RECORD = (
     r"\w (?:analysis|report|investigation|audit|retrospective|postmortem|findings|completed?|done|fix(?:e[ds])?"
     rf"|resolved|decisions?)$|\b(?:{_WORK}) (?:summary|log|notes|results)$"
-    r"|(?:^|/)(?:adr \d|(?:pr|issue) ?\d|reflection )"
+    r"|(?:^|/)(?:adr \d|(?:pr|issue) ?\d|reflection )|\barchived?\b"
     r"|(?:^|/)(?:decisions|adrs?|reports|reflections?|retrospectives|completed|incidents|transcripts)/"
 )
 _STANDING = r"\b(?:style|conventions?|patterns|guidelines|task completion|checklist)\b"

@@ -14,7 +14,8 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
     An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
     a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
     commands and a conversation saved in a journal may repeat. In a journal or a log, where things happen twice, one
-    repeated line is a note. So is any repeat in an `archive/` folder.
+    repeated line is a note, and so is a block that follows another time of day. Any repeat in an `archive/` folder is
+    a note.
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
 
@@ -30,10 +31,17 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
             f"{what} repeated {where}",
             line=copy.start,
             data={"original": [first.start, first[-1]], "copies": [[c.start, c[-1]] for c in repeat.copies]},
-            minor=(len(first) == 1 and is_a_log) or _is_archived(memory),
+            minor=(is_a_log and (len(first) == 1 or _has_recurred(memory, repeat))) or _is_archived(memory),
             existing=False if repeat.has_grown else None,
             remedy="keep one copy, and delete the rest",
         )
+
+
+def _has_recurred(memory: Memory, repeat: Repeat) -> bool:
+    """Whether each copy follows a time of its own, as the runs of a report do."""
+    blocks = (repeat.original, *repeat.copies)
+    above = [next(filter(str.strip, reversed(memory.lines[: block.start - 1])), "") for block in blocks]
+    return len(set(above)) == len(above) and all(re.match(_TIMED_LINE, line) for line in above)
 
 
 def _is_archived(memory: Memory) -> bool:

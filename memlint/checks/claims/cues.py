@@ -68,8 +68,9 @@ _WORK = (
 _WORK_ELSEWHERE = r"完了|完成|修正|修复|変更|実施|記録|记录|완료|수정"
 RECORD_HEADING = _cue(
     rf"\b(?:{_WORK}|changes|changed|modified|created|added|removed|deleted|reviewed|history|changelog|recent|previous"
-    r"|evidence|root cause|results|planned|proposed|todo|next steps|before|accomplishments|achievements|deliverables"
-    rf"|legacy|what (?:was|we|happened))\b|{_WORK_ELSEWHERE}|已删|已移除|废弃|削除済|廃止|삭제됨"
+    r"|evidence|root cause|results|planned|proposed|future|todo|next steps|before|accomplishments"
+    rf"|achievements|deliverables|legacy|what (?:was|we|happened))\b"
+    rf"|{_WORK_ELSEWHERE}|已删|已移除|废弃|削除済|廃止|삭제됨"
 )
 RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"

@@ -99,7 +99,9 @@ class StatusClaims(ClaimKind[Awaited]):
         """A plan or a task is just what goes out of date here."""
         before, after = reading.wording.sentence(mention)
         is_narrated = re.search(r"\b(?:was|were|had|did)\b", f"{before[-60:]} {after[:30]}")
-        return "the line tells of the past" if is_narrated else None
+        if is_narrated:
+            return "the line tells of the past"
+        return "it stands in a log, under its date" if reading.wording.is_under_a_bare_date(mention) else None
 
     def test(self, reading: Reading, mention: Mention, awaited: Awaited) -> Unbroken | Broken:
         written = reading.authorship.line_written(mention)

@@ -20,6 +20,7 @@ _SENTENCE_END = regex(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
 _AS_OF = regex(r"updated|as of|verified", re.IGNORECASE)
 _DATE_FIELD = regex(r"^[^\w\n]*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
 _DATED = regex(r"\W*+(?:date|completed)\b.{0,30}\b20\d\d\b", re.IGNORECASE)
+_BARE_DATE = regex(r"#++ \W*+20\d\d-\d\d-\d\d[\W\d]*+")
 _OPENS_AN_ENTRY = regex(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
 _DESCRIBES = regex(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
 A_PLAN = "the memory is a plan or an analysis"
@@ -79,6 +80,10 @@ class Wording:
     def names_nearby(self, mention: Mention, name: str) -> bool:
         whole = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?:(?<=/)|\b)")
         return any(map(whole.search, self._memory.lines[max(0, mention.line - 3) : mention.line + 2]))
+
+    def is_under_a_bare_date(self, mention: Mention) -> bool:
+        above = reversed(self._memory.lines[: mention.line])
+        return bool(_BARE_DATE.fullmatch(next(filter(_HEADING.match, above), "")))
 
     def is_in_code_block(self, mention: Mention) -> bool:
         return mention.line in self._code_lines

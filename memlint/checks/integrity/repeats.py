@@ -103,7 +103,7 @@ def _lines(memory: Memory) -> Iterator[_Line]:
         if not (text := line.replace("\xa0", " ").strip()):
             continue
         indent, section = len(line) - len(line.lstrip()), sections[-1][1]
-        if number in code or text.startswith(("|", "<", "$ ")):
+        if number in code or text.startswith(("|", "<", "$ ")) or text.endswith((");", "{", "};")):
             yield _Line(number, text, "verbatim", indent, section, section)
         elif heading := _HEADING.match(text):
             while sections[-1][0] >= len(heading[1]):

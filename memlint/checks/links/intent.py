@@ -15,6 +15,7 @@ from memlint.patterns import regex
 
 _STAND_IN = regex(r"(?>(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))+)")
 _EXAMPLE_CUE = regex(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}(?:\[[^\]]*+)?$")
+_TO_COME = regex(r"(?i)[(|][^\w(|]{0,6}(?:planned|todo|tbd|coming soon|to be (?:written|created))\W{0,3}[)|]")
 _ENTRY_LEAD = regex(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
 _NAME_LINE = regex(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
 _CODE_SPAN = regex(r"`([^`]++)`")
@@ -30,6 +31,8 @@ def is_doubtful(reference: Reference, memory: Memory, session: Session) -> bool:
         return False
     before, stem = memory.lines[link.line - 1][: link.start], loosely(posixpath.basename(reference.wanted))
     if _STAND_IN.fullmatch(stem) or "path/to/" in link.target or _EXAMPLE_CUE.search(before[-60:]):
+        return True
+    if _TO_COME.search(memory.lines[link.line - 1][link.end :]):
         return True
     # As in "`docs/a.md` says: see [b](b.md)", where the link is that file's.
     quoted = _CODE_SPAN.findall(before)

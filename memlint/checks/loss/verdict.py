@@ -18,6 +18,7 @@ LossKind = Literal[
 LossRule = Literal["wipe", "overwrite"]
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
 _MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes)\b"
+_OF_THE_MOMENT = regex(r"(?i)(?<![a-z])(?:state|status)\.md$")
 _CLEAN_UP = regex(
     rf"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy)\w*+.{{0,40}}{_MEMORIES}"
     rf"|{_MEMORIES}.{{0,20}}\b(?:prun|trim|clean|consolidat|condens|compact)"
@@ -84,7 +85,8 @@ class Loss:
     @property
     def looks_meant(self) -> bool:
         """No error; and the text was replaced, a last file or two were retired, or the commit says so."""
-        is_replaced = self.kind == "shrunk" and (self.is_instruction or self.current >= self.previous)
+        is_replaceable = self.is_instruction or bool(_OF_THE_MOMENT.search(self.path))
+        is_replaced = self.kind == "shrunk" and (is_replaceable or self.current >= self.previous)
         is_retired = (
             self.kind in ("deleted", "drop", "guarded") and not self.current and self.previous < DEFAULTS.min_files
         )

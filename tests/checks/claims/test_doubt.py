@@ -228,3 +228,14 @@ def test_a_name_at_the_root_may_mean_any_file_of_that_name(repo, text, level):
 def test_a_path_that_was_never_there_may_be_an_example(repo, lead, level):
     repo.commit({**CODE, MEMORY: f"{lead} `src/robot.png`.\n"})
     assert repo.check("unknown-path").levels == [level]
+
+
+def test_what_may_be_done_one_day_is_a_note(repo):
+    assert levels_once_deleted(repo, "## Queues (future support)\n\nChecks go in `src/auth.js`.") == ["note"]
+
+
+@pytest.mark.parametrize(("heading", "level"), [("2026-03-31", "note"), ("Status (2026-03-31)", "warning")])
+def test_a_log_rightly_says_what_was_missing_that_day(repo, heading, level):
+    repo.commit({**CODE, MEMORY: f"## {heading}\n\nThere is no `src/cache.js` yet.\n"}, days_ago=20)
+    repo.commit({"src/cache.js": prose("cache")})
+    assert repo.check("outdated-status").levels == [level]

@@ -14,6 +14,7 @@ BLANK = "# Patterns\n\nThe patterns in use.\n\n- [Pattern 1]\n- **Second**: Desc
         (f"{STORE}/slow-login-analysis.md", note(), "note"),
         (f"{STORE}/refactoring_summary.md", note(), "note"),
         (f"{STORE}/decisions/queue.md", note(), "note"),
+        (f"{STORE}/insights-archive-2026-Q1.md", note(), "note"),
         (f"{SERENA}/code_style_conventions.md", note(), "note"),
         (f"{STORE}/patterns.md", BLANK, "note"),
         (f"{STORE}/patterns.md", "- [Queues](queues.md)\n- [ ] tidy up\n", "warning"),

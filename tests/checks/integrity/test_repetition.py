@@ -115,3 +115,13 @@ def test_one_repeated_line_in_a_journal_or_a_log_is_a_note(repo, path, entries):
 @pytest.mark.parametrize(("folder", "level"), [("archive", "note"), ("daily", "warning")])
 def test_a_repeat_in_an_archive_is_a_note(repo, folder, level):
     assert [finding[0] for finding in found(repo, FILE + FILE, f"{STORE}/{folder}/2026-04-01.md")] == [level]
+
+
+@pytest.mark.parametrize(("second", "level"), [("20:57", "note"), ("08:55", "warning")])
+def test_a_report_may_say_the_same_at_another_time(repo, second, level):
+    text = "".join(f"Generated at {time}\n\n{BLOCK}" for time in ("08:55", second))
+    assert [finding[0] for finding in found(repo, text, f"{STORE}/2026-04-01.md")] == [level]
+
+
+def test_code_with_no_fence_may_repeat(repo):
+    assert found(repo, "assert_equal(true, source.next_flag());\nassert_equal(false, source.next_flag());\n" * 2) == []

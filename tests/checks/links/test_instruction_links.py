@@ -98,3 +98,9 @@ def test_a_memory_that_a_command_or_a_skill_leads_to_is_no_orphan(repo, prompt):
 def test_cursors_link_may_be_an_example(repo, lead, level):
     repo.commit({".cursor/rules/a.mdc": f"{lead} [schema.sql](mdc:db/schema.sql)\n"})
     assert repo.check("broken-link").levels == [level]
+
+
+@pytest.mark.parametrize(("status", "level"), [("Planned", "note"), ("Planned outages", "warning")])
+def test_a_link_to_a_page_that_is_planned_is_a_note(repo, status, level):
+    repo.commit({A: f"| page | status |\n|---|---|\n| [Deploys](deploys.md) | {status} |\n"})
+    assert repo.check("broken-link").levels == [level]

@@ -160,3 +160,10 @@ def test_words_from_two_sentences_make_no_stub(repo):
 def test_the_working_file_is_rewritten_by_design(repo):
     before = WORKSPACE | {"memory/WORKING.md": prose("task", 30)}
     assert levels_before_and_after_more_work(repo, before, {"memory/WORKING.md": prose("next")})[0] == []
+
+
+@pytest.mark.parametrize(("name", "later"), [("AGENT_STATE.md", "note"), ("real-estate.md", "warning")])
+def test_a_page_of_the_present_state_settles(repo, name, later):
+    path = f"{STORE}/{name}"
+    levels = levels_before_and_after_more_work(repo, notes(30) | {path: prose("old", 40)}, {path: prose("new", 12)})
+    assert tuple(levels) == (["warning"], [later])
