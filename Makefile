@@ -33,7 +33,7 @@ lint: $(VENV)/.installed-test $(VENV)/.installed-lint
 	PATH="$(abspath $(BIN)):$$PATH" sh .ci/lint-workflows
 
 bench: $(VENV)/.installed
-	$(INSTALL) memory-lint==0.1.0
+	$(INSTALL) memory-lint==0.1.0 GitPython
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 docs: $(VENV)/.installed

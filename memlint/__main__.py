@@ -23,7 +23,7 @@ def _mend_surroundings() -> None:
 
 
 def _run(args: list[str]) -> int:
-    # The agent waits for the hook after each tool call, and importing click and git takes longer than most do.
+    # The agent waits for the hook after each tool call, and importing click and the engine takes longer than most do.
     if args == ["hook"]:
         from memlint.commands.hook.serve import serve_and_exit
 

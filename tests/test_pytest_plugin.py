@@ -41,7 +41,7 @@ def test_a_broken_config_is_a_usage_error(project):
 
 
 def test_without_the_flag_nothing_of_the_engine_loads(project):
-    loaded = "{name for name in sys.modules if name.startswith('memlint') or name == 'git'}"
+    loaded = "{name for name in sys.modules if name.startswith('memlint')}"
     project.write(
         {"test_own.py": f"import sys\ndef test_own(): assert {loaded} == {{'memlint', 'memlint.pytest_plugin'}}"}
     )

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
+from typing import IO
 
-from memlint.git.runner import Git
+from memlint.git.runner import Git, Process
 
 MAX_FILE_BYTES = 5_000_000
 # Small enough that a round's requests fit in a pipe, so writing them never waits on git's answers.
@@ -25,7 +25,7 @@ class Blobs:
         self.is_partial = is_partial
         self._git = git
         self._algorithm = algorithm
-        self._processes: dict[str, Any] = {}
+        self._processes: dict[str, Process] = {}
         self._contents: dict[str, bytes] = {}
         self._sizes: dict[str, int | None] = {}
         self.missing: set[str] = set()
@@ -103,7 +103,7 @@ class Blobs:
             return [self._lacks(blob) for blob in blobs]
         if mode not in self._processes:
             self._processes[mode] = self._git.spawn("cat-file", mode)
-        process = self._processes[mode].proc
+        process = self._processes[mode]
         with suppress(BrokenPipeError):
             process.stdin.write("".join(f"{blob}\n" for blob in blobs).encode())
             process.stdin.flush()
@@ -129,9 +129,9 @@ class Blobs:
             process.communicate()
 
 
-def _payload(stream: Any, size: int) -> bytes | None:
+def _payload(stream: IO[bytes], size: int) -> bytes | None:
     if size <= MAX_FILE_BYTES:
-        return bytes(stream.read(size + 1)[:-1])
+        return stream.read(size + 1)[:-1]
     for start in range(0, size + 1, MAX_FILE_BYTES):
         stream.read(min(MAX_FILE_BYTES, size + 1 - start))
     return None

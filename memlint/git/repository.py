@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from memlint.errors import MemlintError
 from memlint.git import trees
 from memlint.git.blobs import Blobs
 from memlint.git.log import LOG_COMMAND, CommitLog, parse_log
-from memlint.git.runner import LOCATING_VARIABLES, Git, GitError, as_bytes, as_text
+from memlint.git.runner import LOCATING_VARIABLES, Git, GitError, Process, as_bytes, as_text
 
 SHALLOW_REMEDY = "fetch the history (`git fetch --unshallow`; in actions/checkout, `fetch-depth: 0`)"
 
@@ -179,7 +178,7 @@ class _IgnoreRules:
 
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._process: Any = None
+        self._process: Process | None = None
         self._answers: dict[str, bool] = {}
 
     def cover(self, path: str) -> bool:
@@ -193,7 +192,7 @@ class _IgnoreRules:
 
     def _matching_pattern(self, path: str) -> str:
         self._process = self._process or self._git.spawn("check-ignore", "--no-index", "-z", "-v", "-n", "--stdin")
-        pipes, answer = self._process.proc, b""
+        pipes, answer = self._process, b""
         pipes.stdin.write(as_bytes(f"./{path}\0"))
         pipes.stdin.flush()
         # The answer is the file with the pattern, its line, the pattern and the path.

@@ -1,4 +1,4 @@
-"""Runs git through GitPython, with the user's settings kept out of the output."""
+"""Runs git, with the user's settings kept out of the output."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from memlint.errors import MemlintError
 
@@ -39,32 +40,49 @@ _SETTINGS = (
 )
 # A partial clone would otherwise go to the network for each missing object. No config can overrule these.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}  # some of its complaints are told apart by their words
 _COMMAND = ["git", "--no-optional-locks", *(word for setting in _SETTINGS for word in ("-c", setting))]
 _PIPE_BYTES = 1 << 20
 _PIECE_BYTES = 1 << 16
+
+if sys.platform == "win32":  # it would otherwise prefer a `git.exe` that the checked repository holds
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
 
 
 class GitError(MemlintError):
     """git refused; the message holds its reason."""
 
 
+class Process(subprocess.Popen[bytes]):
+    """With all three pipes open. It is ended when the last reference goes."""
+
+    stdin: IO[bytes]
+    stdout: BufferedReader
+
+    def __del__(self) -> None:
+        if getattr(self, "pid", None) and self.returncode is None:
+            with suppress(OSError), self:
+                self.terminate()
+
+
 class Git:
     """git, run in one folder."""
 
     def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
-        try:
-            import git
-        except ImportError:
-            raise MemlintError("git was not found on PATH; install git and try again") from None
-        self._git = git.Git(folder)
-        self._environment = {**_OFFLINE, "GIT_FLUSH": "1", **(environment or {})}
+        self._folder = folder
+        inherited = {name: value for name, value in os.environ.items() if name not in _HIDDEN_VARIABLES}
+        self._environment = {**inherited, **_OFFLINE, **_IN_ENGLISH, "GIT_FLUSH": "1", **(environment or {})}
 
-    def spawn(self, *args: str) -> Any:
-        """A running process with all three pipes open. It is ended when the last reference goes."""
-        # GitPython can add to a child's environment, but not take from it. Wherever a hook runs, there is an `env`.
-        unset = [f"-u{name}" for name in _HIDDEN_VARIABLES if name in os.environ and name not in self._environment]
-        command = [*(["env", *unset] if unset else []), *_COMMAND, *args]
-        return self._git.execute(command, istream=subprocess.PIPE, as_process=True, env=self._environment)
+    def spawn(self, *args: str) -> Process:
+        pipe = subprocess.PIPE
+        try:
+            return Process(
+                [*_COMMAND, *args], stdin=pipe, stdout=pipe, stderr=pipe, cwd=self._folder, env=self._environment
+            )
+        except OSError as error:
+            if error.filename == "git":
+                raise MemlintError("git was not found on PATH; install git and try again") from None
+            raise MemlintError(f"cannot run git in {self._folder}: {error.strerror}") from None
 
     def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         return _output(self.spawn(*args), args[0], stdin, ok)
@@ -73,7 +91,7 @@ class Git:
         """Like `run`, but git works while the caller does. Call the result to get the output."""
         outcome: list[bytes | Exception] = []
         process = self.spawn(*args)
-        _widen(process.proc.stdout.fileno())
+        _widen(process.stdout.fileno())
 
         def work() -> None:
             try:
@@ -92,12 +110,12 @@ class Git:
         return wait
 
 
-def _output(process: Any, name: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+def _output(process: Process, name: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
     output, complaint = process.communicate(stdin)
     if process.returncode not in ok:
         reason = " ".join(complaint.decode(errors="replace").split()).removeprefix("fatal: ")
         raise GitError(f"git {name}: {reason or f'exit code {process.returncode}'}")
-    return bytes(output)
+    return output
 
 
 def _widen(pipe: int) -> None:
