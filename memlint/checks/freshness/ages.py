@@ -149,7 +149,7 @@ def _with_other_ages(session: Session) -> Iterable[str]:
     return session.store_of if is_all else with_other_marks(session)
 
 
-@fixture(replaceable=True, reach=_with_other_ages)
+@fixture(replaceable=True, reach=_with_other_ages, slow=True)
 def age(memory: Memory, _session: Session) -> Age:
     verified, tree = marks_of(memory, _session).verified, _session.tree
     if _session.target.repository is None and isinstance(tree, DiskTree):
