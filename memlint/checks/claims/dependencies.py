@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from memlint.checks.claims import cues
 from memlint.checks.claims.changed_terms import changed_terms
@@ -20,6 +20,7 @@ from memlint.checks.claims.sources import names_in
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
+from memlint.git.log import FileChange
 from memlint.memory.memory import Memory
 from memlint.model import Skip
 
@@ -32,7 +33,7 @@ class DependencyClaims(ClaimKind[str]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._manifests = manifests_of(session)
-        self._still_used = cache(self._user)
+        self._still_used, self._ending = cache(self._user), cache(self._drop)
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, str]]:
         present = by_spoken_name(name for category, name in self._manifests.present if category == "dependency")
@@ -66,11 +67,7 @@ class DependencyClaims(ClaimKind[str]):
         former = manifests.ever[key]
         if blind_spot := manifests.unreadable(former):
             return Unbroken("may be declared", blind_spot)
-
-        def matches(declaration: Declaration) -> bool:
-            return (declaration.category, declaration.name) == key
-
-        ending = manifests.ending(former, matches, last_word(name))
+        ending, matches = self._ending(name), partial(_declares, name)
         if ending is None or self.code.hides(ending.path):
             return Unbroken("was declared in a file that git no longer shows")
         if user := self._still_used(_own_part(name)) or self._still_used(_own_part(mention.text)):
@@ -82,6 +79,10 @@ class DependencyClaims(ClaimKind[str]):
             doubt = "the line gives it as an example"
         return Broken(name, f"was dropped from {ending.path} {when(ending.commit)}", ending.commit, doubt=doubt)
 
+    def _drop(self, name: str) -> FileChange | None:
+        manifests = self._manifests
+        return manifests.ending(manifests.ever["dependency", name], partial(_declares, name), last_word(name))
+
     def _user(self, name: str) -> str | None:
         """A file that imports or runs it all the same: it may come with another library, or be installed apart."""
         # Python and Rust import `a-b` as `a_b`.
@@ -92,6 +93,10 @@ class DependencyClaims(ClaimKind[str]):
             if not path.endswith("ignore") and whole.search(data) and whole.search(without_comments(path, data)):
                 return path
         return None
+
+
+def _declares(name: str, declaration: Declaration) -> bool:
+    return declaration.name == name and declaration.category == "dependency"
 
 
 def _own_part(name: str) -> str:

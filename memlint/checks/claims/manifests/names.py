@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from memlint.patterns import regex
 
 _NOT_A_LETTER = regex(r"[\W_]+")
@@ -10,6 +12,7 @@ _STARTERS = regex(r"-(?:starter-parent|gradle-plugin|bom|core)$")
 SYNONYMS = {"golang": "go", "jdk": "java", "dotnet": "net", "tailwind": "tailwindcss"}
 
 
+@lru_cache(1 << 14)
 def folded(name: str) -> str:
     """`Next.js` and `next` are one name, as are `Tailwind CSS` and `tailwindcss`."""
     letters = _NOT_A_LETTER.sub("", name.lower())
