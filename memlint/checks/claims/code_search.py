@@ -4,31 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
-from itertools import chain, islice
 from typing import NamedTuple
 
 from memlint.checks.claims.authorship import moments_of
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
 from memlint.checks.claims.cited_paths import written_paths
 from memlint.checks.claims.claim import about_the_present, within_reach
+from memlint.checks.claims.code_scan import code_scan
 from memlint.checks.claims.codebase import codebase_of
-from memlint.checks.claims.comments import is_in_a_message, may_be_in_a_comment, without_comments
+from memlint.checks.claims.comments import without_comments
 from memlint.checks.claims.definitions import definition
 from memlint.checks.claims.literal_forms import literal_terms, literals_in, owns
-from memlint.checks.claims.mentions import marked_names, maybe_marked_names, unmarked_names
+from memlint.checks.claims.mentions import marked_names, maybe_marked_names, unmarked_names, without_keys
 from memlint.checks.claims.old_versions import OldVersions, Version
 from memlint.checks.claims.removed_terms import TermRemoval, TermRemovals
 from memlint.checks.claims.sources import (
-    extension,
     is_binary,
     is_data,
     is_source,
-    is_word,
-    may_use_symbols,
-    named,
     stem,
 )
-from memlint.checks.claims.terms import Terms, holds, places_in
+from memlint.checks.claims.terms import Terms
 from memlint.engine.narrowing import changed_memories, narrowing_of
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
@@ -37,7 +33,6 @@ from memlint.patterns import regex
 
 _LACKING = "this clone lacks old versions of some files, so what left the code may be missed; fetch it in full"
 _FEW = 10
-_FIRST_PLACES = 3
 _NAME = regex(rb"\w+|[A-Z][a-z]+-[A-Z]\w+")
 
 
@@ -57,15 +52,13 @@ class CodeSearch:
         self._versions = OldVersions(self._code, self._commits_of_the_change(), session.store_of)
         removals = TermRemovals(self._code, self._versions)
         self._of_definition, self._of_literal = cache(removals.of_definition), cache(removals.of_literal)
+        self._waiting: set[bytes] = set()
         self._searched: set[bytes] = set()
         self._shared = Sightings({}, {})
         self._own: dict[str, Sightings] = {}
-        self.homes: dict[bytes, str] = {}
-        """For each term that lives, a file that holds it."""
-        self.messages: dict[bytes, str] = {}
-        """For a name that only a sentence in a string still holds, that file."""
-        self.unreadable: dict[str, str] = {}
-        """By extension, a file that could not be searched."""
+        self._cited: dict[Memory, tuple[bytes, ...]] = {}
+        self._scan = scan = code_scan(session)
+        self.homes, self.messages, self.unreadable = scan.homes, scan.messages, scan.unreadable
 
     @property
     def extent(self) -> str:
@@ -117,30 +110,34 @@ class CodeSearch:
         """The code is read once for many memories. Those that the change affects are a batch of their own."""
         session = self._session
         if memory.path not in self._own:
-            affected = changed_memories(session).union(citing_changed_terms(session))
-            affected.update(within_reach(session) if narrowing_of(session) else ())
+            affected = affected_memories(session)
             batch = [path for path in session.selected_paths if (path in affected) == (memory.path in affected)]
             waiting = [path for path in batch if path not in self._own and path != memory.path]
             self._search([*about_the_present(session, waiting), memory])
         return self._own[memory.path]
 
-    def _search(self, memories: Sequence[Memory]) -> None:
-        cited: dict[Memory, tuple[bytes, ...]] = {}
-        terms: set[bytes] = set()
+    def terms_of(self, memories: Iterable[Memory]) -> set[bytes]:
+        """What is still to be searched for on their behalf."""
         for memory in memories:
-            literals = literals_in(memory.text)
-            names = maybe_marked_names(memory.text) | unmarked_names(memory.text)
-            cited[memory] = tuple(names.union(literal.text.encode() for literal in literals))
-            terms.update(cited[memory], (other.encode() for literal in literals for other in literal.spellings))
-        terms -= self._searched
+            if memory not in self._cited and memory.path not in self._own:
+                literals = literals_in(memory.text)
+                names = maybe_marked_names(memory.text) | unmarked_names(without_keys(memory))
+                self._cited[memory] = tuple(names.union(literal.text.encode() for literal in literals))
+                spellings = (other.encode() for literal in literals for other in literal.spellings)
+                self._waiting.update(self._cited[memory], spellings)
+        return self._waiting - self._searched
+
+    def _search(self, memories: Sequence[Memory]) -> None:
+        terms = self.terms_of(memories)
         self._searched |= terms
         likely = [path for memory in memories for path in self._files_cited_by(memory)] if len(memories) <= _FEW else []
-        if absent := self._absent(terms, likely):
+        self._scan.run(terms, likely=likely)
+        if absent := terms.difference(self.homes):
             self._sight(Terms(absent), self._versions.of_the_change(), self._shared)
             if unexplained := absent - self._shared.defined.keys():
                 self._sight(Terms(unexplained), self._versions.sample, self._shared)
-        for memory, own in cited.items():
-            absent = set(own).difference(self.homes)
+        for memory in memories:
+            absent = set(self._cited.pop(memory)).difference(self.homes)
             self._own[memory.path] = self._follow_leads(memory, absent) if absent else _NO_SIGHTINGS
 
     def _follow_leads(self, memory: Memory, absent: set[bytes]) -> Sightings:
@@ -185,48 +182,12 @@ class CodeSearch:
             return ()
         return [commit for name, commit in self._code.log.commits.items() if name not in base.log.commits]
 
-    def _absent(self, wanted: set[bytes], likely: Collection[str]) -> set[bytes]:
-        """The search ends when every term is found, so the `likely` files and the changed ones come first."""
-        if not wanted:
-            return wanted
-        tree, terms = self._code.tree, Terms(wanted)
-        first = sorted(tree.ids.keys() & {*likely, *(change.path for change in self._code.uncommitted.changes)})
-        paths = [path for path in dict.fromkeys(first) | tree.ids if may_use_symbols(path) and path not in tree.links]
-        # A copy has nothing new but its name.
-        originals = {(tree.ids[path] or path, extension(path)): path for path in reversed(paths)}
-        unique = set(originals.values())
-        copies = ((path, b"") for path in paths if path not in unique)
-        for path, data in chain(self._code.read_present(filter(unique.__contains__, paths)), copies):
-            if data is None:
-                self.unreadable.setdefault(extension(path), path)
-            text = b"" if data is None or is_binary(data) or is_data(path, data) else data
-            if held := terms.held_by(named(path, text)):
-                self._settle(held, terms, path, text)
-            if not terms.wanted:
-                break
-        return terms.wanted
 
-    def _settle(self, held: set[bytes], terms: Terms, path: str, text: bytes) -> None:
-        """Of the terms in a file, those outside its comments and messages live there."""
-        code, has_messages = None, is_source(path)
-        for term in held:
-            is_a_name = has_messages and is_word(term)
-            if not _is_plainly_in_use(term, path, text, is_a_name):
-                code = without_comments(path, text) if code is None else code
-                if not holds(code, term):
-                    continue
-                if is_a_name and all(is_in_a_message(code, start) for start in places_in(code, term)):
-                    self.messages.setdefault(term, path)
-                    continue
-            self.homes[term] = path
-            terms.discard(term)
-
-
-def _is_plainly_in_use(term: bytes, path: str, text: bytes, is_a_name: bool) -> bool:
-    for start in islice(places_in(text, term), _FIRST_PLACES):
-        if not (may_be_in_a_comment(path, text, start) or (is_a_name and is_in_a_message(text, start))):
-            return True
-    return holds(named(path, b""), term)
+@per_session
+def affected_memories(session: Session) -> set[str]:
+    """In a narrowed check, no claim of any other memory is tested."""
+    affected = changed_memories(session).union(citing_changed_terms(session))
+    return affected.union(within_reach(session) if narrowing_of(session) else ())
 
 
 @per_session

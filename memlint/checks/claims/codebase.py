@@ -108,9 +108,11 @@ class Codebase:
                 except OSError:
                     yield path, None
         else:
-            unread = {tree.ids[path]: path for path in paths}
-            yield from ((unread.pop(blob), data) for blob, data in self.read(list(unread)))
-            yield from ((path, None) for path in unread.values())
+            unread: dict[str, list[str]] = {}
+            for path in paths:
+                unread.setdefault(tree.ids[path], []).append(path)
+            yield from ((path, data) for blob, data in self.read(list(unread)) for path in unread.pop(blob))
+            yield from ((path, None) for path in chain(*unread.values()))
 
     def ignores(self, path: str) -> bool:
         return bool(path and not self.beyond_sight(path) and self.repository.ignored([path]))

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memlint.checks.claims.claim import about_the_present
+from memlint.checks.claims.code_scan import code_scan
+from memlint.checks.claims.code_search import affected_memories, code_search
 from memlint.checks.claims.codebase import codebase_of
 from memlint.checks.claims.libraries import dropped_libraries, import_words
 from memlint.checks.claims.parameters import signatures_in
-from memlint.checks.claims.sources import is_binary, is_data, is_test, is_word, may_use_symbols
+from memlint.checks.claims.sources import is_test, may_use_symbols
 from memlint.checks.claims.stated_values import settings_in
-from memlint.checks.claims.terms import Terms
+from memlint.engine.narrowing import narrowing_of
 from memlint.engine.session import Session, per_session
+from memlint.memory.memory import Memory
 
 _MANY_FILES = 30
 
@@ -35,26 +38,24 @@ class Holders:
             yield from sorted((path, data) for path, data in files if data and name in data)
 
     def _holding(self, name: bytes) -> list[str]:
-        """Reading the code is slow, so the first question is answered for every memory."""
+        """Reading the code is slow, so the first pass answers for every memory, and finds their other terms too."""
         if name not in self._paths:
-            self._search({name} if self._paths else {name, *map(str.encode, self._cited())})
+            memories = [] if self._paths else about_the_present(self._session, self._in_play())
+            names = {name, *map(str.encode, self._cited(memories))}
+            found = code_scan(self._session).run(code_search(self._session).terms_of(memories), names)
+            self._paths |= {name: list(filter(_is_searched, paths)) for name, paths in found.items()}
         return self._paths[name]
 
-    def _cited(self) -> Iterator[str]:
+    def _in_play(self) -> Iterable[str]:
         session = self._session
-        for memory in about_the_present(session, session.selected_paths):
+        return sorted(affected_memories(session)) if narrowing_of(session) else session.selected_paths
+
+    def _cited(self, memories: Iterable[Memory]) -> Iterator[str]:
+        for memory in memories:
             yield from (setting.name.partition("-")[0] for _, setting in settings_in(memory))
             yield from (mention.text for mention, _ in signatures_in(memory))
-            for mention, name in dropped_libraries(session).named_in(memory):
+            for mention, name in dropped_libraries(self._session).named_in(memory):
                 yield from (*import_words(mention.text), *import_words(name))
-
-    def _search(self, names: set[bytes]) -> None:
-        self._paths |= {name: [] for name in names}
-        tree, terms = self._code.tree, Terms(filter(is_word, names))
-        paths = (path for path in tree.ids if _is_searched(path) and path not in tree.links)
-        for path, data in self._code.read_present(paths):
-            for name in terms.held_by(data) if data and not (is_binary(data) or is_data(path, data)) else ():
-                self._paths[name].append(path)
 
 
 def _is_searched(path: str) -> bool:

@@ -43,6 +43,7 @@ MEMBER_OF_A_FILE = regex(r"(?<=\.(?:py|js|ts|rb|go|rs))\.\w++$")
 # With `_` for each capital too, one quick search finds the words that have either inside them.
 _SHAPES = spaced_words(bytes(range(256))).translate(bytes.maketrans(ascii_uppercase.encode(), b"_" * 26))
 _FROM_A_JOINT = regex(rb"_(?<=[^ ]_)[^ ]*+")
+_HEADER_KEY = regex(r"^ *+\w++:", re.MULTILINE)
 SHORTEST_SYMBOL = 4
 _SHORTEST_UNMARKED = 8
 
@@ -168,6 +169,12 @@ def unmarked_names(text: str) -> set[bytes]:
     shapes = data.translate(_SHAPES)
     words = {data[shapes.rfind(b" ", 0, joint.start()) + 1 : joint.end()] for joint in _FROM_A_JOINT.finditer(shapes)}
     return set(filter(_is_distinctive, words))
+
+
+def without_keys(memory: Memory) -> str:
+    """Its text, less the keys of its header. Those are an agent's own words, such as `originSessionId`."""
+    body = memory.body
+    return _HEADER_KEY.sub("", memory.text[: len(memory.text) - len(body)]) + body
 
 
 @lru_cache(1 << 16)

@@ -26,7 +26,8 @@ class Terms:
     def held_by(self, data: bytes) -> set[bytes]:
         if len(self.wanted) <= _FEW:
             return {term for term in self.wanted if term in data and holds(data, term)}
-        if self._automaton is None or self._waste > _WASTE_FOR_A_TERM * len(self.wanted):
+        is_wasteful = self._waste > _WASTE_FOR_A_TERM * len(self.wanted) and len(self.wanted) < 0.9 * len(self._sought)
+        if self._automaton is None or is_wasteful:
             self._rebuild()
         assert self._automaton
         matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
