@@ -6,7 +6,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
@@ -100,5 +100,6 @@ def may_cite(paths: Iterable[str]) -> Callable[[str], bool]:
     return lambda text: bool(stems) and any(map(_folded(text).replace("\\_", "_").__contains__, stems))
 
 
+@lru_cache(4096)  # each kind of claim asks of every memory
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", unquote(text)).casefold()
