@@ -39,6 +39,13 @@ def test_a_symbol_that_moved_to_another_file_is_alive(repo):
     assert repo.check("dead-symbol").findings == []
 
 
+def test_a_key_of_the_header_is_no_symbol_but_its_value_may_be(repo):
+    header = "---\nname: sorting\ndescription: Sort with quickSort\noriginSessionId: 1\n---\nNothing else."
+    remember(repo, header, {"src/util.js": f"{UTIL}export const originSessionId = 1;\n"})
+    repo.commit({"src/util.js": "export {};\n"})
+    assert [finding["data"]["cited"] for finding in repo.check("dead-symbol", "-v").findings] == ["quickSort"]
+
+
 def test_a_symbol_that_moved_and_then_went_names_the_later_commit(repo):
     remember(repo, "Sort with `quickSort()` from `src/util.js`.", {"src/util.js": UTIL})
     repo.commit({"src/util.js": "export {};\n", "src/sorting.js": UTIL}, days_ago=10)

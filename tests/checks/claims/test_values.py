@@ -32,6 +32,13 @@ def test_a_value_that_holds_or_is_not_the_codes_is_left_alone(repo, text, after)
     assert after_a_change(repo, text, "app.py", "MAX_ROWS = 40000\n", after) == []
 
 
+@pytest.mark.parametrize("tree", [[], ["--rev", "HEAD"]])
+def test_each_copy_of_a_file_gives_a_value_in_any_tree(repo, tree):
+    repo.commit({NOTE: "`MAX_ROWS = 40`\n", "app.py": "MAX_ROWS = 40\n"}, days_ago=9)
+    repo.commit({"app.py": "MAX_ROWS = 60\n", "copy.py": "MAX_ROWS = 60\n", "copy.rb": "MAX_ROWS = 60\n"})
+    assert [finding["data"]["now"] for finding in repo.check("changed-value", *tree).findings] == ["60"]
+
+
 def test_a_key_in_settings_is_a_value_and_a_comment_is_not(repo):
     found = after_a_change(repo, "`retries: 3`", "app.yml", "retries: 3\n", "# retries: 3\nretries: 5\n")
     assert found == [("warning", "5")]
