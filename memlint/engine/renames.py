@@ -111,9 +111,7 @@ class Renames:
 
     def _most_similar(self, path: str) -> str | None:
         blobs, candidates = self._documents.blobs, self._likeliest(path)
-        contents = dict(
-            blobs.stream(filter(blobs.holds, [self._gone[path], *map(self._added.__getitem__, candidates)]))
-        )
+        contents = dict(blobs.stream([self._gone[path], *map(self._added.__getitem__, candidates)]))
         old = {path: _raw_lines(contents.get(self._gone[path], b""))}
         return next(iter(_similar(old, {p: _raw_lines(contents.get(self._added[p], b"")) for p in candidates})), None)
 

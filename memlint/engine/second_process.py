@@ -48,12 +48,12 @@ def shared_out(session: Session, parts: Sequence[Callable[[], Value]]) -> list[V
 
 
 def _may_fork(session: Session) -> bool:
-    """Only Linux forks safely. A plugin may keep state, and a partial clone is judged by all that it lacked so far."""
+    """Only Linux forks safely. A plugin's fixture may keep state."""
     return (
         session.request.may_fork
         and sys.platform == "linux"
         and len(os.sched_getaffinity(0)) > 1
-        and not (session.plugins.fixtures.replaced or session.tree.blobs.is_partial)
+        and not session.plugins.fixtures.replaced
     )
 
 

@@ -50,14 +50,17 @@ class Blobs:
         return OSError("is missing from this clone's objects") if size is None else too_large(size)
 
     def holds(self, blob: str) -> bool:
-        """False if it is known to be missing."""
-        if self.is_partial and self.missing:
-            return blob in self._contents or blob in self._held
+        """In a partial clone, the answer is the same whatever was read before."""
+        if self.is_partial and blob not in self._sizes and blob not in self._held:
+            self._lacks(blob)
         return blob not in self.missing
+
+    def _may_hold(self, blob: str) -> bool:
+        """In a partial clone each object that is not here can take git a second, so only the first is asked for."""
+        return not self.missing or self.holds(blob)
 
     @cached_property
     def _held(self) -> frozenset[str]:
-        """In a partial clone each object that is not here can take git a second, so after the first, list them all."""
         assert self._git
         listing = self._git.run("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
         return frozenset(listing.decode().split())
@@ -93,7 +96,7 @@ class Blobs:
     def _ask(self, mode: str, blobs: list[str]) -> Iterator[tuple[str, bytes]]:
         done = 0
         while done < len(blobs):
-            held = list(takewhile(self.holds, blobs[done : done + _ROUND]))
+            held = list(takewhile(self._may_hold, blobs[done : done + _ROUND]))
             answers = self._round(mode, held) if held else [self._lacks(blobs[done])]
             done += len(answers)
             yield from ((blob, data) for blob, data in answers if data is not None)

@@ -42,6 +42,16 @@ def test_two_processes_find_what_one_does(large, plugin, tmp_path, base, fate):
     assert forked.exists()
 
 
+def test_two_processes_find_what_one_does_in_a_partial_clone(large, plugin, tmp_path):
+    large.git("config", "uploadpack.allowFilter", "true")
+    forked, partial = tmp_path / "forked", large.clone(tmp_path / "partial", "--filter=blob:none")
+    flags = plugin(ON_FORK.format(f"os.makedirs({str(forked)!r}, exist_ok=True)"))
+    code, alone = report_of(partial, *flags, cores=str(min(os.sched_getaffinity(0))))
+    assert "this clone lacks" in str(alone)
+    assert report_of(partial, *flags) == (code, alone)
+    assert forked.exists()
+
+
 OUTLASTS_THE_SECOND = """
 import multiprocessing
 seen = []

@@ -90,7 +90,7 @@ class Codebase:
 
     def read(self, blobs: Iterable[str | None]) -> Iterator[tuple[str, bytes]]:
         """Those that are in this clone, and not too large."""
-        return self.tree.blobs.stream(filter(self.holds, filter(None, blobs)))
+        return self.tree.blobs.stream(filter(None, blobs))
 
     def holds(self, blob: str) -> bool:
         return self.tree.blobs.holds(blob)
