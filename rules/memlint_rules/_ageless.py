@@ -13,6 +13,8 @@ _RECORD = (
     r"|(?:^|/)(?:decisions|adrs?|reports|reflections?|retrospectives|completed|incidents|transcripts)/"
 )
 _STANDING = r"\b(?:style|conventions?|patterns|guidelines|task completion|checklist)\b"
+_PURPOSE = ("project overview", "project purpose")
+_PARTICULAR = r"(?i)`|[a-z]/|[a-z]\.[a-z]|[a-z*] v?\d|stack|status"
 _BLANK = r"(?i)\W*(?:\d\W+)?(?:[^:\n]{1,40}:\W+)?(?:\[[^\]\n]+\]|description of .*|tbd|to be (?:filled|defined).*)$"
 _LONGEST_TEMPLATE = 1500
 
@@ -24,6 +26,11 @@ def why_ageless(memory: Memory) -> str | None:
     # Serena has no types, so its memories of how to work are known by the names that it gives them.
     if memory.store.layout == "serena" and re.search(_STANDING, name):
         return "it holds standing instructions"
+    # Kilo Code's bank keeps its own manual, and a file of routines.
+    if memory.store.path.endswith("/rules/memory-bank") and name in ("tasks", "memory bank instructions"):
+        return "it holds standing instructions"
+    if memory.store.layout == "serena" and name in _PURPOSE and not re.search(_PARTICULAR, memory.body):
+        return "it tells what the project is for, and names no code"
     if len(memory.text) > _LONGEST_TEMPLATE:
         return None
     written = [line for line in memory.body.split("\n") if line.strip() and not line.startswith("#")]

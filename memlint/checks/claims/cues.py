@@ -24,7 +24,8 @@ GONE = _cue(_GONE)
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
 GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(
-    r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) (?:_,? (?:and |or )?)*)\**$"
+    r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) (?:_,? (?:and |or )?)*"
+    r"|(?:moved|renamed) from )\**$"
 )
 DIRECTS = _cue(
     r"(?:^[\W\d]*+|[:,]\** \**|\b(?:always|must|should|then|first) )"
@@ -39,7 +40,9 @@ CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
 ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
-AN_EXAMPLE = _cue(r"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) \**$")
+AN_EXAMPLE = _cue(rf"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
+OF_NAMING = _cue(r"\bnaming\b|命名")
+MARKS_A_SAMPLE = _cue(r"\s*+(?://|#|--) ?(?:[✅❌✓✗]|(?:good|bad|ok|ng|correct|wrong)\b)")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 

@@ -83,6 +83,8 @@ def _is_meant_as_a_library(match: re.Match[str], name: str) -> bool:
         return True
     if before.endswith("`") and after.startswith("`"):
         return name.endswith(word)
+    if word.isupper() and not is_exact:
+        return False  # SQL is not sql.js
     is_a_heading_or_code = before.lstrip().startswith("#") or before.count("`") % 2 == 1
     is_mid_sentence = bool(re.search(r"(?:\w[,:]?|:\*\*|\*\*:|[+&]) \(?\**$", before[-8:]))
     is_set_apart = before.endswith("**") and after.startswith("**")

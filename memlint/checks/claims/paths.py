@@ -27,6 +27,7 @@ from memlint.patterns import regex
 
 _LINES_ABOVE = 30
 _MOST_ASKED = 5
+_COMMON_FOLDERS = ("utils/", "helpers/", "lib/", "types/", "common/", "shared/")
 
 # Before `_`, a backslash is Markdown's escape.
 _AFTER_A_SEPARATOR = regex(r"(?<=/)|(?<=\\)(?!_)")
@@ -80,6 +81,8 @@ class PathClaims(ClaimKind[Resolution]):
             return Unbroken("holds files that git ignores")
         if found.gone and (nested := self._under_an_earlier_folder(reading.memory, mention, found)):
             return Unbroken(nested)
+        if found.gone and (nested := _under_the_headings_folder(reading.wording, mention, found)):
+            return Unbroken(f"exists as {nested}")
         if removals := self._removals.of(found.gone):
             return self._broken(reading, mention, found, removals)
         blind_spot = self.code.blind_spot
@@ -138,6 +141,15 @@ def dead_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return PathClaims.dead(memory, _session)
 
 
+def _under_the_headings_folder(wording: Wording, mention: Mention, found: Resolution) -> str | None:
+    """A section on one package gives its paths from there."""
+    for path in found.present:
+        folder = path.rstrip("/").removesuffix(found.path.rstrip("/"))
+        if folder and (folder in wording.heading(mention) or f"{folder[:-1]}`" in wording.heading(mention)):
+            return path
+    return None
+
+
 def _outer_item(memory: Memory, mention: Mention) -> str:
     """The nearest line above that is indented less."""
     *above, line = memory.lines[max(0, mention.line - _LINES_ABOVE) : mention.line]
@@ -164,6 +176,8 @@ def _doubt_of_identity(
     """Why the words may not mean the file that is gone."""
     if found.present and renamed_to not in found.present:
         return f"it may mean {found.present[0]}"
+    if found.present and wording.is_in_source_code(mention):
+        return "it is in a piece of code, which may have moved with it"
     if renamed_to and wording.names_nearby(mention, renamed_to):
         return "the memory also gives the new name"
     if found.anchor in ("suffix", "stem", "folder") and not was_there:
@@ -176,6 +190,10 @@ def _doubt_of_identity(
         return "the line means any file of that name"
     if not (extension(found.path) or found.path.endswith("/")) and cues.ONE_OF_MANY.search(before):
         return "it is an example, which may be the name of a branch"
+    if is_bare and not renamed_to and (doubt := wording.doubt_of_a_name(mention)):
+        return doubt
+    if is_bare and found.path in _COMMON_FOLDERS and not wording.lists(mention):
+        return "so plain a name may mean any such folder"
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
 

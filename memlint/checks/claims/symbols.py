@@ -77,7 +77,9 @@ class SymbolClaims(ClaimKind[list[str]]):
             return "the memory also gives the new name"
         if is_test(path) and "test" not in name.lower() and stem(path) not in reading.memory.text:
             return "only a test or an example defined it"
-        return None
+        if self.code.tree.submodules and any(change.path == ".gitmodules" for change in removal.change.commit.changes):
+            return "that commit changed the submodules, where it may live on"
+        return None if removal.renamed_to else reading.wording.doubt_of_a_name(mention)
 
 
 def _renamed(reading: Reading, mention: Mention, old: str, new: str) -> Fix | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
@@ -21,6 +22,8 @@ _AS_OF = regex(r"updated|as of|verified", re.IGNORECASE)
 _DATE_FIELD = regex(r"^[^\w\n]*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
 _DATED = regex(r"\W*+(?:date|completed)\b.{0,30}\b20\d\d\b", re.IGNORECASE)
 _BARE_DATE = regex(r"#++ \W*+20\d\d-\d\d-\d\d[\W\d]*+")
+_DEFINES = regex(r"\s*+(?:(?:export|async|pub|public) )*+(?:function|def|fn|func|fun|class|interface) ")
+_NO_SOURCE = ("", "text", "txt", "plaintext", "tree", "md", "markdown", "bash", "sh", "shell", "zsh", "console")
 _OPENS_AN_ENTRY = regex(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
 _DESCRIBES = regex(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
 A_PLAN = "the memory is a plan or an analysis"
@@ -82,8 +85,36 @@ class Wording:
         return any(map(whole.search, self._memory.lines[max(0, mention.line - 3) : mention.line + 2]))
 
     def is_under_a_bare_date(self, mention: Mention) -> bool:
-        above = reversed(self._memory.lines[: mention.line])
-        return bool(_BARE_DATE.fullmatch(next(filter(_HEADING.match, above), "")))
+        return bool(_BARE_DATE.fullmatch(self.heading(mention)))
+
+    def heading(self, mention: Mention) -> str:
+        """The nearest one above."""
+        above = bisect_right(self._headings, mention.line)
+        return self._memory.lines[self._headings[above - 1] - 1][:_REACH] if above else ""
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        lines = enumerate(self._memory.lines, 1)
+        return [n for n, line in lines if line[:1] == "#" and n not in self._code_lines and _HEADING.match(line)]
+
+    def doubt_of_a_name(self, mention: Mention) -> str | None:
+        """Why the name may only illustrate a rule, which holds without it."""
+        before, _ = self.sentence(mention)
+        if cues.AN_EXAMPLE.search(before) and not cues.DIRECTS.search(before):
+            return "the line gives it as an example"
+        line = self._memory.lines[mention.line - 1]
+        is_a_sample = _DEFINES.match(line) and cues.MARKS_A_SAMPLE.match(self._memory.lines[mention.line - 2])
+        if is_a_sample or cues.OF_NAMING.search(self.heading(mention)):
+            return "the line gives it as an example of a style"
+        return None
+
+    def is_in_source_code(self, mention: Mention) -> bool:
+        """In a block that is marked as a language other than a shell's, and not in a comment there."""
+        if not self.is_in_code_block(mention) or self._memory.lines[mention.line - 1].lstrip().startswith(("#", "//")):
+            return False
+        above = map(str.strip, reversed(self._memory.lines[max(0, mention.line - _REACH) : mention.line]))
+        fence = next((line for line in above if line.startswith(("```", "~~~"))), "")
+        return fence.strip("`~ ").lower() not in _NO_SOURCE
 
     def is_in_code_block(self, mention: Mention) -> bool:
         return mention.line in self._code_lines

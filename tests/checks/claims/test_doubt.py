@@ -239,3 +239,55 @@ def test_a_log_rightly_says_what_was_missing_that_day(repo, heading, level):
     repo.commit({**CODE, MEMORY: f"## {heading}\n\nThere is no `src/cache.js` yet.\n"}, days_ago=20)
     repo.commit({"src/cache.js": prose("cache")})
     assert repo.check("outdated-status").levels == [level]
+
+
+@pytest.mark.parametrize(
+    ("text", "levels"),
+    [
+        ("## The server (`server/`)\n\n- `src/auth.js` checks tokens", []),
+        ("## The server\n\n- `src/auth.js` checks tokens", ["warning"]),
+        ("```cmake\nadd_sources(app src/auth.js)\n```", ["note"]),
+        ("```sh\nnode src/auth.js\n```", ["warning"]),
+    ],
+)
+def test_a_path_may_start_in_the_package_that_it_moved_to(repo, text, levels):
+    repo.commit({**CODE, MEMORY: f"{text}\n"}, days_ago=20)
+    repo.move("src/auth.js", "server/src/auth.js")
+    assert repo.check("dead-path").levels == levels
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("Writes go through hooks like `useSave`, `useUpdate`.", "note"),
+        ("## Naming\n\n| hooks | `useUpdate` |", "note"),
+        ("```js\n// Good: one job\nfunction useUpdate() {}\n```", "note"),
+        ("```js\n// Good: the shared hook\nconst update = useUpdate();\n```", "warning"),
+        ("Use a hook such as `useUpdate`.", "warning"),
+    ],
+)
+def test_a_name_that_only_illustrates_a_rule_is_a_note(repo, text, level):
+    repo.commit({**CODE, "src/hooks.js": "export function useUpdate() {}\n", MEMORY: f"{text}\n"}, days_ago=20)
+    repo.commit({"src/hooks.js": None})
+    assert repo.check("dead-symbol").levels == [level]
+
+
+@pytest.mark.parametrize(
+    ("text", "level"), [("Pure logic goes in `utils/`.", "note"), ("- `utils/`: logic", "warning")]
+)
+def test_a_common_name_may_mean_any_such_folder(repo, text, level):
+    repo.commit({**CODE, "src/utils/dates.js": prose("dates"), MEMORY: f"{text}\n"}, days_ago=20)
+    repo.commit({"src/utils/dates.js": None})
+    assert repo.check("dead-path").levels == [level]
+
+
+def test_the_place_that_a_file_moved_from_is_set_aside(repo):
+    assert levels_once_deleted(repo, "The check is in `src/main.js` (moved from `src/auth.js`).") == ["note"]
+
+
+@pytest.mark.parametrize(("word", "levels"), [("SQL", []), ("sql.js", ["warning"])])
+def test_an_acronym_is_not_the_library_that_is_named_after_it(repo, word, levels):
+    manifest = '{"dependencies": {"sql.js": "1.0.0"}}'
+    repo.commit({**CODE, "package.json": manifest, MEMORY: f"Reports use {word} here.\n"}, days_ago=20)
+    repo.commit({"package.json": "{}"})
+    assert repo.check("dead-dependency").levels == levels

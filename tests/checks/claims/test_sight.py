@@ -100,6 +100,16 @@ def test_code_that_became_a_submodule_is_not_dead(repo):
     assert "is in the submodule src" in repo.run("explain", f"{STORE}/auth.md").out
 
 
+def test_a_symbol_may_live_on_in_a_submodule_elsewhere(repo):
+    commit = repo.commit({**CODE, "main.py": "\n", f"{STORE}/auth.md": CLAIMS})
+    repo.git("rm", "-rq", "src")
+    repo.stage({".gitmodules": '[submodule "app"]\n\tpath = app\n'})
+    (repo.root / "app").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{commit},app")
+    repo.git("commit", "-qm", "Split the code off")
+    assert repo.check("dead-symbol").levels == ["note"]
+
+
 def test_a_source_file_too_large_to_read_makes_a_symbol_doubtful(repo):
     outdate(repo, {f"{STORE}/auth.md": CLAIMS, "src/tables.py": "x = 1\n" * 1_000_000})
     (finding,) = repo.check("dead-symbol").findings
