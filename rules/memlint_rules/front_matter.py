@@ -42,5 +42,6 @@ def front_matter(memory: Memory, header_faults: Sequence[HeaderFault], previous:
                 key="lost keys",
                 data={"lost": lost},
                 minor=True,
+                at_most="note" if "/templates/" in f"/{memory.path}" else "error",
                 remedy="put the keys back",
             )

@@ -40,6 +40,9 @@ CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
 ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
+BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|using) |严禁|禁止)[^;:,，]{0,40}$")  # noqa: RUF001
+ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
+MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|avoid|don't)\b)")
 AN_EXAMPLE = _cue(rf"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
 OF_NAMING = _cue(r"\bnaming\b|命名")
 MARKS_A_SAMPLE = _cue(r"\s*+(?://|#|--) ?(?:[✅❌✓✗]|(?:good|bad|ok|ng|correct|wrong)\b)")
@@ -53,7 +56,7 @@ _STATE = (
     r"|documented|preferred|recommended|expected|supported|allowed|implemented in)\b"
 )
 _DID = rf"(?!{_STATE})(?:[a-z]{{2,20}}ed|wrote|built|made|ran|found|kept|rewrote|broke|took|gave)\b"
-PAST = _cue(r"\b(?:was|were|had|did|didn't|wasn't|became|originally|previously)\b")
+PAST = _cue(r"\b(?:was|were|had|did|didn't|wasn't|became|originally|previously|first (?:seen|observed))\b")
 OPENS_IN_THE_PAST = _cue(rf"[\W\d]*+(?:[^:_]{{1,24}}:\W++)?{_DID}(?!\**:)")
 ACTED = _cue(rf"\** {_DID}(?! (?:by|in|via|at|for|with|as|on|through)\b)")
 ORDER = _cue(r"[\W\d]*+(?:(?:create|delete|remove|rename|move|replace|migrate|split|extract)\b|add _)")

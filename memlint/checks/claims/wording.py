@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from memlint.checks.claims import cues
 from memlint.checks.claims.mentions import Mention
@@ -54,6 +55,8 @@ class Wording:
             return "the line gives it as an example of a style"
         if cues.IF_THERE.match(after) or (cues.CONDITION.search(before) and cues.EXISTS.match(after)):
             return "the line allows for its absence"
+        if self._is_banned(mention):
+            return "the line warns against it"
         if cues.LEGACY.search(sentence):
             return "the line speaks of legacy code"
         if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence) or cues.TO_COME.match(after):
@@ -67,6 +70,16 @@ class Wording:
         if heading := self._recording_headings[mention.line - 1]:
             return f"it stands under a record or a plan (line {heading})"
         return self._doubt_of_the_whole
+
+    def _is_banned(self, mention: Mention) -> bool:
+        """In its own words, or by the comment that heads its piece of code."""
+        lines = self._memory.lines
+        lead = lines[mention.line - 1][: mention.column][-_REACH:]
+        if (ban := cues.BANS.search(lead)) and not cues.ENDS_A_BAN.search(ban[0]):
+            return True
+        above = takewhile(str.strip, reversed(lines[max(0, mention.line - _OPENING_LINES) : mention.line]))
+        comment = next((line for line in above if line.lstrip().startswith(("//", "#", "--", "```"))), "")
+        return self.is_in_code_block(mention) and bool(cues.MARKS_A_MISTAKE.match(comment))
 
     def lists(self, mention: Mention) -> bool:
         """Whether the line is an entry of an inventory: a branch of a tree, or a name and what it is for."""

@@ -179,7 +179,7 @@ class Losses:
                 in_git = self._in_git._found(window=window, window_days=window_days, **options)
                 self._judged[key] = _beside_those_in_git(found, in_git, self._snapshots.own_blobs)
             else:
-                found = [replace(loss, is_note=True) if self._is_settled(loss) else loss for loss in found]
+                found = [replace(x, is_error=False, is_note=True) if self._is_settled(x) else x for x in found]
                 self._judged[key] = [*found, *self._since_former_tips(window, window_days, limits)]
         return self._judged[key]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -18,6 +19,7 @@ LossKind = Literal[
 LossRule = Literal["wipe", "overwrite"]
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
 _MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes)\b"
+_HOME_STORES = "/.claude/projects/"
 _OF_THE_MOMENT = regex(r"(?i)(?<![a-z])(?:state|status)\.md$")
 _CLEAN_UP = regex(
     rf"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy)\w*+.{{0,40}}{_MEMORIES}"
@@ -84,7 +86,9 @@ class Loss:
 
     @property
     def looks_meant(self) -> bool:
-        """No error; and the text was replaced, a last file or two were retired, or the commit says so."""
+        """A backup was dropped; or, short of an error, text was replaced or retired, or the commit says so."""
+        if self._is_a_copy_removed_by_name:
+            return True
         is_replaceable = self.is_instruction or bool(_OF_THE_MOMENT.search(self.path))
         is_replaced = self.kind == "shrunk" and (is_replaceable or self.current >= self.previous)
         is_retired = (
@@ -92,6 +96,15 @@ class Loss:
         )
         is_announced = self.commit is not None and bool(_CLEAN_UP.search(self.commit.subject))
         return not self.is_error and (self.is_rewrite or is_replaced or is_retired or is_announced)
+
+    @property
+    def _is_a_copy_removed_by_name(self) -> bool:
+        """An agent reads its home folder only at home, so one that lies in a subfolder is a backup."""
+        folders = {path.partition(_HOME_STORES)[0] if _HOME_STORES in path else "" for path in self.lost}
+        if self.rule != "wipe" or self.commit is None or len(folders) != 1 or "" in folders:
+            return False
+        named = rf" {re.escape(min(folders))}(?:/(?!\S)| (?:folder|directory|tree)\b)"
+        return bool(re.search(rf"\b(?i:remov|delet|drop).*{named}", self.commit.subject))
 
     def as_old(self) -> Loss:
         """An overwrite that has stood for a month was most likely meant, unless it was grave and left less."""

@@ -291,3 +291,18 @@ def test_an_acronym_is_not_the_library_that_is_named_after_it(repo, word, levels
     repo.commit({**CODE, "package.json": manifest, MEMORY: f"Reports use {word} here.\n"}, days_ago=20)
     repo.commit({"package.json": "{}"})
     assert repo.check("dead-dependency").levels == levels
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("Never run `node src/auth.js` by hand.", "note"),
+        ("```js\n// Wrong\nlet a = 1\nload('src/auth.js')\n```", "note"),
+        ("The fault is first seen in `src/auth.js`.", "note"),
+        ("Never use a global in `src/auth.js`.", "warning"),
+        ("Never use cookies, call `src/auth.js`.", "warning"),
+        ("```js\n// Wrong\nlet a = 1\n// Right\nload('src/auth.js')\n```", "warning"),
+    ],
+)
+def test_what_a_line_warns_against_may_well_be_gone(repo, text, level):
+    assert levels_once_deleted(repo, text) == [level]

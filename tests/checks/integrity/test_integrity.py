@@ -255,3 +255,11 @@ def test_openclaws_limit_does_not_bind_a_project_that_borrows_its_layout(repo, b
     store = {"MEMORY.md": f"{'x' * 99}\n" * 230, "memory/2026-05-01.md": "Rain.\n"}
     repo.commit(store | {name: f"Follow {name}.\n" for name in beside})
     assert repo.check("load-limit").levels == levels
+
+
+@pytest.mark.parametrize(("folder", "level"), [("templates", "note"), ("topics", "warning")])
+def test_a_template_may_lose_its_name(repo, folder, level):
+    path = f"{STORE}/{folder}/a.md"
+    repo.commit({path: "---\nname: example\ntype: user\n---\nText.\n"}, days_ago=2)
+    repo.commit({path: "---\ntype: user\n---\nText.\n"})
+    assert repo.check("front-matter").levels == [level]

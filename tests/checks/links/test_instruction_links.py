@@ -104,3 +104,9 @@ def test_cursors_link_may_be_an_example(repo, lead, level):
 def test_a_link_to_a_page_that_is_planned_is_a_note(repo, status, level):
     repo.commit({A: f"| page | status |\n|---|---|\n| [Deploys](deploys.md) | {status} |\n"})
     assert repo.check("broken-link").levels == [level]
+
+
+@pytest.mark.parametrize(("title", "level"), [("Index (retired)", "note"), ("Notes: deprecated APIs", "warning")])
+def test_an_index_that_is_retired_need_lead_nowhere(repo, title, level):
+    repo.commit({f"{STORE}/MEMORY.md": f"# {title}\n\n- [A](a.md)\n", A: note("a"), B: note("b")})
+    assert repo.check("orphan").levels == [level]

@@ -167,3 +167,16 @@ def test_a_page_of_the_present_state_settles(repo, name, later):
     path = f"{STORE}/{name}"
     levels = levels_before_and_after_more_work(repo, notes(30) | {path: prose("old", 40)}, {path: prose("new", 12)})
     assert tuple(levels) == (["warning"], [later])
+
+
+@pytest.mark.parametrize(
+    ("subject", "later"), [("Remove the stale laptop/ tree", "note"), ("Remove laptop logs", "error")]
+)
+def test_a_copy_of_a_home_folder_that_is_removed_by_name_settles(repo, subject, later):
+    folder = "laptop/.claude/projects/-home-ann-shop/memory"
+    copy = {f"{folder}/{name}.md": prose(name) for name in ("MEMORY", "a", "b", "c")}
+    repo.commit(notes(20) | copy, days_ago=3)
+    repo.commit(gone(copy), days_ago=2, message=subject)
+    assert repo.check(LOSS).levels == ["error"]
+    repo.commit({"app.py": "print()\n"}, days_ago=1)
+    assert (repo.check(LOSS).levels, repo.check(LOSS, "--base", "HEAD~2").levels) == ([later], ["error"])
