@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 
 from memlint.checks.claims.mentions import Mention, path_mentions, widened
 from memlint.checks.claims.path_patterns import drawn_entries, glob_mentions, may_hold_a_drawing, stem_mentions
@@ -63,7 +63,7 @@ def written_paths(memory: Memory, session: Session, is_wanted: Callable[[str], b
 def path_words(session: Session) -> Callable[[Memory], Sequence[Mention]]:
     """What looks like a path in a memory. Several kinds of claim start from these."""
     places = places_of(session)
-    return cache(lambda memory: tuple(path_mentions(memory.lines, places.is_known)))
+    return lru_cache(4096)(lambda memory: tuple(path_mentions(memory.lines, places.is_known)))
 
 
 def _with_spaces(mention: Mention, line: str, places: CodePlaces) -> Mention:

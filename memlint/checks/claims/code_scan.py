@@ -17,7 +17,7 @@ _FIRST_PLACES = 3
 class CodeScan:
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self._sought: set[bytes] = set()
+        self._nowhere: set[bytes] = set()
         self.homes: dict[bytes, str] = {}
         """For each term that lives, a file that holds it."""
         self.messages: dict[bytes, str] = {}
@@ -32,8 +32,7 @@ class CodeScan:
 
         With no names it ends when every term is found, so the `likely` files and the changed ones come first.
         """
-        homeless = set(terms) - self._sought
-        self._sought |= homeless
+        homeless = set(terms).difference(self.homes, self._nowhere)
         holders: dict[bytes, list[str]] = {name: [] for name in names}
         wanted = Terms([*homeless, *filter(is_word, names)])
         for path, text, copies in self._files(likely) if wanted.wanted else ():
@@ -48,6 +47,7 @@ class CodeScan:
                     wanted.discard(term)
             if not wanted.wanted:
                 break
+        self._nowhere |= homeless
         return holders
 
     def _files(self, likely: Collection[str]) -> Iterator[tuple[str, bytes, Sequence[str]]]:

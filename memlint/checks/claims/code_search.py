@@ -53,7 +53,7 @@ class CodeSearch:
         removals = TermRemovals(self._code, self._versions)
         self._of_definition, self._of_literal = cache(removals.of_definition), cache(removals.of_literal)
         self._waiting: set[bytes] = set()
-        self._searched: set[bytes] = set()
+        self._absent: set[bytes] = set()
         self._shared = Sightings({}, {})
         self._own: dict[str, Sightings] = {}
         self._cited: dict[Memory, tuple[bytes, ...]] = {}
@@ -125,14 +125,14 @@ class CodeSearch:
                 self._cited[memory] = tuple(names.union(literal.text.encode() for literal in literals))
                 spellings = (other.encode() for literal in literals for other in literal.spellings)
                 self._waiting.update(self._cited[memory], spellings)
-        return self._waiting - self._searched
+        return self._waiting
 
     def _search(self, memories: Sequence[Memory]) -> None:
-        terms = self.terms_of(memories)
-        self._searched |= terms
+        terms, self._waiting = self.terms_of(memories), set()
         likely = [path for memory in memories for path in self._files_cited_by(memory)] if len(memories) <= _FEW else []
         self._scan.run(terms, likely=likely)
-        if absent := terms.difference(self.homes):
+        if absent := terms.difference(self.homes, self._absent):
+            self._absent |= absent
             self._sight(Terms(absent), self._versions.of_the_change(), self._shared)
             if unexplained := absent - self._shared.defined.keys():
                 self._sight(Terms(unexplained), self._versions.sample, self._shared)
