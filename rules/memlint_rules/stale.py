@@ -29,8 +29,8 @@ def stale(
     `decisions/`, an archive), for Serena's conventions, patterns and checklists, for its overview if that names no
     code, for Kilo Code's `tasks.md`, and for a template that was never filled in. It is a note too where git vouches
     for the memory: three or more of its paths, commands, libraries and symbols are still there, none is found false,
-    the code that it cites has changed little, and either it is a list of commands or under a quarter of the source
-    files have come or gone since.
+    the code that it cites has changed little, and, if it is named as an overview, a status or a plan, under a quarter
+    of the source files have come or gone since.
 
     Example: a note on the deploy process, last edited 200 days ago and not read since.
 

@@ -44,6 +44,7 @@ BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|u
 ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
 MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|avoid|don't)\b)")
 AN_EXAMPLE = _cue(rf"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
+STYLE_GUIDE = _cue(r"(?:cod(?:e|ing)[-_ ](?:style|rules|standards|conventions)|style[-_ ]?guide)[^/]*$")
 OF_NAMING = _cue(r"\bnaming\b|命名")
 MARKS_A_SAMPLE = _cue(r"\s*+(?://|#|--) ?(?:[✅❌✓✗]|(?:good|bad|ok|ng|correct|wrong)\b)")
 LEGACY = _cue(r"\blegacy\b")
@@ -77,6 +78,7 @@ RECORD_HEADING = _cue(
     r"|evidence|root cause|results|planned|proposed|future|todo|next steps|before|accomplishments"
     rf"|achievements|deliverables|legacy|what (?:was|we|happened))\b"
     rf"|{_WORK_ELSEWHERE}|已删|已移除|废弃|削除済|廃止|삭제됨"
+    r"|недавние|последние изменения|最近|최근|\b(?:recientes|recentes|récent(?:e?s)?|letzte änderungen)\b"
 )
 RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"

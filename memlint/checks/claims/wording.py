@@ -116,8 +116,9 @@ class Wording:
         if cues.AN_EXAMPLE.search(before) and not cues.DIRECTS.search(before):
             return "the line gives it as an example"
         line = self._memory.lines[mention.line - 1]
-        is_a_sample = _DEFINES.match(line) and cues.MARKS_A_SAMPLE.match(self._memory.lines[mention.line - 2])
-        if is_a_sample or cues.OF_NAMING.search(self.heading(mention)):
+        is_marked = _DEFINES.match(line) and cues.MARKS_A_SAMPLE.match(self._memory.lines[mention.line - 2])
+        is_in_a_guide = cues.STYLE_GUIDE.search(self._memory.path) and self.is_in_source_code(mention)
+        if is_marked or is_in_a_guide or cues.OF_NAMING.search(self.heading(mention)):
             return "the line gives it as an example of a style"
         return None
 

@@ -34,6 +34,12 @@ from memlint.patterns import regex
 _FEWEST_CLAIMS = 3
 _MOST_TURNOVER = 0.25
 _CHANGED_FILES, _CHANGED_LINES = 2, 50
+# A memory on one topic does not claim to be whole, and a plan is overtaken by what is built.
+_SURVEY = regex(
+    r"(?i)overview|structure|stack|tech|architect|context|summary|codebase|system|component|module|feature|index|layout"
+    r"|status|state|progress|current|plan|roadmap|todo|task|backlog|next|remaining|tracking|phase|wave|sprint"
+    r"|^(?:project|memory|readme|notes)\.md"
+)
 _SHELL_FENCE = regex(r"(?:```|~~~)(?:bash|sh|shell|zsh|fish|console|powershell|pwsh|cmd|bat)\b")
 _LISTED_COMMAND = regex(r"(?:[-*|]|\d++\.)[^`]{0,40}`[a-z.][\w./-]*+ [^`]++`")
 
@@ -106,7 +112,7 @@ def _count(memory: Memory, session: Session, since: datetime) -> int:
     kinds: list[type[ClaimKind[Any]]] = [PathClaims, CommandClaims, DependencyClaims]
     if _is_mostly_commands(memory):
         count = len(_true_claims(memory, session))
-    elif _has_kept_its_shape(session, since):
+    elif not _SURVEY.search(memory.path.rpartition("/")[2]) or _has_kept_its_shape(session, since):
         count = len(_true_claims(memory, session) | _live_symbols(memory, session))
         kinds += [SymbolClaims, LiteralClaims]
     else:

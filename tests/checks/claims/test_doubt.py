@@ -306,3 +306,16 @@ def test_an_acronym_is_not_the_library_that_is_named_after_it(repo, word, levels
 )
 def test_what_a_line_warns_against_may_well_be_gone(repo, text, level):
     assert levels_once_deleted(repo, text) == [level]
+
+
+@pytest.mark.parametrize(("name", "level"), [("code-style", "note"), ("api-patterns", "warning")])
+def test_the_code_in_a_style_guide_is_a_sample(repo, name, level):
+    guide = {f"{STORE}/{name}.md": "```js\nconst update = useUpdate();\n```\n"}
+    repo.commit({**CODE, **guide, "src/hooks.js": "export function useUpdate() {}\n"}, days_ago=20)
+    repo.commit({"src/hooks.js": None})
+    assert repo.check("dead-symbol").levels == [level]
+
+
+@pytest.mark.parametrize("heading", ["Недавние изменения", "Cambios recientes", "最近的更改"])
+def test_recent_changes_are_a_record_in_other_languages(repo, heading):
+    assert levels_once_deleted(repo, f"## {heading}\n\n- `src/auth.js`") == ["note"]

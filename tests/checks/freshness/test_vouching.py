@@ -53,3 +53,10 @@ def test_a_change_to_the_code_does_not_make_it_new(repo):
     repo.commit()
     assert [f for f in (*staged, *repo.check("stale", "--base", "HEAD~1").findings) if not f["existing"]] == []
     assert repo.check("stale").levels == ["warning"]
+
+
+@pytest.mark.parametrize(("name", "level"), [("loading", "note"), ("loading-plan", "warning")])
+def test_a_memory_on_one_topic_holds_while_the_project_grows(repo, name, level):
+    repo.commit({**CODE, f"{STORE}/{name}.md": PATHS}, days_ago=200)
+    repo.commit(GROWTH, days_ago=5)
+    assert repo.check("stale").levels == [level]

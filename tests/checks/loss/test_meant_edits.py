@@ -180,3 +180,10 @@ def test_a_copy_of_a_home_folder_that_is_removed_by_name_settles(repo, subject, 
     assert repo.check(LOSS).levels == ["error"]
     repo.commit({"app.py": "print()\n"}, days_ago=1)
     assert (repo.check(LOSS).levels, repo.check(LOSS, "--base", "HEAD~2").levels) == ([later], ["error"])
+
+
+@pytest.mark.parametrize(("name", "first", "later"), [("-brief", "warning", "note"), ("", "error", "error")])
+def test_a_dated_report_may_be_made_again(repo, name, first, later):
+    path = f"{STORE}/2026-05-17{name}.md"
+    old, new = ("".join(f"## {part}\n\n{prose(run + part)}" for part in ("News", "Risks", "Calls")) for run in "ab")
+    assert tuple(levels_before_and_after_more_work(repo, notes(30) | {path: old}, {path: new})) == ([first], [later])
