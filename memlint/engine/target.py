@@ -55,6 +55,8 @@ class Request:
     plugins: Sequence[str | ModuleType] = ()
     may_be_missing: bool = False
     """Whether a path may name what neither the disk nor git holds, such as an archived memory."""
+    is_a_new_folder: bool = False
+    """Whether the one PATH is a folder that is still to be made. What is above it may be a whole home or disk."""
     proposed: Mapping[str, bytes | None] | None = None
     """By path from the root, text to lay over the tree, which is then the base. None deletes a file."""
     without_history: bool = False
@@ -199,7 +201,7 @@ def _folder_target(paths: Sequence[Path], request: Request) -> Target:
             raise MemlintError(f"{path} does not exist")
     # A folder that was deleted is still the root of its snapshots.
     folders = [next(f for f in (p, *p.parents) if os.path.isdir(f) or is_held(str(f))) for p in paths]
-    root = _store_root(Path(os.path.commonpath(folders))) if paths else Path.cwd()
+    root = _store_root(Path(os.path.commonpath(paths if request.is_a_new_folder else folders))) if paths else Path.cwd()
     if _asks_for_git(request):
         raise MemlintError(f"{root} is not in a git repository, so --staged, --rev and a base have no meaning")
     notice = "git does not track this folder, so snapshots guard it" if is_held(str(root)) else _UNGUARDED

@@ -261,3 +261,19 @@ def test_a_write_that_drops_the_only_link_to_a_memory_is_told_of(agent):
     assert agent.write(INDEX, f"{index}\nMore to come.\n") == ""
     entry = next(line for line in index.split("\n") if os.path.basename(FIRST) in line)
     assert "orphan" in agent.edit(INDEX, entry, "")
+
+
+@pytest.mark.parametrize("cwd", ["project", "gone"])
+def test_a_folder_that_is_still_to_be_made_does_not_bring_in_what_is_above_it(home, tmp_path, cwd):
+    disk = Repo(tmp_path / "disk")
+    disk.write({"project/a.py": "", **notes(3, "other/.claude/memory")})
+    path = "memory/new.md" if cwd == "gone" else str(disk.root / "notes/memory/new.md")
+
+    def before_writing(text):
+        call = tool_call(disk.root / cwd, "Write", file_path=path, content=text)
+        return run_hook(call | {"hook_event_name": "PreToolUse"}, disk.root / "project")
+
+    assert "nothing was written" in before_writing(f"token: {TOKEN}\n").out
+    passed = before_writing(SHORT)
+    assert (passed.out, passed.err) == ("", "")
+    assert list(home.rglob("snapshots/*.git")) == []

@@ -64,7 +64,7 @@ def _writes(call: Call, hook: HookFormat) -> dict[Path, Write]:
     """By the real file, those that may be to a memory."""
     found = {}
     for write in hook.writers[call.tool](call.arguments):
-        file, owner = call.locate(os.path.abspath(os.path.expanduser(write.path)))
+        file, owner = call.locate(os.path.abspath(os.path.join(call.cwd, os.path.expanduser(write.path))))
         if is_markdown(file) and (may_be_memory(file, owner, call.now) or write.source not in (None, write.path)):
             found[Path(file)] = write
     return found

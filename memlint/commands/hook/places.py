@@ -19,7 +19,7 @@ from memlint.engine.target import Request
 from memlint.errors import MemlintError
 from memlint.git.repository import Repository
 from memlint.records.snapshot_repository import SnapshotRepository
-from memlint.records.snapshots import snapshots_for
+from memlint.records.snapshots import is_held, snapshots_for
 from memlint.records.spool import Spool, has_root_mark
 
 _STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
@@ -158,6 +158,7 @@ class MemoryPlaces:
             current_call=self.call.id,
             without_history=True,
             may_be_missing=True,
+            is_a_new_folder=not (folder.exists() or is_held(str(folder))),
             opened=self._repository,
         )
         is_a_store = owner.is_in_git or not folder.is_dir() or has_root_mark(str(folder)) or _looks_like_a_store(folder)
