@@ -217,7 +217,8 @@ def _store_root(folder: Path) -> Path:
 
 def _repository_target(repository: Repository, request: Request) -> Target:
     form, head, base, notice = _choose_revisions(repository, request)
-    repository.prepare(form, head)
+    # The few rules of an unattended hook seldom need the history.
+    repository.prepare(form, head, with_history=not (form == "staged changes" and request.keyword))
     trees = {"working tree": repository.working_tree, "staged changes": repository.index_tree}
     tree = trees[form]() if form in trees else repository.commit_tree(str(head))
     notices = [_NO_BASE] if request.base == "auto" and base is None and not request.staged else []

@@ -93,12 +93,12 @@ class Repository:
     def working_tree(self) -> trees.DiskTree:
         return trees.working_tree(self._output_of(*trees.LIST_WORKING_TREE), self.blobs, self.root)
 
-    def prepare(self, form: trees.Form, head: str | None) -> None:
+    def prepare(self, form: trees.Form, head: str | None, *, with_history: bool = True) -> None:
         """Set git to work now on what a check of that tree will ask for."""
         listing = {"working tree": trees.LIST_WORKING_TREE, "staged changes": trees.LIST_INDEX}.get(form)
         commands: list[tuple[str, ...]] = [listing] if listing else []
         if head:
-            commands += [(*LOG_COMMAND, head, "--"), (*trees.LIST_COMMIT, head)]
+            commands += [(*LOG_COMMAND, head, "--")] * with_history + [(*trees.LIST_COMMIT, head)]
         self._started |= {command: self.git.start(*command) for command in commands if command not in self._started}
 
     def expect(self, command: tuple[str, ...], output: Callable[[], bytes]) -> None:

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from io import BufferedReader
@@ -91,6 +92,7 @@ class Git:
         """Like `run`, but git works while the caller does. Call the result to get the output."""
         outcome: list[bytes | Exception] = []
         process = self.spawn(*args)
+        weakref.finalize(self, process.terminate)  # the caller may end without asking for it
         _widen(process.stdout.fileno())
 
         def work() -> None:
