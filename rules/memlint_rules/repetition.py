@@ -15,7 +15,7 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
     a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
     commands and a conversation saved in a journal may repeat. In a journal or a log, where things happen twice, one
     repeated line is a note, and so is a block that follows another time of day. Any repeat in an `archive/` folder is
-    a note.
+    a note, and so is one that opens parallel sections, such as "Staging server" and "Live server".
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
 
@@ -27,20 +27,35 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
         what = f"line {first.start} is" if len(first) == 1 else f"lines {first.start}-{first[-1]} are"
         starts = [str(copy.start) for copy in repeat.copies]
         where = f"{len(starts):,} times, at lines {first_few(starts)}" if starts[1:] else "here"
+        is_routine = is_a_log and (len(first) == 1 or _has_recurred(memory, repeat))
         yield Finding(
             f"{what} repeated {where}",
             line=copy.start,
             data={"original": [first.start, first[-1]], "copies": [[c.start, c[-1]] for c in repeat.copies]},
-            minor=(is_a_log and (len(first) == 1 or _has_recurred(memory, repeat))) or _is_archived(memory),
+            minor=is_routine or _is_archived(memory) or _is_parallel(memory, repeat),
             existing=False if repeat.has_grown else None,
             remedy="keep one copy, and delete the rest",
         )
 
 
+def _lines_above(memory: Memory, repeat: Repeat) -> list[str]:
+    blocks = (repeat.original, *repeat.copies)
+    return [next(filter(str.strip, reversed(memory.lines[: block.start - 1])), "") for block in blocks]
+
+
+def _is_parallel(memory: Memory, repeat: Repeat) -> bool:
+    """Whether each copy opens the section of another thing of one kind, as "Staging server" and "Live server" are."""
+    above = _lines_above(memory, repeat)
+    if not all(line.startswith("##") for line in above) or len({line.split()[0] for line in above}) > 1:
+        return False
+    words = [set(re.findall(r"[^\W\d]{3,}", line.lower())) for line in above]
+    shared = set.intersection(*words)
+    return bool(shared) and all(own - shared for own in words)
+
+
 def _has_recurred(memory: Memory, repeat: Repeat) -> bool:
     """Whether each copy follows a time of its own, as the runs of a report do."""
-    blocks = (repeat.original, *repeat.copies)
-    above = [next(filter(str.strip, reversed(memory.lines[: block.start - 1])), "") for block in blocks]
+    above = _lines_above(memory, repeat)
     return len(set(above)) == len(above) and all(re.match(_TIMED_LINE, line) for line in above)
 
 

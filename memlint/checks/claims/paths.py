@@ -35,6 +35,7 @@ _OPTION_OR_LINE = regex(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
 _OF_ONE_LANGUAGE = regex(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
 _OPENS_WITH_A_FOLDER = regex(r"[\s|*-]*+`?([\w./-]+/)[`*]")
 _TEMPLATE = regex(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
+_BANKS_MANUAL = regex(r"(?i)memory[-_]bank(?:[-_]instructions)?\.mdc?$")
 _INTERPRETER = regex(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
@@ -102,6 +103,8 @@ class PathClaims(ClaimKind[Resolution]):
             doubt = f"{holder} still names it, so it may be made at run time"
         if not (doubt or renamed_to) and any(removal.path in store.guarded for store in self.session.found_stores):
             doubt = "the agent keeps that file, and will make it again"
+        if not doubt and _BANKS_MANUAL.search(reading.memory.path) and "memory-bank/" in removal.path:
+            doubt = "the bank's manual names the files that a bank may have"
         if found.anchor == "folder":
             successors = [renamed_to + found.path.removeprefix(removal.path)] if renamed_to else []
             return Broken(removal.path, fate, removal.commit, None, doubt, successors=successors)

@@ -83,7 +83,7 @@ def _accepts(taken: list[str], stated: list[str]) -> bool:
     if all(item.isidentifier() for item in stated):
         return len(required) <= len(stated) <= len(taken)
     left = iter(taken)
-    matched = [next((item for item in left if _words(said) <= _words(item)), None) for said in stated]
+    matched = [next((item for item in left if _words(said) - {b"any"} <= _words(item)), None) for said in stated]
     return None not in matched and all(item in matched for item in required)
 
 

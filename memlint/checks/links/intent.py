@@ -16,6 +16,7 @@ from memlint.patterns import regex
 _STAND_IN = regex(r"(?>(?:(?:my|your|some|the|file|filename|name|title|topic|slug|memory|example|foo|bar|x+)(?:-|$))+)")
 _EXAMPLE_CUE = regex(r"(?i)\b(?:e\.g\.|for example|example:|format:|such as)[^.\[]{0,30}(?:\[[^\]]*+)?$")
 _TO_COME = regex(r"(?i)[(|][^\w(|]{0,6}(?:planned|todo|tbd|coming soon|to be (?:written|created))\W{0,3}[)|]")
+_SET_ASIDE = regex(r"(?i)\W{1,8}(?:legacy|deprecated|obsolete)\b.{0,60}\b(?:replaced|superseded|removed)\b")
 _ENTRY_LEAD = regex(r"[ \t]*+(?:[-*+|]|\d++[.)])[ \t*_]++")
 _NAME_LINE = regex(rf"^[ \t]*+(?:{'|'.join(NAME_KEYS)}):(.*)", re.MULTILINE)
 _CODE_SPAN = regex(r"`([^`]++)`")
@@ -26,6 +27,8 @@ _HEADER_BYTES = 2000
 def is_doubtful(reference: Reference, memory: Memory, session: Session) -> bool:
     link = reference.link
     if link.kind == "wiki" and memory.store.holds_instructions:
+        return True
+    if not memory.is_index and _SET_ASIDE.match(memory.lines[link.line - 1], link.end):
         return True
     if _was_a_file(reference.wanted, session):
         return False

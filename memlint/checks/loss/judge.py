@@ -45,7 +45,9 @@ class Judge:
         return [*stores.halved(), *stores.many(), *overwritten_files(survival, self._is_pinned)]
 
     def _is_retired(self, loss: Loss) -> bool:
-        """Whether it is old, and nothing is left of the stores that it was in."""
+        """Whether it is old, and its store went whole or nothing is left of it now."""
+        if loss.is_old and loss.kind == "bytes" and not loss.current:
+            return True
         owner, counts = self._timeline.owner, self._timeline.counts
         return loss.is_old and all(path in owner and not counts[owner[path]][0][1] for path in loss.lost)
 

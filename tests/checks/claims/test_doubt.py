@@ -319,3 +319,19 @@ def test_the_code_in_a_style_guide_is_a_sample(repo, name, level):
 @pytest.mark.parametrize("heading", ["Недавние изменения", "Cambios recientes", "最近的更改"])
 def test_recent_changes_are_a_record_in_other_languages(repo, heading):
     assert levels_once_deleted(repo, f"## {heading}\n\n- `src/auth.js`") == ["note"]
+
+
+@pytest.mark.parametrize(("name", "level"), [("memory-bank-instructions", "note"), ("techContext", "warning")])
+def test_a_banks_manual_names_files_that_it_may_lack(repo, name, level):
+    bank = {f"memory-bank/{name}.md": "Routines are in `routines.md`.\n", "memory-bank/routines.md": prose("routines")}
+    repo.commit(CODE | bank, days_ago=20)
+    repo.commit({"memory-bank/routines.md": None})
+    assert repo.check("dead-path").levels == [level]
+
+
+@pytest.mark.parametrize(("now", "levels"), [("data: unknown", []), ("data: unknown, to: string", ["warning"])])
+def test_any_stands_for_every_type(repo, now, levels):
+    code = "export function sendToWindow(%s) {}\n"
+    repo.commit({"src/send.ts": code % "data: any", MEMORY: "Call `sendToWindow(data: any)`.\n"}, days_ago=20)
+    repo.commit({"src/send.ts": code % now})
+    assert repo.check("changed-value").levels == levels

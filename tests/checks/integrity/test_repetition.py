@@ -125,3 +125,9 @@ def test_a_report_may_say_the_same_at_another_time(repo, second, level):
 
 def test_code_with_no_fence_may_repeat(repo):
     assert found(repo, "assert_equal(true, source.next_flag());\nassert_equal(false, source.next_flag());\n" * 2) == []
+
+
+@pytest.mark.parametrize(("second", "level"), [("Live server", "note"), ("Staging server again", "warning")])
+def test_parallel_sections_may_say_the_same(repo, second, level):
+    text = "".join(f"## {heading}\n\n{prose('setup', 12)}\n" for heading in ("Staging server", second))
+    assert [finding[0] for finding in found(repo, text)] == [level]

@@ -110,3 +110,9 @@ def test_a_link_to_a_page_that_is_planned_is_a_note(repo, status, level):
 def test_an_index_that_is_retired_need_lead_nowhere(repo, title, level):
     repo.commit({f"{STORE}/MEMORY.md": f"# {title}\n\n- [A](a.md)\n", A: note("a"), B: note("b")})
     assert repo.check("orphan").levels == [level]
+
+
+@pytest.mark.parametrize(("words", "level"), [("Legacy, replaced by b", "note"), ("Legacy formats", "warning")])
+def test_a_link_to_what_the_line_calls_replaced_is_a_note(repo, words, level):
+    repo.commit({"CLAUDE.md": f"- [Audio](docs/audio.md): {words}\n"})
+    assert repo.check("broken-link").levels == [level]

@@ -187,3 +187,11 @@ def test_a_dated_report_may_be_made_again(repo, name, first, later):
     path = f"{STORE}/2026-05-17{name}.md"
     old, new = ("".join(f"## {part}\n\n{prose(run + part)}" for part in ("News", "Risks", "Calls")) for run in "ab")
     assert tuple(levels_before_and_after_more_work(repo, notes(30) | {path: old}, {path: new})) == ([first], [later])
+
+
+@pytest.mark.parametrize(("days_ago", "level"), [(60, "note"), (10, "error")])
+def test_a_store_that_went_whole_long_ago_and_was_made_afresh_is_a_note(repo, days_ago, level):
+    repo.commit(notes(6) | {"app.py": "print()\n"}, days_ago=70)
+    repo.commit(gone(notes(6)), days_ago=days_ago)
+    repo.commit({f"{STORE}/new-{number}.md": prose(f"new{number}") for number in range(6)}, days_ago=5)
+    assert repo.check(LOSS).levels == [level]
