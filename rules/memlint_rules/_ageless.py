@@ -24,7 +24,7 @@ def why_ageless(memory: Memory) -> str | None:
     if re.search(_RECORD, name):
         return "it is a record of its time"
     # Serena has no types, so its memories of how to work are known by the names that it gives them.
-    if memory.store.layout == "serena" and re.search(_STANDING, name):
+    if memory.store.layout == "serena" and re.search(_STANDING, f"{name} {_title(memory)}"):
         return "it holds standing instructions"
     # Kilo Code's bank keeps its own manual, and a file of routines.
     if memory.store.path.endswith("/rules/memory-bank") and name in ("tasks", "memory bank instructions"):
@@ -36,3 +36,8 @@ def why_ageless(memory: Memory) -> str | None:
     written = [line for line in memory.body.split("\n") if line.strip() and not line.startswith("#")]
     is_blank = 2 * sum(bool(re.match(_BLANK, line[:200])) for line in written) > len(written)
     return "it is a template that was never filled in" if is_blank else None
+
+
+def _title(memory: Memory) -> str:
+    opening = memory.body.lstrip().partition("\n")[0]
+    return opening.lower() if opening.startswith("# ") and not re.search("&| and ", opening) else ""

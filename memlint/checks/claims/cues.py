@@ -63,7 +63,12 @@ ACTED = _cue(rf"\** {_DID}(?! (?:by|in|via|at|for|with|as|on|through)\b)")
 ORDER = _cue(r"[\W\d]*+(?:(?:create|delete|remove|rename|move|replace|migrate|split|extract)\b|add _)")
 TICK = _cue(r"\[[ x]\]|[✅✔☑]")
 EVENT = _cue(r"\b(?:PR|commit) ?#?\d|\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b")
+_DAY = (
+    r"\b(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\.? [0-3]?\d(?:st|nd|rd|th)?\b"
+)
 TESTIMONY = _cue(
+    rf"\W*+{_DAY}|"
     r"\W*+20\d\d-\d\d-\d\d|(?:\d++\.)?\W*+\d\d?:\d\d\b"
     r"|\W*+[\w ]{1,24} (?-i:DONE)\W*:|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
 )
@@ -78,15 +83,18 @@ RECORD_HEADING = _cue(
     r"|evidence|root cause|results|planned|proposed|future|todo|next steps|before|accomplishments"
     rf"|achievements|deliverables|legacy|what (?:was|we|happened))\b"
     rf"|{_WORK_ELSEWHERE}|已删|已移除|废弃|削除済|廃止|삭제됨"
-    r"|недавние|последние изменения|最近|최근|\b(?:recientes|recentes|récent(?:e?s)?|letzte änderungen)\b"
+    r"|недавние|последние изменения|будущее|\(архив|最近|최근"
+    r"|\b(?:recientes|recentes|récent(?:e?s)?|letzte änderungen)\b"
 )
 RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
+    r"|achievements|accomplishments"
     rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log|issues found)\W*$|{_WORK_ELSEWHERE}"
 )
 MARKED_DONE = regex(r"\*\*(?:Status\W++(?i:completed?|done|resolved)\b|.*\bCOMPLETED\W*+$)")
 MONTH_AND_DAY = _cue(
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d\b|20\d\d年"
+    rf"|{_DAY}"
 )
 PLAN_TITLE = _cue(r"\b(?:plan|proposal|analysis)\b")
 REVIEW_TITLE = _cue(r"\b(?:review|report|audit|retrospective|postmortem)(?:\W*$|:)")

@@ -69,6 +69,12 @@ class SymbolClaims(ClaimKind[list[str]]):
         contents = self.code.read_present([path] if path in self.code.tree.ids else [])
         return any(names_in(data or b"", {name.encode()}) for _, data in contents)
 
+    def _file_named_for(self, name: str, removal: TermRemoval) -> str | None:
+        """`cartStore` still leads a reader to `cart.store.ts`, if the same commit made that."""
+        added = (c.path for c in removal.change.commit.changes if c.old is None and c.path in self.code.tree.ids)
+        stems = ((path, path.rpartition("/")[2].rpartition(".")[0]) for path in added)
+        return next((path for path, own in stems if "." in own and own.replace(".", "").lower() == name.lower()), None)
+
     def _doubt_of_identity(self, reading: Reading, mention: Mention, name: str, removal: TermRemoval) -> str | None:
         path = removal.change.path
         if unreadable := self._search.unreadable.get(extension(path)):
@@ -79,6 +85,8 @@ class SymbolClaims(ClaimKind[list[str]]):
             return "only a test or an example defined it"
         if self.code.tree.submodules and any(change.path == ".gitmodules" for change in removal.change.commit.changes):
             return "that commit changed the submodules, where it may live on"
+        if namesake := self._file_named_for(name, removal):
+            return f"it may mean {namesake}"
         return None if removal.renamed_to else reading.wording.doubt_of_a_name(mention)
 
 

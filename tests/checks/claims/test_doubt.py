@@ -335,3 +335,33 @@ def test_any_stands_for_every_type(repo, now, levels):
     repo.commit({"src/send.ts": code % "data: any", MEMORY: "Call `sendToWindow(data: any)`.\n"}, days_ago=20)
     repo.commit({"src/send.ts": code % now})
     assert repo.check("changed-value").levels == levels
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("## Mar 10: the login\n\n- `src/auth.js`", "note"),
+        ("- **Aug 16, 2025**: tokens go through `src/auth.js`", "note"),
+        ("# Achievements\n\n- `src/auth.js`", "note"),
+        ("## Marker 10\n\n- `src/auth.js`", "warning"),
+        ("## Layout (updated Mar 10)\n\n- `src/auth.js`", "warning"),
+    ],
+)
+def test_a_day_marks_a_record_without_its_year(repo, text, level):
+    assert levels_once_deleted(repo, text) == [level]
+
+
+@pytest.mark.parametrize(("name", "level"), [("cart.store.js", "note"), ("basket.js", "warning")])
+def test_a_symbol_may_live_on_as_the_name_of_a_file(repo, name, level):
+    repo.commit({**CODE, "src/a.js": "export const cartStore = {};\n", MEMORY: "Use `cartStore`.\n"}, days_ago=20)
+    repo.commit({"src/a.js": None, f"src/{name}": prose("store")})
+    assert repo.check("dead-symbol").levels == [level]
+
+
+@pytest.mark.parametrize(
+    ("key", "levels"), [("e9d73860-1cda-4b6e-adf4-eaafd2f03034", []), ("weekly-digest-post", ["warning"])]
+)
+def test_an_id_is_no_claim_about_the_code(repo, key, levels):
+    repo.commit({**CODE, "src/post.js": f'load("{key}");\n', MEMORY: f"The post is `{key}`.\n"}, days_ago=20)
+    repo.commit({"src/post.js": None})
+    assert repo.check("dead-literal").levels == levels

@@ -19,6 +19,8 @@ BLANK = "# Patterns\n\nThe patterns in use.\n\n- [Pattern 1]\n- **Second**: Desc
         (f"{STORE}/patterns.md", BLANK, "note"),
         (".kilocode/rules/memory-bank/tasks.md", note(), "note"),
         ("memory-bank/tasks.md", note(), "warning"),
+        (f"{SERENA}/reviews.md", "# Review guidelines\n\nAnswer each comment.\n", "note"),
+        (f"{SERENA}/design.md", "# Architecture and patterns\n\nThere are three layers.\n", "warning"),
         (f"{SERENA}/project_overview.md", "A game of cards for teams.\n", "note"),
         (f"{SERENA}/project_overview.md", "A game of cards, built on Django 5.\n", "warning"),
         (f"{STORE}/patterns.md", "- [Queues](queues.md)\n- [ ] tidy up\n", "warning"),
