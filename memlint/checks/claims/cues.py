@@ -94,7 +94,7 @@ RECORD_TITLE = _cue(
 MARKED_DONE = regex(r"\*\*(?:Status\W++(?i:completed?|done|resolved)\b|.*\bCOMPLETED\W*+$)")
 MONTH_AND_DAY = _cue(
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d\b|20\d\d年"
-    rf"|{_DAY}"
+    rf"|^\W*+{_DAY}|\({_DAY}\)"
 )
 PLAN_TITLE = _cue(r"\b(?:plan|proposal|analysis)\b")
 REVIEW_TITLE = _cue(r"\b(?:review|report|audit|retrospective|postmortem)(?:\W*$|:)")

@@ -343,6 +343,8 @@ def test_any_stands_for_every_type(repo, now, levels):
         ("## Mar 10: the login\n\n- `src/auth.js`", "note"),
         ("- **Aug 16, 2025**: tokens go through `src/auth.js`", "note"),
         ("# Achievements\n\n- `src/auth.js`", "note"),
+        ("## The login (Apr 3)\n\n- `src/auth.js`", "note"),
+        ("## Ready to read (by Apr 3)\n\n- `src/auth.js`", "warning"),
         ("## Marker 10\n\n- `src/auth.js`", "warning"),
         ("## Layout (updated Mar 10)\n\n- `src/auth.js`", "warning"),
     ],
