@@ -39,8 +39,11 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
 
 
 def _lines_above(memory: Memory, repeat: Repeat) -> list[str]:
-    blocks = (repeat.original, *repeat.copies)
-    return [next(filter(str.strip, reversed(memory.lines[: block.start - 1])), "") for block in blocks]
+    def above(block: range) -> str:
+        return next((lines[index] for index in reversed(range(block.start - 1)) if lines[index].strip()), "")
+
+    lines = memory.lines
+    return [above(block) for block in (repeat.original, *repeat.copies)]
 
 
 def _is_parallel(memory: Memory, repeat: Repeat) -> bool:
