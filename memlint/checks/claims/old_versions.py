@@ -13,7 +13,7 @@ from itertools import chain, islice
 from operator import itemgetter
 
 from memlint.checks.claims.codebase import Codebase
-from memlint.checks.claims.sources import is_own_code, is_source, is_test, stem
+from memlint.checks.claims.sources import is_own_code, is_source, is_test, long_stem, stem
 from memlint.git.log import Commit, FileChange
 
 _MOST_VERSIONS, _MOST_BYTES, _LARGEST_VERSION = 2000, 12_000_000, 300_000
@@ -95,7 +95,7 @@ class OldVersions:
     def _by_stem(self) -> dict[str, list[str]]:
         by_stem: dict[str, list[str]] = {}
         for path in filter(is_source, self._code.gone):
-            by_stem.setdefault(_plain(path.rpartition("/")[2].rpartition(".")[0]), []).append(path)
+            by_stem.setdefault(_plain(long_stem(path)), []).append(path)
         return by_stem
 
 

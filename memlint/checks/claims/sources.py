@@ -49,6 +49,11 @@ def stem(path: str) -> str:
     return path[path.rfind("/") + 1 :].partition(".")[0]
 
 
+def long_stem(path: str) -> str:
+    """Up to the last dot: `cart.store` for `src/cart.store.ts`, whose `stem` is `cart`."""
+    return path[path.rfind("/") + 1 :].rpartition(".")[0]
+
+
 def has_file_extension(name: str) -> bool:
     return "." in name and name.rpartition(".")[2] in _EXTENSIONS
 

@@ -11,7 +11,7 @@ from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.mentions import Mention, symbol_mentions, unmarked_mentions
 from memlint.checks.claims.removed_terms import TermRemoval
-from memlint.checks.claims.sources import extension, is_test, names_in, stem
+from memlint.checks.claims.sources import extension, is_test, long_stem, names_in, stem
 from memlint.checks.claims.successors import successors_of
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
@@ -72,7 +72,7 @@ class SymbolClaims(ClaimKind[list[str]]):
     def _file_named_for(self, name: str, removal: TermRemoval) -> str | None:
         """`cartStore` still leads a reader to `cart.store.ts`, if the same commit made that."""
         added = (c.path for c in removal.change.commit.changes if c.old is None and c.path in self.code.tree.ids)
-        stems = ((path, path.rpartition("/")[2].rpartition(".")[0]) for path in added)
+        stems = ((path, long_stem(path)) for path in added)
         return next((path for path, own in stems if "." in own and own.replace(".", "").lower() == name.lower()), None)
 
     def _doubt_of_identity(self, reading: Reading, mention: Mention, name: str, removal: TermRemoval) -> str | None:

@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from memlint.checks.claims import cues
 from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.sources import long_stem
 from memlint.memory.markdown import is_entry
 from memlint.memory.memory import Memory, is_dated
 from memlint.patterns import regex
@@ -187,7 +188,7 @@ class Wording:
     def _doubt_of_the_whole(self) -> str | None:
         memory = self._memory
         title = next((line for line in memory.lines[memory.body_line - 1 :][:5] if line.startswith("# ")), "")
-        name = re.sub(r"[-_.]", " ", memory.path.rpartition("/")[2].rpartition(".")[0])
+        name = re.sub(r"[-_.]", " ", long_stem(memory.path))
         titles = name, title[:_REACH].partition("(")[0]
         if any(map(cues.DECISION_TITLE.match, titles)) and _DATE_FIELD.search(memory.text):
             return "the memory is a dated record of a decision"
