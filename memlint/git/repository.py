@@ -97,8 +97,10 @@ class Repository:
         """Set git to work now on what a check of that tree will ask for."""
         listing = {"working tree": trees.LIST_WORKING_TREE, "staged changes": trees.LIST_INDEX}.get(form)
         commands: list[tuple[str, ...]] = [listing] if listing else []
+        if head and with_history:
+            commands.append((*LOG_COMMAND, head, "--"))
         if head:
-            commands += [(*LOG_COMMAND, head, "--")] * with_history + [(*trees.LIST_COMMIT, head)]
+            commands.append((*trees.LIST_COMMIT, head))
         self._started |= {command: self.git.start(*command) for command in commands if command not in self._started}
 
     def expect(self, command: tuple[str, ...], output: Callable[[], bytes]) -> None:
