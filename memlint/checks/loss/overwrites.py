@@ -20,9 +20,9 @@ _FEW_LINES, _SOME_LINES, _MANY_LINES = 3, 10, 20
 _FEW_BYTES, _MANY_BYTES, _PLACEHOLDER_WORDS = 200, 1024, 3
 _LARGEST_STOCK = 3000
 _STUB = regex(
-    r"^\W{0,9}(?:\.\.\.|…)\W{0,9}$|^\W{0,9}(?:unchanged|truncated|same as before)\W{0,9}$"
+    r"^(?!\|)\W{0,9}(?:\.\.\.|…)\W{0,9}$|^\W{0,9}(?:unchanged|truncated|same as before)\W{0,9}$"
     r"|\b(?:rest|remainder|remaining|existing|previous|other|everything else)\b(?:(?![.!?] ).){0,50}"
-    r"\b(?:unchanged|the same|omitted|as before|as is|truncated)\b"
+    r"\b(?:unchanged|the same(?! (?!as\b|here\b)\w)|omitted|as before|as is|truncated)\b"
     r"|(?:\.\.\.|…|[\[(<]).{0,9}\b(?:rest of|existing content|previous content)",
     re.IGNORECASE,
 )
@@ -30,10 +30,6 @@ _SECTION = regex(r"## [\W\d]*+([^\W\d]{3})")
 _DATED_REPORT = regex(r"(?i)\d\d[-_][^\W\d][^/]*$|[^\W\d][-_]20\d\d[^/]*$")
 IsPinned = Callable[[str, str], bool]
 """Asked of a path and its blob."""
-
-
-def is_stub_line(line: str) -> bool:
-    return len(line) < 120 and bool(_STUB.search(line))
 
 
 def overwritten_files(survival: Survival, is_pinned: IsPinned) -> Iterator[Loss]:
@@ -106,7 +102,7 @@ def _outside_code(lines: Sequence[str]) -> Iterator[str]:
 
 def _is_stub(before: Sequence[str], after: Sequence[str], may_refer: bool) -> bool:
     """With `may_refer`, a line that leads to another file, as a link or an import does, is no placeholder."""
-    if any(map(is_stub_line, set(_outside_code(after)).difference(before))):
+    if any(len(line) < 120 and _STUB.search(line) for line in set(_outside_code(after)).difference(before)):
         return True
     prose = [line for line in after if not line.startswith("#")]
     if may_refer and any(".md" in line for line in prose):

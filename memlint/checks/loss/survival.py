@@ -11,7 +11,7 @@ from memlint.checks.loss.membership import Membership
 from memlint.checks.loss.phrases import Phrases, not_held, phrases
 from memlint.checks.loss.rewrites import Rewrites
 from memlint.checks.loss.samples import Files
-from memlint.checks.loss.templates import is_template
+from memlint.checks.loss.templates import is_filled_in
 from memlint.checks.loss.texts import Texts
 from memlint.git.trees import Edits
 from memlint.memory.markdown import listed_files
@@ -111,8 +111,7 @@ class Survival:
         if (by_size := self.texts.lost_by_size(path, old, new)) is not None:
             return _Removal((), by_size)
         lines, gone = self.texts.removed(old, new)
-        is_filled_in = lines and new and 2 * self.texts.size(path, new) >= self.texts.size(path, old)
-        if is_filled_in and is_template(self.texts.lines(old)):
+        if lines and new and is_filled_in(self.texts.lines(old), self.texts.lines(new)):
             return _Removal((), set())
         if lines and path in self.members.indexes and (kept := self.texts.lines(new)):
             lines = self._without_settled_entries(path, lines, "\n".join(kept))

@@ -11,6 +11,7 @@ _COMMENT = regex(r"(?s)<!--.*?(?:-->|\Z)")
 # A heading, a rule, or a label whose value is on the next line.
 _FRAME = regex(r"(?m)^(?:#.*|-{3,}+|- \*\*[^*\n]++\*\*(?=\n ))$")
 _PROMPT = regex(r"[-*\s]*+(?:\[ \]|<!---->|[^*]++(?<=:)\*\*|_?\(.*\)[_*]|\[[^\]]*+\])?\s*+$|.*(?:YYYY-MM|Fill this in)")
+_FIELD = regex(r"\*\*([^*\n]++)(?<=:)\*\*")
 
 
 def is_template(lines: Sequence[str]) -> bool:
@@ -19,3 +20,12 @@ def is_template(lines: Sequence[str]) -> bool:
         return False
     written = [line for line in _FRAME.sub("", _COMMENT.sub("<!---->", text)).split("\n") if line.strip()]
     return 2 * sum(bool(_PROMPT.match(line)) for line in written) > len(written)
+
+
+def is_filled_in(before: Sequence[str], after: Sequence[str]) -> bool:
+    """A template gave way to half as much text or more. Answers may be far shorter, if most of its fields stay."""
+    if not is_template(before):
+        return False
+    old, new = "\n".join(before), "\n".join(after)
+    fields = set(_FIELD.findall(old))
+    return 2 * len(new.encode()) >= len(old.encode()) or 2 * len(fields.intersection(_FIELD.findall(new))) > len(fields)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
 from memlint.checks.loss.survival import Survival
+from memlint.checks.loss.templates import is_template
 from memlint.checks.loss.timeline import Baseline, Timeline
 from memlint.checks.loss.verdict import DEFAULTS, Loss
 
@@ -59,6 +60,8 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
     is_index = path in members.indexes and (posixpath.dirname(path) or ".") in members.stores
     if is_index and _was_small(timeline, survival, store):
         loss = replace(loss, is_error=False)
+    if path in members.guard and is_template(survival.texts.lines(blobs[path])):
+        loss = replace(loss, is_error=False)  # it was never filled in
     # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
     was_a_copy = not left and "/" in path and posixpath.basename(path) in members.guard.keys() & timeline.files.keys()
     if path in members.guard and not (was_a_copy or _has_namesake(survival, path)):

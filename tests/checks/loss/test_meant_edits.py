@@ -74,10 +74,19 @@ def test_files_that_left_the_store_whole_may_be_edited_later_but_not_gutted(repo
     assert any(level == "error" for _, level in repo.check(LOSS).verdicts) == fails
 
 
-def test_a_blank_form_may_be_filled_in(repo):
+@pytest.mark.parametrize(
+    ("after", "levels"),
+    [
+        (prose("self", 30), []),
+        ("- **Name:** Pip\n- **Kind:** owl\n- **Mood:** calm\n", []),
+        ("- **Name:** Pip\n", ["error"]),
+        (None, ["warning"]),
+    ],
+)
+def test_a_blank_form_may_be_filled_in_and_is_no_great_loss(repo, after, levels):
     form = "".join(f"- **{label}:**\n  _({prose(label, 1).strip()})_\n" for label in ("Name", "Kind", "Mood", "Sign"))
     before = WORKSPACE | {"IDENTITY.md": form + prose("advice", 3)}
-    assert levels_before_and_after_more_work(repo, before, {"IDENTITY.md": prose("self", 30)})[0] == []
+    assert levels_before_and_after_more_work(repo, before, {"IDENTITY.md": after})[0] == levels
 
 
 @pytest.mark.parametrize("lines", [8, 60])
@@ -152,9 +161,19 @@ def test_a_stock_persona_may_be_replaced_until_it_has_grown(repo, own, level):
     assert levels_before_and_after_more_work(repo, WORKSPACE | {"SOUL.md": stock}, change)[0] == [level]
 
 
-def test_words_from_two_sentences_make_no_stub(repo):
-    change = {TOPIC: prose("old", 8) + "The team is at rest. The pipeline is unchanged.\n"}
-    assert levels_before_and_after_more_work(repo, notes(30) | {TOPIC: prose("old", 19)}, change)[0] == []
+@pytest.mark.parametrize(
+    ("line", "levels"),
+    [
+        ("The team is at rest. The pipeline is unchanged.", []),
+        ("Put other tests in the same folder.", []),
+        ("| ... | ... |", []),
+        ("The other steps are the same as before.", ["error"]),
+        ("(the rest stays the same)", ["error"]),
+    ],
+)
+def test_only_a_line_that_stands_in_for_text_makes_a_stub(repo, line, levels):
+    change = {TOPIC: f"{prose('old', 8)}{line}\n"}
+    assert levels_before_and_after_more_work(repo, notes(30) | {TOPIC: prose("old", 19)}, change)[0] == levels
 
 
 def test_the_working_file_is_rewritten_by_design(repo):
