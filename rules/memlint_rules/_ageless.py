@@ -12,7 +12,7 @@ _RECORD = (
     r"|(?:^|/)(?:adr \d|(?:pr|issue) ?\d|reflection )|\barchived?\b"
     r"|(?:^|/)(?:decisions|adrs?|reports|reflections?|retrospectives|completed|incidents|transcripts)/"
 )
-_STANDING = r"\b(?:style|conventions?|patterns|guidelines|task completion|checklist)\b"
+_STANDING = r"\b(?:style|conventions?|standards|patterns|guidelines|task completion|checklist)\b"
 _PURPOSE = ("project overview", "project purpose")
 _PARTICULAR = r"(?i)`|[a-z]/|[a-z]\.[a-z]|[a-z*] v?\d|stack|status"
 _BLANK = r"(?i)\W*(?:\d\W+)?(?:[^:\n]{1,40}:\W+)?(?:\[[^\]\n]+\]|description of .*|tbd|to be (?:filled|defined).*)$"

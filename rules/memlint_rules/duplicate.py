@@ -18,8 +18,8 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     Two copies drift apart, and then the agent reads a contradiction. Bodies that share nine tenths of their
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
     sections, may have several entries that say different things. Instruction files may copy each other. A copied
-    folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that is the same on
-    three days or more, and a numbered version of another memory.
+    folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that has repeated
+    itself twice or more, and a numbered version of another memory.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
@@ -28,7 +28,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     """
     by_folders: dict[tuple[str, str], list[tuple[str, str, float]]] = {}
     # A daily job that found nothing says so in the same words each time.
-    on_other_days = Counter(original for path, original, _ in twins if _DAY.sub("", path) == _DAY.sub("", original))
+    on_other_days = Counter(series for path, other, _ in twins if (series := _undated(path)) == _undated(other))
     for twin in twins:
         by_folders.setdefault(_differing_starts(*twin[:2]), []).append(twin)
     for (folder, other), group in by_folders.items():
@@ -37,7 +37,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
         for path, original, share in group[:1] if is_mirror else group:
             fact = "has the same body as" if share == 1 else f"has {share:.0%} of its words in common with"
             rest = f", and {len(group) - 1:,} more in {folder or '.'} copy those in {other or '.'}" if is_mirror else ""
-            is_routine = on_other_days[original] >= _LEAST_ROUTINE_COPIES
+            is_routine = on_other_days[_undated(original)] >= _LEAST_ROUTINE_COPIES
             is_draft = share < 1 and _are_versions(path, original)
             yield Finding(
                 f"{fact} {original}{rest}",
@@ -48,6 +48,10 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
                 if is_mirror
                 else "keep what differs in one of the two, and run `memlint archive PATH`",
             )
+
+
+def _undated(path: str) -> str:
+    return _DAY.sub("", path)
 
 
 def _are_versions(path: str, other: str) -> bool:

@@ -25,7 +25,7 @@ GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0
 GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(
     r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) (?:_,? (?:and |or )?)*"
-    r"|(?:moved|renamed) from )\**$"
+    r"|(?:moved|renamed) from )\**$|(?<![还還复復])[原旧舊] ?\**$"
 )
 DIRECTS = _cue(
     r"(?:^[\W\d]*+|[:,]\** \**|\b(?:always|must|should|then|first) )"
@@ -44,7 +44,9 @@ BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|u
 ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
 MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|avoid|don't)\b)")
 AN_EXAMPLE = _cue(rf"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
-STYLE_GUIDE = _cue(r"(?:cod(?:e|ing)[-_ ](?:style|rules|standards|conventions)|style[-_ ]?guide)[^/]*$")
+STYLE_GUIDE = _cue(
+    r"(?:cod(?:e|ing)[-_ ](?:style|rules|standards|conventions)|style[-_ ]?guide|best[-_ ]practices)[^/]*$"
+)
 OF_NAMING = _cue(r"\bnaming\b|命名")
 MARKS_A_SAMPLE = _cue(r"\s*+(?://|#|--) ?(?:[✅❌✓✗]|(?:good|bad|ok|ng|correct|wrong)\b)")
 LEGACY = _cue(r"\blegacy\b")

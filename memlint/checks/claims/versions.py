@@ -72,6 +72,8 @@ class Versions:
             doubt = "only the last number differs"
         elif release.is_minimum and names[0][0] != "runtime" and _numbers(now) > _numbers(release.value):
             doubt = "the line gives a minimum, which that meets"
+        elif _admits(reading.memory.lines[mention.line - 1], release, _numbers(now)):
+            doubt = "the line gives a range, which that is in"
         # Nobody writes of an old version without saying so. A line that came after the change was copied or slow.
         fate = f"is now {shown} in {path}, changed {when(ending.commit)}"
         return Broken(mention.text, fate, ending.commit, doubt=doubt, now=shown, held=True)
@@ -110,6 +112,12 @@ def _agrees(release: Release, declared: str) -> bool:
         if stated > lowest and is_within and not release.is_minimum and (operator.strip("v= ") or len(lowest) < 3):
             return True
     return False
+
+
+def _admits(line: str, release: Release, now: Numbers) -> bool:
+    """`^2.1` takes in every later 2.x."""
+    stated = _numbers(release.value)
+    return line.endswith("^", 0, release.column) and now > stated and _series(now) == _series(stated)
 
 
 def _numbers(version: str) -> Numbers:

@@ -308,7 +308,9 @@ def test_what_a_line_warns_against_may_well_be_gone(repo, text, level):
     assert levels_once_deleted(repo, text) == [level]
 
 
-@pytest.mark.parametrize(("name", "level"), [("code-style", "note"), ("api-patterns", "warning")])
+@pytest.mark.parametrize(
+    ("name", "level"), [("code-style", "note"), ("best-practices", "note"), ("api-patterns", "warning")]
+)
 def test_the_code_in_a_style_guide_is_a_sample(repo, name, level):
     guide = {f"{STORE}/{name}.md": "```js\nconst update = useUpdate();\n```\n"}
     repo.commit({**CODE, **guide, "src/hooks.js": "export function useUpdate() {}\n"}, days_ago=20)
@@ -367,3 +369,10 @@ def test_an_id_is_no_claim_about_the_code(repo, key, levels):
     repo.commit({**CODE, "src/post.js": f'load("{key}");\n', MEMORY: f"The post is `{key}`.\n"}, days_ago=20)
     repo.commit({"src/post.js": None})
     assert repo.check("dead-literal").levels == levels
+
+
+@pytest.mark.parametrize(
+    ("text", "level"), [("沿用原 `src/auth.js` 的语义", "note"), ("还原 `src/auth.js`", "warning")]
+)
+def test_a_name_called_former_in_chinese_is_set_aside(repo, text, level):
+    assert levels_once_deleted(repo, text) == [level]

@@ -75,3 +75,10 @@ def test_a_minimum_agrees_with_a_pin_in_its_series(repo):
     repo.commit({".node-version": "22.13.0\n"}, days_ago=10)
     before, after = (f'{{"engines": {{"node": ">={version}"}}}}' for version in ("22.0.0", "20.19.0"))
     assert after_a_change(repo, "Node.js >= 22.0.0", "package.json", before, after) == []
+
+
+@pytest.mark.parametrize(("now", "level"), [("2.8.0", "note"), ("3.0.0", "warning"), ("2.0.0", "warning")])
+def test_a_version_within_the_lines_own_range_is_a_note(repo, now, level):
+    before, after = (f'{{"dependencies": {{"pino": "{version}"}}}}' for version in ("2.1.0", now))
+    assert after_a_change(repo, "- **pino** (^2.1.0): logs", "package.json", before, after) == [(level, now)]
+    assert repo.check("changed-value").findings[0]["message"].startswith(f"pino (^2.1.0) is now {now}")

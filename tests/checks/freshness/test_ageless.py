@@ -16,6 +16,7 @@ BLANK = "# Patterns\n\nThe patterns in use.\n\n- [Pattern 1]\n- **Second**: Desc
         (f"{STORE}/decisions/queue.md", note(), "note"),
         (f"{STORE}/insights-archive-2026-Q1.md", note(), "note"),
         (f"{SERENA}/code_style_conventions.md", note(), "note"),
+        (f"{SERENA}/coding_standards.md", note(), "note"),
         (f"{STORE}/patterns.md", BLANK, "note"),
         (".kilocode/rules/memory-bank/tasks.md", note(), "note"),
         ("memory-bank/tasks.md", note(), "warning"),

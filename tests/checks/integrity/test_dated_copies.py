@@ -20,3 +20,8 @@ def test_near_copies_with_the_year_last_in_their_names_are_journals(repo, name):
 def test_a_numbered_version_is_a_note(repo, name, level, added):
     repo.commit({f"{STORE}/pitch.md": prose("pitch", 10), f"{STORE}/{name}": prose("pitch", 10) + added})
     assert repo.check("duplicate").levels == [level]
+
+
+def test_a_report_that_repeats_itself_now_and_then_is_a_note(repo):
+    repo.commit({f"{STORE}/2026-05-1{day}.md": prose(day // 2) for day in range(4)})
+    assert repo.check("duplicate").levels == ["note", "note"]
