@@ -16,6 +16,8 @@ from memlint.patterns import regex
 _SCHEME = regex(r"[a-zA-Z][\w+.-]{1,30}:")
 _ENTRY_START = regex(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
 # To Markdown, a fence right below `<example>` is HTML. To its author and to an agent, it is code.
+_FENCE = regex(r" {0,3}```([^`\s]*+)[^`]*+")
+_MARKDOWN = ("markdown", "md", "mdc", "mdx")
 _TAG_ABOVE_A_FENCE = regex(r"^[ \t]*+</?\w[^<>\n]*+>[ \t]*+(?=\n[ \t]*+```)", re.MULTILINE)
 _INDENT = b"    "
 # Each element that is read here starts with one of these.
@@ -108,7 +110,24 @@ class Markdown:
     @cached_property
     def _parsed(self) -> list[_Element]:
         body = self.text.split("\n", self.body_line - 1)[-1]
+        body = _with_samples_fenced(body) if "```m" in body and "````" not in body else body
         return list(_elements(_TAG_ABOVE_A_FENCE.sub("", body) if ">\n" in body else body, self.body_line))
+
+
+def _with_samples_fenced(body: str) -> str:
+    """Authors nest a block in a sample of Markdown with fences of one length. Read strictly, that swaps code and prose
+    for the rest of the file, so the outer fences are made longer."""
+    lines = body.split("\n")
+    opened: list[tuple[int, str]] = []
+    for index, line in enumerate(lines):
+        if fence := _FENCE.fullmatch(line):
+            if not opened or (fence[1] and opened[-1][1] in _MARKDOWN):
+                opened.append((index, fence[1]))
+            elif not fence[1]:
+                start, language = opened.pop()
+                if language in _MARKDOWN and not opened:
+                    lines[start], lines[index] = (lines[at].replace("`", "``", 1) for at in (start, index))
+    return "\n".join(lines)
 
 
 def _code_span(span: _Element) -> CodeSpan:

@@ -137,6 +137,9 @@ def test_a_memory_wholly_inside_another_is_a_duplicate(repo, outer, text, found)
         ("```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n", ["note"]),
         ("````md\n```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n````\n", ["note"]),
         ("<example>\n```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n</example>\n", ["note"]),
+        ("```md\n```sh\nls\n```\n```\n\n```\n<<<<<<< HEAD\n=======\n>>>>>>> side\n```\n", ["note"]),
+        ("```md\n```sh\nls\n```\n```\n\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> side\n", ["error"]),
+        ("```md\n```sh\nls\n```\n\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> side\n", ["error"]),
         ("```make``` builds it.\n\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> side\n", ["error"]),
     ],
 )
