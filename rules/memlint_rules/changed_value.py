@@ -32,7 +32,7 @@ def changed_value(memory: Memory, changed_values: Sequence[DeadCitation]) -> Ite
         finding = finding_for(replace(citation, unsafe_fix=fix), "changed-value")
         # The words run from the name to the value, through any Markdown between them.
         plain = citation.cited.replace("**", "").replace("`", "")
-        plain += ")" * (plain.count("(") - plain.count(")"))
+        plain = '"' * (plain.count('"') % 2) + plain + ")" * (plain.count("(") - plain.count(")"))
         yield replace(finding, message=finding.message.replace(citation.cited, plain, 1))
 
 

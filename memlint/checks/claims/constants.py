@@ -61,7 +61,7 @@ class Constants:
             doubt = "the value is worked out when it runs"
         elif len({_plain(found.written) for _, found in present if found.written}) > 1 and not name.isupper():
             doubt = "the name has several values"
-        elif not name.isupper() and reading.wording.is_in_code_block(mention) and is_source(path):
+        elif not name.isupper() and reading.wording.is_in_code_block(mention) and (is_source(path) or stated == "0"):
             doubt = "it is in a code block, which may be an example"
         fate = f"is now {now} in {path}, changed {when(ending.commit)}"
         return Broken(mention.text, fate, ending.commit, doubt=doubt, now=now.strip("\"'"))

@@ -35,7 +35,10 @@ FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")
 SHOWS_A_STYLE = _cue(
     r"(?:(?:[_-]|camel|pascal)case|naming|prefix|suffix)\b[^;]{0,30}(?:e\.g\.|\(|like|such as|example)|命名"
 )
-IF_THERE = _cue(r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists?|available)\b")
+IF_THERE = _cue(
+    r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists?|available)\b"
+    r"|\** (?:is|stays) (?:disabled|unset|not (?:set|used))\W*$"
+)
 CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")

@@ -16,6 +16,7 @@ from memlint.patterns import regex
 
 _NAME = regex(r"(?<![\w@./:-])@?\w(?:[\w./:-]*\w)?(?![\w/(])", re.ASCII)
 _VERSION_FOLLOWS = regex(r"[`*]*+(?: \(?|@|[=>~]=)[v^~]?\d++(?:\.[\dx]|\+)")
+_IN_A_LABEL = regex(r"\*\*(?!Uses? )[A-Z][a-z]++ $")  # as in "**Thread Safety**:"
 _LONGEST_LINE = 5000
 _KEEPS = ("dependency", "runtime", "project")
 
@@ -85,6 +86,8 @@ def _is_meant_as_a_library(match: re.Match[str], name: str) -> bool:
         return name.endswith(word)
     if word.isupper() and not is_exact:
         return False  # SQL is not sql.js
+    if after.startswith(("**:", ":**")) and _IN_A_LABEL.search(before[-40:]):
+        return False
     is_a_heading_or_code = before.lstrip().startswith("#") or before.count("`") % 2 == 1
     is_mid_sentence = bool(re.search(r"(?:\w[,:]?|:\*\*|\*\*:|[+&]) \(?\**$", before[-8:]))
     is_set_apart = before.endswith("**") and after.startswith("**")

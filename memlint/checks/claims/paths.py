@@ -36,6 +36,7 @@ _OF_ONE_LANGUAGE = regex(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|R
 _OPENS_WITH_A_FOLDER = regex(r"[\s|*-]*+`?([\w./-]+/)[`*]")
 _TEMPLATE = regex(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
 _BANKS_MANUAL = regex(r"(?i)memory[-_]bank(?:[-_]instructions)?\.mdc?$")
+_FOR_THE_RETIRED = regex(r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|backups?|deprecated|obsolete|old|orphaned|unused)/")
 _INTERPRETER = regex(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
@@ -114,6 +115,8 @@ class PathClaims(ClaimKind[Resolution]):
         elif renamed_to and found.anchor == "drawing":
             fix = _redrawn(mention, removal.path, renamed_to)
         broken = Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
+        if renamed_to and _is_retired(renamed_to) and not _is_retired(removal.path):
+            return broken._replace(fix=None)  # the line would send its reader to code that is out of use
         if renamed_to or not (successors := self._removals.successors(removal)):
             return broken
         if len(successors) == 1 and is_spelled_out and _can_take(reading, mention, removal.path, successors[0]):
@@ -142,6 +145,10 @@ class PathClaims(ClaimKind[Resolution]):
 @fixture(replaceable=True, reach=PathClaims.reach, slow=True)
 def dead_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return PathClaims.dead(memory, _session)
+
+
+def _is_retired(path: str) -> bool:
+    return not is_markdown(path) and bool(_FOR_THE_RETIRED.search(path))
 
 
 def _under_the_headings_folder(wording: Wording, mention: Mention, found: Resolution) -> str | None:

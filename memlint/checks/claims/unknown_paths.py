@@ -18,7 +18,7 @@ from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
 _PLACEHOLDER = regex(
-    r"(?:^|[/_.-])(?i:foo|bar|baz|x{1,3}|n{3,}|yyyy|my|your|new|some|example|sample|path|name|file\d?|[a-z])(?=[/_.-]|$)"
+    r"(?:^|[/_.-])(?i:foo|bar|baz|x{1,3}|n{3,}|yyyy|my|your|new|some|something|specific|example|sample|path|name|file\d?|[a-z])(?=[/_.-]|$)"
     r"|(?:\bmy|My|Your|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|\.\.|[\[$%]|[_-]$"
 )
 _GOES_ON = ("*", "{", "<", "[", "$", "…")

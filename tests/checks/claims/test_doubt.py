@@ -376,3 +376,15 @@ def test_an_id_is_no_claim_about_the_code(repo, key, levels):
 )
 def test_a_name_called_former_in_chinese_is_set_aside(repo, text, level):
     assert levels_once_deleted(repo, text) == [level]
+
+
+@pytest.mark.parametrize(("state", "level"), [("is not used", "note"), ("is disabled in tests", "warning")])
+def test_what_is_said_to_be_off_may_as_well_be_gone(repo, state, level):
+    assert levels_once_deleted(repo, f"That is why `src/auth.js` {state}.") == [level]
+
+
+@pytest.mark.parametrize(("new", "fix"), [("attic/auth.js", None), ("lib/auth.js", "safe")])
+def test_no_fix_points_a_line_at_retired_code(repo, new, fix):
+    repo.commit({**CODE, MEMORY: "Tokens are checked in `src/auth.js`.\n"}, days_ago=20)
+    repo.move("src/auth.js", new)
+    assert [(f["level"], f["fix"]) for f in repo.check("dead-path").findings] == [("warning", fix)]

@@ -144,3 +144,10 @@ def test_a_library_that_is_only_an_example_is_a_note(repo):
     repo.commit({NOTE: text, "requirements.txt": "formik\n", "a.py": "a\n"}, days_ago=9)
     repo.commit({"requirements.txt": "other\n"})
     assert repo.check("dead-dependency").levels == ["note"]
+
+
+@pytest.mark.parametrize(("label", "levels"), [("Thread Safety", []), ("Safety", ["warning"])])
+def test_the_last_word_of_a_label_is_no_library(repo, label, levels):
+    repo.commit({NOTE: f"- **{label}**: checked\n", "requirements.txt": "safety\n", "a.py": "a\n"}, days_ago=9)
+    repo.commit({"requirements.txt": "other\n"})
+    assert repo.check("dead-dependency").levels == levels

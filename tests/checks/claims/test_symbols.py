@@ -160,3 +160,19 @@ def test_a_long_history_gives_a_memory_one_verdict_whatever_else_is_checked(repo
     alone = [path for name in ("other", "sorting") for path in repo.check("dead-symbol", f"{STORE}/{name}.md").paths]
     assert f"{STORE}/other.md" in alone
     assert repo.check("dead-symbol").paths == alone
+
+
+@pytest.mark.parametrize(
+    ("text", "memory_age", "level"),
+    [
+        ("```js\nconst sorted = quickSort(rows);\n```", 40, "note"),
+        ("```js\nconst sorted = quickSort(rows);\n```", 20, "warning"),
+        ("Sort with `quickSort()`.", 40, "warning"),
+    ],
+)
+def test_a_sample_that_is_older_than_the_code_was_not_taken_from_it(repo, text, memory_age, level):
+    commits = {30: {"src/util.js": UTIL, "src/main.js": "start();\n"}, memory_age: {MEMORY: f"{text}\n"}}
+    for age in sorted(commits, reverse=True):
+        repo.commit(commits[age], days_ago=age)
+    repo.commit({"src/util.js": None})
+    assert repo.check("dead-symbol").levels == [level]

@@ -47,6 +47,7 @@ def test_any_other_is_a_note_unless_the_change_adds_it(repo):
         "src/built/app.js",
         "src/foo.py",
         "src/myUtil.py",
+        "src/test_specific.py",
         "src/<name>.py",
         "lib/cache.py",
         "src/jobs.Mailer",

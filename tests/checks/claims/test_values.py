@@ -82,3 +82,10 @@ def test_a_version_within_the_lines_own_range_is_a_note(repo, now, level):
     before, after = (f'{{"dependencies": {{"pino": "{version}"}}}}' for version in ("2.1.0", now))
     assert after_a_change(repo, "- **pino** (^2.1.0): logs", "package.json", before, after) == [(level, now)]
     assert repo.check("changed-value").findings[0]["message"].startswith(f"pino (^2.1.0) is now {now}")
+
+
+@pytest.mark.parametrize(("start", "level"), [(0, "note"), (3, "warning")])
+def test_a_counter_at_zero_in_a_code_block_shows_a_files_shape(repo, start, level):
+    before, after = (f'{{\n  "runsToday": {count}\n}}\n' for count in (start, 7))
+    assert after_a_change(repo, f"```json\n{before}```", "state.json", before, after) == [(level, "7")]
+    assert repo.check("changed-value").findings[0]["message"].startswith(f'"runsToday": {start} is now 7')
