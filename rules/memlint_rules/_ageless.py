@@ -7,8 +7,8 @@ from memlint import Memory
 _WORK = r"implementation|refactor(?:ing)?|migration|session|sprint\d*|phase\d*|task\d*|work|fix|cleanup"
 # A word that ends or opens a longer name, or a folder of such memories.
 _RECORD = (
-    r"\w (?:analysis|report|investigation|audit|retrospective|postmortem|findings|completed?|done|fix(?:e[ds])?"
-    rf"|resolved|decisions?)$|\b(?:{_WORK}) (?:summary|log|notes|results)$"
+    r"\w (?:analysis|report|investigation|audit|incident|retrospective|postmortem|findings|completed?|done"
+    rf"|fix(?:e[ds])?|resolved|decisions?)$|\b(?:{_WORK}) (?:summary|log|notes|results)$"
     r"|(?:^|/)(?:adr \d|(?:pr|issue) ?\d|reflection )|\barchived?\b"
     r"|(?:^|/)(?:decisions|adrs?|reports|reflections?|retrospectives|completed|incidents|transcripts)/"
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from memlint import Finding, Memory, Repeat, first_few, rule
 
 _TIMED_LINE = r"(?m)^.{0,30}?\b\d\d?:[0-5]\d\b"
-_LEAST_ENTRIES = 20
+_LEAST_ENTRIES, _SHORT_ENTRY = 20, 10
 
 
 @rule("repetition", level="warning", affected_by=())
@@ -14,8 +14,9 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
     An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
     a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
     commands and a conversation saved in a journal may repeat. In a journal or a log, where things happen twice, one
-    repeated line is a note, and so is a block that follows another time of day. Any repeat in an `archive/` folder is
-    a note, and so is one that opens parallel sections, such as "Staging server" and "Live server".
+    repeated line is a note; so is one short entry written twice in a long log, and a block that follows another time
+    of day. Any repeat in an `archive/` folder is a note, and so is one that opens parallel sections, such as
+    "Staging server" and "Live server".
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
 
@@ -27,7 +28,9 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
         what = f"line {first.start} is" if len(first) == 1 else f"lines {first.start}-{first[-1]} are"
         starts = [str(copy.start) for copy in repeat.copies]
         where = f"{len(starts):,} times, at lines {first_few(starts)}" if starts[1:] else "here"
-        is_routine = is_a_log and (len(first) == 1 or _has_recurred(memory, repeat))
+        is_routine = is_a_log and (
+            len(first) == 1 or _is_one_entry_twice(memory, repeat) or _has_recurred(memory, repeat)
+        )
         yield Finding(
             f"{what} repeated {where}",
             line=copy.start,
@@ -60,6 +63,13 @@ def _has_recurred(memory: Memory, repeat: Repeat) -> bool:
     """Whether each copy follows a time of its own, as the runs of a report do."""
     above = _lines_above(memory, repeat)
     return len(set(above)) == len(above) and all(re.match(_TIMED_LINE, line) for line in above)
+
+
+def _is_one_entry_twice(memory: Memory, repeat: Repeat) -> bool:
+    """Among many entries, that is a job which ran twice in a minute."""
+    lines = memory.lines[repeat.original.start - 1 : repeat.original[-1]]
+    times = sum(bool(re.match(_TIMED_LINE, line)) for line in lines)
+    return len(repeat.copies) == times == 1 and len(lines) <= _SHORT_ENTRY and _is_a_log(memory)
 
 
 def _is_archived(memory: Memory) -> bool:

@@ -43,6 +43,7 @@ CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
 ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
+FOR_EACH = _cue(r"\W*+(?:each|every)\b.*:\**$|#++ \W*+(?:add|creat)\w*+ (?:an? )?new\b")
 BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|using) |严禁|禁止)[^;:,，]{0,40}$")  # noqa: RUF001
 ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
 MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|avoid|don't)\b)")
@@ -72,9 +73,10 @@ _DAY = (
     r"\b(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
     r"|Nov(?:ember)?|Dec(?:ember)?)\.? [0-3]?\d(?:st|nd|rd|th)?\b"
 )
+_TIME = r"(?:\d++\.(?= ))?\W*+(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? )?\d\d?:\d\d\b"
+OPENS_WITH_A_TIME = _cue(_TIME)
 TESTIMONY = _cue(
-    rf"\W*+{_DAY}|"
-    r"\W*+20\d\d-\d\d-\d\d|(?:\d++\.)?\W*+\d\d?:\d\d\b"
+    rf"\W*+{_DAY}|{_TIME}|\W*+20\d\d-\d\d-\d\d"
     r"|\W*+[\w ]{1,24} (?-i:DONE)\W*:|[\W\d]*+(?:evidence|(?:first |last )?seen|incident|origin|resolved|fixed|done)\b"
 )
 

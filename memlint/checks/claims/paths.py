@@ -205,6 +205,8 @@ def _doubt_of_identity(
     if is_bare and found.path in _COMMON_FOLDERS and not wording.lists(mention):
         return "so plain a name may mean any such folder"
     is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
+    if is_bare and is_one_word and not renamed_to and wording.is_in_a_recipe(mention):
+        return "the line means any file of that name"
     return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
+from memlint.checks.claims import cues
 from memlint.checks.claims.cited_paths import path_words
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken, readings
 from memlint.checks.claims.codebase import when
@@ -99,7 +100,7 @@ class StatusClaims(ClaimKind[Awaited]):
         """A plan or a task is just what goes out of date here."""
         before, after = reading.wording.sentence(mention)
         is_narrated = re.search(r"\b(?:was|were|had|did)\b", f"{before[-60:]} {after[:30]}")
-        if is_narrated:
+        if is_narrated or cues.OPENS_WITH_A_TIME.match(reading.memory.lines[mention.line - 1]):
             return "the line tells of the past"
         return "it stands in a log, under its date" if reading.wording.is_under_a_bare_date(mention) else None
 

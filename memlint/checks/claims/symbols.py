@@ -16,7 +16,6 @@ from memlint.checks.claims.successors import successors_of
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
-from memlint.git.log import FileChange
 from memlint.memory.memory import Memory
 from memlint.model import Fix
 
@@ -76,14 +75,6 @@ class SymbolClaims(ClaimKind[list[str]]):
         stems = ((path, long_stem(path)) for path in added)
         return next((path for path, own in stems if "." in own and own.replace(".", "").lower() == name.lower()), None)
 
-    def _came_later(self, reading: Reading, mention: Mention, name: str, removal: FileChange) -> bool:
-        """Whether the file did not yet hold the name when the memory first did."""
-        cited = reading.authorship.first_cited(mention)
-        if cited is None or cited.order <= removal.commit.order:
-            return False
-        then = next((c for c in self.code.changes_through_renames(removal.path) if c.commit.order >= cited.order), None)
-        return then is None or not names_in(self.code.content(self.code.blob_after(then)), {name.encode()})
-
     def _doubt_of_identity(self, reading: Reading, mention: Mention, name: str, removal: TermRemoval) -> str | None:
         path = removal.change.path
         if unreadable := self._search.unreadable.get(extension(path)):
@@ -96,8 +87,8 @@ class SymbolClaims(ClaimKind[list[str]]):
             return "that commit changed the submodules, where it may live on"
         if namesake := self._file_named_for(name, removal):
             return f"it may mean {namesake}"
-        if reading.wording.is_in_source_code(mention) and self._came_later(reading, mention, name, removal.change):
-            return "the sample is older than that code, so it may only share a name with it"
+        if reading.memory.store.holds_instructions and reading.wording.is_in_source_code(mention):
+            return "the code in an instruction file is most often a sample"
         return None if removal.renamed_to else reading.wording.doubt_of_a_name(mention)
 
 

@@ -18,6 +18,7 @@ from memlint.patterns import regex
 _REACH = 160
 _SHORTEST_CLAUSE = 20
 _OPENING_LINES = 8
+_LONGEST_RECIPE = 12
 _CODE = regex(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
 _SENTENCE_END = regex(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
 _AS_OF = regex(r"updated|as of|verified", re.IGNORECASE)
@@ -89,6 +90,12 @@ class Wording:
             return False
         return "─" in line[: mention.column] or bool(_DESCRIBES.match(line, mention.end))
 
+    def is_in_a_recipe(self, mention: Mention) -> bool:
+        """In a list of what each part of a project holds, or of the steps to add one."""
+        above = reversed(self._memory.lines[max(0, mention.line - _LONGEST_RECIPE) : mention.line])
+        lead = next((line for line in above if line[:1].strip() and not is_entry(line)), "")
+        return bool(cues.FOR_EACH.match(lead[:_REACH]))
+
     def tells_to_use(self, mention: Mention) -> bool:
         """Whether the line sends its reader to the thing."""
         before, _ = self.sentence(mention)
@@ -148,7 +155,7 @@ class Wording:
         first = last = index
         while len(before) < _REACH and self._continues(first):
             first -= 1
-            before = f"{lines[first][-_REACH:].strip()} {before}"
+            before = f"{lines[first][-_REACH:].strip()} {before.lstrip()}"
         while len(after) < _REACH and self._continues(last + 1):
             last += 1
             after = f"{after} {lines[last][:_REACH].strip()}"

@@ -18,7 +18,7 @@ LossKind = Literal[
 ]
 LossRule = Literal["wipe", "overwrite"]
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
-_MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes)\b"
+_MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes|rules|instructions)\b"
 _HOME_STORES = "/.claude/projects/"
 _OF_THE_MOMENT = regex(r"(?i)(?<![a-z])(?:state|status)\.md$")
 _CLEAN_UP = regex(

@@ -388,3 +388,18 @@ def test_no_fix_points_a_line_at_retired_code(repo, new, fix):
     repo.commit({**CODE, MEMORY: "Tokens are checked in `src/auth.js`.\n"}, days_ago=20)
     repo.move("src/auth.js", new)
     assert [(f["level"], f["fix"]) for f in repo.check("dead-path").findings] == [("warning", fix)]
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("Each service has:\n- `auth.js`, for its checks", "note"),
+        ("## Adding a new service\n\n1. Make a folder\n2. Put its checks in `auth.js`", "note"),
+        ("## Adding a new service\n\n1. Register it in `src/auth.js`", "warning"),
+        ("The service has:\n- `auth.js`, for its checks", "warning"),
+        ("- Keep checks out of files such\n  as `auth.js`", "note"),
+        ("[5/3/2026, 9:15:00 AM] - Tokens go through `src/auth.js`", "note"),
+    ],
+)
+def test_recipes_wrapped_examples_and_timed_entries(repo, text, level):
+    assert levels_once_deleted(repo, text) == [level]

@@ -39,3 +39,10 @@ def test_work_said_to_be_open_that_a_later_commit_ended(repo, line, message, is_
     commit = repo.commit({"app.py": "a = 2\n"}, message=message)
     found = [(f["level"], f["data"]["commit"]) for f in repo.check("outdated-status").findings]
     assert found == [("warning", commit)] * is_outdated
+
+
+@pytest.mark.parametrize(("opening", "level"), [("1. [04:41]", "note"), ("1.", "warning")])
+def test_what_was_missing_at_a_time_of_day_is_a_note(repo, opening, level):
+    repo.commit({f"{STORE}/seen.md": f"{opening} `out/queue.txt` does not exist\n", "a.py": "a\n"}, days_ago=9)
+    repo.commit({"out/queue.txt": "one\n"})
+    assert repo.check("outdated-status").levels == [level]

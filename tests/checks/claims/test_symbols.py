@@ -163,16 +163,14 @@ def test_a_long_history_gives_a_memory_one_verdict_whatever_else_is_checked(repo
 
 
 @pytest.mark.parametrize(
-    ("text", "memory_age", "level"),
+    ("path", "text", "level"),
     [
-        ("```js\nconst sorted = quickSort(rows);\n```", 40, "note"),
-        ("```js\nconst sorted = quickSort(rows);\n```", 20, "warning"),
-        ("Sort with `quickSort()`.", 40, "warning"),
+        ("AGENTS.md", "```js\nconst sorted = quickSort(rows);\n```", "note"),
+        ("AGENTS.md", "Sort with `quickSort()`.", "warning"),
+        (MEMORY, "```js\nconst sorted = quickSort(rows);\n```", "warning"),
     ],
 )
-def test_a_sample_that_is_older_than_the_code_was_not_taken_from_it(repo, text, memory_age, level):
-    commits = {30: {"src/util.js": UTIL, "src/main.js": "start();\n"}, memory_age: {MEMORY: f"{text}\n"}}
-    for age in sorted(commits, reverse=True):
-        repo.commit(commits[age], days_ago=age)
+def test_the_code_in_an_instruction_file_is_a_sample(repo, path, text, level):
+    repo.commit({"src/util.js": UTIL, "src/main.js": "start();\n", path: f"{text}\n"}, days_ago=20)
     repo.commit({"src/util.js": None})
     assert repo.check("dead-symbol").levels == [level]

@@ -12,6 +12,7 @@ BLANK = "# Patterns\n\nThe patterns in use.\n\n- [Pattern 1]\n- **Second**: Desc
     ("path", "text", "level"),
     [
         (f"{STORE}/slow-login-analysis.md", note(), "note"),
+        (f"{STORE}/project_login_incident.md", note(), "note"),
         (f"{STORE}/refactoring_summary.md", note(), "note"),
         (f"{STORE}/decisions/queue.md", note(), "note"),
         (f"{STORE}/insights-archive-2026-Q1.md", note(), "note"),

@@ -131,3 +131,10 @@ def test_code_with_no_fence_may_repeat(repo):
 def test_parallel_sections_may_say_the_same(repo, second, level):
     text = "".join(f"## {heading}\n\n{prose('setup', 12)}\n" for heading in ("Staging server", second))
     assert [finding[0] for finding in found(repo, text)] == [level]
+
+
+@pytest.mark.parametrize(("times", "level"), [(2, "note"), (3, "warning")])
+def test_a_short_entry_of_a_log_may_be_written_twice(repo, times, level):
+    entries = [f"## 21:{minute} check\n{prose(minute, 4)}\n" for minute in [*range(10, 30), *[30] * times]]
+    repo.commit({A: "".join(entries)})
+    assert repo.check("repetition").levels == [level]

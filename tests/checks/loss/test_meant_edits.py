@@ -142,6 +142,7 @@ def test_a_retired_subagents_only_file_settles(repo):
     [
         ("Delete obsolete memories", "note"),
         ("chore: documentation cleanup", "note"),
+        ("Remove the cursor rules", "note"),
         ("Sync memories", "warning"),
         ("docs: clean the logo", "warning"),
     ],
