@@ -92,7 +92,7 @@ class Git:
         """Like `run`, but git works while the caller does. Call the result to get the output."""
         outcome: list[bytes | Exception] = []
         process = self.spawn(*args)
-        weakref.finalize(self, process.terminate)  # the caller may end without asking for it
+        ending = weakref.finalize(self, process.terminate)  # the caller may end without asking for it
         _widen(process.stdout.fileno())
 
         def work() -> None:
@@ -100,6 +100,7 @@ class Git:
                 outcome.append(_output(process, args[0]))
             except Exception as error:
                 outcome.append(error)
+            ending.detach()  # it holds the process, and that holds a second copy of the output
 
         def wait() -> bytes:
             thread.join()
