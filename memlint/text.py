@@ -63,7 +63,7 @@ def stray_bytes_in(text: str) -> str | None:
         return None
     line, more = unix_lines(text[: found.start()]).count("\n") + 1, len(STRAY_BYTE.findall(text)) - 1
     cause = f"has a byte that is not UTF-8 (0x{ord(found[0]) - 0xDC00:02X} on line {line})"
-    return f"{cause}, and {more:,} more; it may be saved as Windows-1252" if more else cause
+    return f"{cause}, and {more:,} more; it may be in an older encoding, such as Windows-1252" if more else cause
 
 
 def unix_lines(text: str) -> str:

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from posixpath import basename
 
 from memlint import Finding, Fix, Link, Memory, rule
 from memlint_rules._wording import APPLY_THE_FIX
@@ -19,7 +20,8 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
     sections, may have several entries that say different things. Instruction files may copy each other. A copied
     folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that has repeated
-    itself twice or more, and a numbered version of another memory.
+    itself twice or more, a near copy that three folders hold under one name, and
+    a numbered version of another memory.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
@@ -29,6 +31,8 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     by_folders: dict[tuple[str, str], list[tuple[str, str, float]]] = {}
     # A daily job that found nothing says so in the same words each time.
     on_other_days = Counter(series for path, other, _ in twins if (series := _undated(path)) == _undated(other))
+    # Each of several folders may start with the same form, under its own title.
+    namesakes = Counter(other for path, other, share in twins if share < 1 and basename(path) == basename(other))
     for twin in twins:
         by_folders.setdefault(_differing_starts(*twin[:2]), []).append(twin)
     for (folder, other), group in by_folders.items():
@@ -37,7 +41,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
         for path, original, share in group[:1] if is_mirror else group:
             fact = "has the same body as" if share == 1 else f"has {share:.0%} of its words in common with"
             rest = f", and {len(group) - 1:,} more in {folder or '.'} copy those in {other or '.'}" if is_mirror else ""
-            is_routine = on_other_days[_undated(original)] >= _LEAST_ROUTINE_COPIES
+            is_routine = max(on_other_days[_undated(original)], namesakes[original]) >= _LEAST_ROUTINE_COPIES
             is_draft = share < 1 and _are_versions(path, original)
             yield Finding(
                 f"{fact} {original}{rest}",

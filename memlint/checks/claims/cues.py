@@ -84,7 +84,7 @@ _WORK = (
     r"completed?|completion|done|finished|resolved|fix(?:e[ds])?|session|phase\d*+|sprint\d*+|plan|proposal|progress"
     r"|refactor(?:ing)?|restructur(?:e|ing)|audit|incident|findings|deprecat(?:ed|ions?)|historical"
 )
-_WORK_ELSEWHERE = r"完了|完成|修正|修复|変更|実施|記録|记录|완료|수정"
+_WORK_ELSEWHERE = r"完了|完成|修正|修复|修復|変更|実施|記録|记录|완료|수정"
 RECORD_HEADING = _cue(
     rf"\b(?:{_WORK}|changes|changed|modified|created|added|removed|deleted|reviewed|history|changelog|recent|previous"
     r"|evidence|root cause|results|planned|proposed|future|todo|next steps|before|accomplishments"

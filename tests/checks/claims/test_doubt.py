@@ -318,7 +318,7 @@ def test_the_code_in_a_style_guide_is_a_sample(repo, name, level):
     assert repo.check("dead-symbol").levels == [level]
 
 
-@pytest.mark.parametrize("heading", ["Недавние изменения", "Cambios recientes", "最近的更改"])
+@pytest.mark.parametrize("heading", ["Недавние изменения", "Cambios recientes", "最近的更改", "已修復"])
 def test_recent_changes_are_a_record_in_other_languages(repo, heading):
     assert levels_once_deleted(repo, f"## {heading}\n\n- `src/auth.js`") == ["note"]
 

@@ -25,3 +25,9 @@ def test_a_numbered_version_is_a_note(repo, name, level, added):
 def test_a_report_that_repeats_itself_now_and_then_is_a_note(repo):
     repo.commit({f"{STORE}/2026-05-1{day}.md": prose(day // 2) for day in range(4)})
     assert repo.check("duplicate").levels == ["note", "note"]
+
+
+@pytest.mark.parametrize(("teams", "levels"), [("ab", ["warning"]), ("abc", ["note", "note"])])
+def test_a_form_that_each_folder_starts_with_is_a_note(repo, teams, levels):
+    repo.commit({f"{STORE}/{team}/outputs.md": f"# Team {team}\n\n{prose('form', 10)}" for team in teams})
+    assert repo.check("duplicate").levels == levels

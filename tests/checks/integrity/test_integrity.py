@@ -266,3 +266,11 @@ def test_a_template_may_lose_its_name(repo, folder, level):
     repo.commit({path: "---\nname: example\ntype: user\n---\nText.\n"}, days_ago=2)
     repo.commit({path: "---\ntype: user\n---\nText.\n"})
     assert repo.check("front-matter").levels == [level]
+
+
+@pytest.mark.parametrize(("path", "level"), [(".claude/rules/team.md", "note"), ("AGENTS.md", "warning")])
+def test_a_rule_may_be_shared_by_a_link_out_of_the_repository(repo, path, level):
+    repo.write({".claude/rules/own.md": "Use tabs.\n"})
+    (repo.root / path).symlink_to("/opt/shared/team.md")
+    repo.commit()
+    assert repo.check("unreadable").levels == [level]
