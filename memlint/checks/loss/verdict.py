@@ -107,8 +107,9 @@ class Loss:
         return bool(re.search(rf"\b(?i:remov|delet|drop).*{named}", self.commit.subject))
 
     def as_old(self) -> Loss:
-        """An overwrite that has stood for a month was most likely meant, unless it was grave and left less."""
-        is_settled = self.rule == "overwrite" and (not self.is_error or self.current >= self.previous)
+        """What has stood for a month was most likely meant, unless it was grave and left less of a memory."""
+        is_replaced = self.rule == "overwrite" and (self.is_instruction or self.current >= self.previous)
+        is_settled = is_replaced or not self.is_error
         return replace(self, is_error=False, is_note=self.is_note or is_settled, is_old=True)
 
 

@@ -215,3 +215,13 @@ def test_a_store_that_went_whole_long_ago_and_was_made_afresh_is_a_note(repo, da
     repo.commit(gone(notes(6)), days_ago=days_ago)
     repo.commit({f"{STORE}/new-{number}.md": prose(f"new{number}") for number in range(6)}, days_ago=5)
     assert repo.check(LOSS).levels == [level]
+
+
+@pytest.mark.parametrize(
+    ("change", "level"), [(gone(notes(6)), "note"), (gone(notes(15)), "warning"), ({"CLAUDE.md": ""}, "note")]
+)
+def test_after_a_month_only_a_grave_loss_of_memories_is_a_warning(repo, change, level):
+    repo.commit(notes(20) | {"CLAUDE.md": prose("rules", 30)}, days_ago=60)
+    repo.commit(change, days_ago=50)
+    repo.commit({"CLAUDE.md": prose("new", 3)} if "CLAUDE.md" in change else {"a.py": "a\n"})
+    assert repo.check(LOSS).levels == [level]
