@@ -42,6 +42,8 @@ def hidden_agents_files(tree: Tree) -> Iterator[Unread]:
         is_a_personas = inside(home, "SOUL.md") in tree  # it instructs an assistant, not whoever works on its files
         if not beside or path != inside(home, "AGENTS.md") or real_path(tree, path) in real or is_a_personas:
             continue
+        if real_path(tree, beside[0]) == beside[0] and tree.link_target(beside[0]) is not None:
+            continue  # a link that leads nowhere is for `unreadable` to tell, and no import would mend it
         given = "\n".join(tree.text(file.path) for file in loaded if file.at_start or file.path in beside)
         text = tree.text(path)
         lines = _telling_lines(text)

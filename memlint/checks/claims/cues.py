@@ -24,8 +24,8 @@ GONE = _cue(_GONE)
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
 GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(
-    r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike) (?:_,? (?:and |or )?)*"
-    r"|(?:moved|renamed) from )\**$|(?<![还還复復])[原旧舊] ?\**$"
+    r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike|except) (?:_,? (?:and |or )?)*"
+    r"|(?:moved|renamed) from )\**$|(?:(?<![还還复復])[原旧舊]|[无無](?:[独獨]立|[单單][独獨])?|[没沒]有) ?\**$"
 )
 DIRECTS = _cue(
     r"(?:^[\W\d]*+|[:,]\** \**|\b(?:always|must|should|then|first) )"
@@ -47,6 +47,9 @@ FOR_EACH = _cue(r"\W*+(?:each|every)\b.*:\**$|#++ \W*+(?:add|creat)\w*+ (?:an? )
 BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|using) |严禁|禁止)[^;:,，]{0,40}$")  # noqa: RUF001
 ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
 MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|avoid|don't)\b)")
+LEADS_TO_A_MISTAKE = _cue(
+    r"[#*\s]*+(?:[❌✗].{0,40}|(?:bad|wrong|incorrect|avoid|don't|anti-?pattern)(?: example)?\W*+)$"
+)
 AN_EXAMPLE = _cue(rf"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
 STYLE_GUIDE = _cue(
     r"(?:cod(?:e|ing)[-_ ](?:style|rules|standards|conventions)|style[-_ ]?guide|best[-_ ]practices)[^/]*$"

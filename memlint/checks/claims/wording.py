@@ -29,6 +29,7 @@ _DEFINES = regex(r"\s*+(?>(?:(?:export|async|pub|public) )*)(?:function|def|fn|f
 _NO_SOURCE = ("", "text", "txt", "plaintext", "tree", "md", "markdown", "bash", "sh", "shell", "zsh", "console")
 _OPENS_AN_ENTRY = regex(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ ?")
 _DESCRIBES = regex(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
+_LINKED_ENTRY = regex(r"[-*] \[[^\]]*+\]\(([^)]++)(?<=\.md)\)")
 A_PLAN = "the memory is a plan or an analysis"
 _HEADING = regex(r"(#{1,6})\s")
 
@@ -69,19 +70,28 @@ class Wording:
         is_narrated = cues.PAST.search(clause) or cues.OPENS_IN_THE_PAST.match(clause) or cues.ACTED.match(after)
         if is_narrated or cues.EVENT.search(sentence) or cues.TESTIMONY.match(opening):
             return "the line tells of the past"
+        if (entry := _LINKED_ENTRY.match(opening)) and is_dated(entry[1]):
+            return "the line sums up a dated record"
         if heading := self._recording_headings[mention.line - 1]:
             return f"it stands under a record or a plan (line {heading})"
         return self._doubt_of_the_whole
 
     def _is_banned(self, mention: Mention) -> bool:
-        """In its own words, or by the comment that heads its piece of code."""
+        """In its own words, or by the comment or the label that heads its piece of code."""
         lines = self._memory.lines
         lead = lines[mention.line - 1][: mention.column][-_REACH:]
         if (ban := cues.BANS.search(lead)) and not cues.ENDS_A_BAN.search(ban[0]):
             return True
+        if not self.is_in_code_block(mention):
+            return False
         above = takewhile(str.strip, reversed(lines[max(0, mention.line - _OPENING_LINES) : mention.line]))
         comment = next((line for line in above if line.lstrip().startswith(("//", "#", "--", "```"))), "")
-        return self.is_in_code_block(mention) and bool(cues.MARKS_A_MISTAKE.match(comment))
+        return bool(cues.MARKS_A_MISTAKE.match(comment) or cues.LEADS_TO_A_MISTAKE.match(self._label_of_block(mention)))
+
+    def _label_of_block(self, mention: Mention) -> str:
+        above = reversed(range(max(1, mention.line - _REACH), mention.line))
+        prose = (self._memory.lines[number - 1] for number in above if number not in self._code_lines)
+        return next(filter(str.strip, prose), "")[:_REACH]
 
     def lists(self, mention: Mention) -> bool:
         """Whether the line is an entry of an inventory: a branch of a tree, or a name and what it is for."""

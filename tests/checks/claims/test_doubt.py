@@ -403,3 +403,18 @@ def test_no_fix_points_a_line_at_retired_code(repo, new, fix):
 )
 def test_recipes_wrapped_examples_and_timed_entries(repo, text, level):
     assert levels_once_deleted(repo, text) == [level]
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("Test every file except `src/gen/`, `src/auth.js`.", "note"),
+        ("样式走内联类，无独立 `src/auth.js`", "note"),  # noqa: RUF001
+        ("**❌ Avoid**:\n\n```sh\n# All at once\n\nnode src/auth.js\n```", "note"),
+        ("Avoid stale tokens:\n\n```sh\nnode src/auth.js\n```", "warning"),
+        ("- [Handoff](handoff-2026-03-28.md) - retries, `src/auth.js`", "note"),
+        ("- [Tokens](tokens.md) - retries, `src/auth.js`", "warning"),
+    ],
+)
+def test_exceptions_bad_examples_and_entries_for_dated_records(repo, text, level):
+    assert levels_once_deleted(repo, text) == [level]

@@ -274,3 +274,10 @@ def test_a_rule_may_be_shared_by_a_link_out_of_the_repository(repo, path, level)
     (repo.root / path).symlink_to("/opt/shared/team.md")
     repo.commit()
     assert repo.check("unreadable").levels == [level]
+
+
+def test_a_link_that_misses_the_other_agents_file_is_told_once(repo):
+    repo.write({"AGENTS.md": "Use tabs in every file of this project.\n"})
+    (repo.root / "CLAUDE.md").symlink_to("AGENT.md")
+    repo.commit()
+    assert repo.check("unreadable or not-loaded").verdicts == [("unreadable", "warning")]
