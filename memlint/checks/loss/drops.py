@@ -105,8 +105,10 @@ class Drops:
                 return None
         percent = round(100 * min(len(lost), most) / len(held), 1)
         blobs = {path: before[path] for path in lost}
-        commit = self._timeline.last_commit_to_change(lost)
-        loss = Loss(name, kind, severity == 2, len(held), len(left), percent, lost, blobs, commit)
+        step = self._timeline.last_step_to_change(lost)
+        loss = Loss(name, kind, severity == 2, len(held), len(left), percent, lost, blobs, step and step.commit)
+        if step and step.commit and not step.edits.keys() >= set(lost):
+            loss = replace(loss, is_slow=True)
         if not loss.is_error:
             return loss
         # A rewrite softens this only if, with the new memories that it made in other stores, the count holds up.

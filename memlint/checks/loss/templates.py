@@ -12,6 +12,7 @@ _COMMENT = regex(r"(?s)<!--.*?(?:-->|\Z)")
 _FRAME = regex(r"(?m)^(?:#.*|-{3,}+|- \*\*[^*\n]++\*\*(?=\n ))$")
 _PROMPT = regex(r"[-*\s]*+(?:\[ \]|<!---->|[^*]++(?<=:)\*\*|_?\(.*\)[_*]|\[[^\]]*+\])?\s*+$|.*(?:YYYY-MM|Fill this in)")
 _FIELD = regex(r"\*\*([^*\n]++)(?<=:)\*\*")
+_ANSWER = regex(r"[-* ]*+[^*]++(?<=:)\*\* ++[^\s_*(\[]")
 
 
 def is_template(lines: Sequence[str]) -> bool:
@@ -20,6 +21,11 @@ def is_template(lines: Sequence[str]) -> bool:
         return False
     written = [line for line in _FRAME.sub("", _COMMENT.sub("<!---->", text)).split("\n") if line.strip()]
     return 2 * sum(bool(_PROMPT.match(line)) for line in written) > len(written)
+
+
+def has_an_answer(lines: Sequence[str]) -> bool:
+    """Whether some field of a template has a value."""
+    return any(map(_ANSWER.match, lines))
 
 
 def is_filled_in(before: Sequence[str], after: Sequence[str]) -> bool:

@@ -17,6 +17,7 @@ LossKind = Literal[
     "drop", "replaced", "moved", "drafts", "guarded", "deleted", "bytes", "many", "journal", "stub", "shrunk", "entries"
 ]
 LossRule = Literal["wipe", "overwrite"]
+_OF_THE_COUNT = ("drop", "replaced", "moved", "drafts")
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
 _MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes|rules|instructions)\b"
 _HOME_STORES = "/.claude/projects/"
@@ -74,12 +75,13 @@ class Loss:
     def when(self) -> str:
         if self.former_tip:
             return f"since {self.former_tip[:7]}, which a reset or a force push took off this branch"
+        which = "chiefly" if self.kind in _OF_THE_COUNT else "up to"
         if self.is_outside_git:
             last = str(self.commit or "now")
             once = f"in {last}" if self.commit else "since the last snapshot"
-            return f"over several snapshots, up to {last}" if self.is_slow else once
+            return f"over several snapshots, {which} {last}" if self.is_slow else once
         last = str(self.commit or "uncommitted changes")
-        return f"over several commits, up to {last}" if self.is_slow else f"in {last}"
+        return f"over several commits, {which} {last}" if self.is_slow else f"in {last}"
 
     def as_rewrite(self) -> Loss:
         return replace(self, is_error=False, is_note=not self.is_error, is_rewrite=True)

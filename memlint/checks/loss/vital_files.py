@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memlint.checks.loss.overwrites import MOST_OF_A_FILE, IsPinned
 from memlint.checks.loss.survival import Survival
-from memlint.checks.loss.templates import is_template
+from memlint.checks.loss.templates import has_an_answer, is_template
 from memlint.checks.loss.timeline import Baseline, Timeline
 from memlint.checks.loss.verdict import DEFAULTS, Loss
 
@@ -37,8 +37,17 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
             is_needed_here = path in members.guard or is_pinned(path, before[path])
             if reference.base is None and not is_needed_here and timeline.was_moved_out(path):
                 continue
+            if reference.base is None and _went_to_another_workspace(timeline, position, path):
+                continue
             if loss := _loss(timeline, survival, path, is_pinned, is_old):
                 yield replace(loss.as_old() if is_old else loss, commit=timeline.last_commit_to_change([path]))
+
+
+def _went_to_another_workspace(timeline: Timeline, position: int, path: str) -> bool:
+    """Whole, and under its own name. It is guarded there, so a later loss is told once."""
+    edits, name = timeline.steps[position].edits, posixpath.basename(path)
+    homes = (home for home, edit in edits.items() if edit == (None, edits[path][0]))
+    return any(home in timeline.membership.guard and posixpath.basename(home) == name for home in homes)
 
 
 def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned, is_old: bool) -> Loss | None:
@@ -60,8 +69,8 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
     is_index = path in members.indexes and (posixpath.dirname(path) or ".") in members.stores
     if is_index and _was_small(timeline, survival, store):
         loss = replace(loss, is_error=False)
-    if path in members.guard and is_template(survival.texts.lines(blobs[path])):
-        loss = replace(loss, is_error=False)  # it was never filled in
+    if path in members.guard and is_template(lines := survival.texts.lines(blobs[path])):
+        loss = replace(loss, is_error=False, is_note=not has_an_answer(lines))
     # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
     was_a_copy = not left and "/" in path and posixpath.basename(path) in members.guard.keys() & timeline.files.keys()
     if path in members.guard and not (was_a_copy or _has_namesake(survival, path)):

@@ -80,7 +80,7 @@ def test_files_that_left_the_store_whole_may_be_edited_later_but_not_gutted(repo
         (prose("self", 30), []),
         ("- **Name:** Pip\n- **Kind:** owl\n- **Mood:** calm\n", []),
         ("- **Name:** Pip\n", ["error"]),
-        (None, ["warning"]),
+        (None, ["note"]),
     ],
 )
 def test_a_blank_form_may_be_filled_in_and_is_no_great_loss(repo, after, levels):
@@ -225,3 +225,24 @@ def test_after_a_month_only_a_grave_loss_of_memories_is_a_warning(repo, change, 
     repo.commit(change, days_ago=50)
     repo.commit({"CLAUDE.md": prose("new", 3)} if "CLAUDE.md" in change else {"a.py": "a\n"})
     assert repo.check(LOSS).levels == [level]
+
+
+def test_deleting_a_form_with_one_answer_is_a_warning(repo):
+    form = "- **Name:** Pip\n- **Kind:**\n- **Mood:**\n"
+    change = {"IDENTITY.md": None}
+    assert levels_before_and_after_more_work(repo, WORKSPACE | {"IDENTITY.md": form}, change)[0] == ["warning"]
+
+
+def test_a_guarded_file_that_moved_and_then_went_is_lost_once(repo):
+    repo.commit({f"one/{path}": text for path, text in WORKSPACE.items()}, days_ago=5)
+    moved = {"one/MEMORY.md": None, "two/MEMORY.md": WORKSPACE["MEMORY.md"], "two/SOUL.md": prose("other", 30)}
+    repo.commit(moved | {"two/memory/2026-05-02.md": prose("next")}, days_ago=4)
+    repo.commit({"two/MEMORY.md": None}, days_ago=3)
+    assert [finding["data"]["lost"] for finding in repo.check(LOSS).findings] == [["two/MEMORY.md"]]
+
+
+def test_a_fall_that_took_several_commits_says_so(repo):
+    repo.commit(notes(10), days_ago=5)
+    chief = repo.commit(gone(notes(5)), days_ago=4)
+    repo.commit(gone(list(notes(10))[8:]), days_ago=3)
+    assert f"(70% lost) over several commits, chiefly {chief[:7]}" in repo.check("wipe").findings[0]["message"]
