@@ -44,6 +44,7 @@ TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
 ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
 FOR_EACH = _cue(r"\W*+(?:each|every)\b.*:\**$|#++ \W*+(?:add|creat)\w*+ (?:an? )?new\b")
+MAKES = _cue(r"\b(?:creates|generates)\b[^;]{0,60}$")
 BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|using) |严禁|禁止)[^;:,，]{0,40}$")  # noqa: RUF001
 ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
 MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|avoid|don't)\b)")
@@ -100,6 +101,7 @@ RECORD_TITLE = _cue(
     rf"\b(?:{_WORK}|migrate|migration|implementation|retrospective|postmortem|handoff|checkpoint|investigation"
     r"|achievements|accomplishments"
     rf"|pr ?\d+|issue ?\d+)\b|(?<![\w-])(?:report|review|analysis|log|issues found)\W*$|{_WORK_ELSEWHERE}"
+    r"|(?:报告|報告|总结|總結|보고서)\W*$"
 )
 MARKED_DONE = regex(r"\*\*(?:Status\W++(?i:completed?|done|resolved)\b|.*\bCOMPLETED\W*+$)")
 MONTH_AND_DAY = _cue(

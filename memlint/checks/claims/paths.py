@@ -90,12 +90,17 @@ class PathClaims(ClaimKind[Resolution]):
         blind_spot = self.code.blind_spot
         return Unbroken("is not in this clone" if blind_spot else "was never in git", blind_spot)
 
-    def _broken(self, reading: Reading, mention: Mention, found: Resolution, removals: Sequence[PathRemoval]) -> Broken:
+    def _broken(
+        self, reading: Reading, mention: Mention, found: Resolution, removals: Sequence[PathRemoval]
+    ) -> Unbroken | Broken:
         moments = reading.authorship.line_written(mention), reading.authorship.first_cited(mention)
         held = next(filter(None, (self._removals.still_to_come(removals, moment) for moment in moments)), [])
         if found.anchor == "glob":
             last = removals[0]
-            fate = f"matches nothing now; its last match, {last.path}, {self._removals.fate(last).story}"
+            (renamed_to, story), home = self._removals.fate(last), posixpath.dirname(reading.memory.path)
+            if renamed_to and renamed_to.startswith(f"{home}/") and renamed_to.endswith(f"/{last.path}"):
+                return Unbroken(f"matches {renamed_to}, in the file's own package")
+            fate = f"matches nothing now; its last match, {last.path}, {story}"
             return Broken(found.path, fate, last.commit)
         removal = _meant(held, reading.memory, mention) if held else removals[0]
         renamed_to, fate = self._removals.fate(removal)
@@ -198,6 +203,10 @@ def _doubt_of_identity(
     before, _ = wording.sentence(mention)
     if "/" not in mention.text.rstrip("/") and cues.ANY_OF_ITS_KIND.search(before):
         return "the line means any file of that name"
+    if not (renamed_to or extension(found.path)) and cues.MAKES.search(before):
+        return "the line says that it is made at run time"
+    if wording.is_in_a_sample_page(mention):
+        return "it is in a sample of another page"
     if not (extension(found.path) or found.path.endswith("/")) and cues.ONE_OF_MANY.search(before):
         return "it is an example, which may be the name of a branch"
     if is_bare and not renamed_to and (doubt := wording.doubt_of_a_name(mention)):

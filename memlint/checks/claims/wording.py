@@ -144,9 +144,16 @@ class Wording:
         """In a block that is marked as a language other than a shell's, and not in a comment there."""
         if not self.is_in_code_block(mention) or self._memory.lines[mention.line - 1].lstrip().startswith(("#", "//")):
             return False
+        return self._language(mention) not in _NO_SOURCE
+
+    def is_in_a_sample_page(self, mention: Mention) -> bool:
+        """In a block of Markdown, unless that is all that the memory holds."""
+        is_quoted = self.is_in_code_block(mention) and self._language(mention) in ("md", "markdown")
+        return is_quoted and not self._memory.body.lstrip().startswith("```")
+
+    def _language(self, mention: Mention) -> str:
         above = map(str.strip, reversed(self._memory.lines[max(0, mention.line - _REACH) : mention.line]))
-        fence = next((line for line in above if line.startswith(("```", "~~~"))), "")
-        return fence.strip("`~ ").lower() not in _NO_SOURCE
+        return next((line for line in above if line.startswith(("```", "~~~"))), "").strip("`~ ").lower()
 
     def is_in_code_block(self, mention: Mention) -> bool:
         return mention.line in self._code_lines

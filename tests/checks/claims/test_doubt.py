@@ -418,3 +418,31 @@ def test_recipes_wrapped_examples_and_timed_entries(repo, text, level):
 )
 def test_exceptions_bad_examples_and_entries_for_dated_records(repo, text, level):
     assert levels_once_deleted(repo, text) == [level]
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("The template:\n\n```markdown\n- [Checks](src/auth.js)\n```", "note"),
+        ("```markdown\n- [Checks](src/auth.js)\n```", "warning"),
+        ("# 事件报告\n\n- `src/auth.js`", "note"),
+    ],
+)
+def test_a_sample_page_and_a_report_in_chinese(repo, text, level):
+    assert levels_once_deleted(repo, text) == [level]
+
+
+@pytest.mark.parametrize(("verb", "level"), [("creates", "note"), ("reads", "warning")])
+def test_a_folder_that_a_script_creates_need_not_be_there(repo, verb, level):
+    repo.commit({**CODE, "data/cache/a.bin": "a\n", MEMORY: f"The script {verb} `data/cache`.\n"}, days_ago=20)
+    repo.commit({"data/cache/a.bin": None})
+    assert repo.check("dead-path").levels == [level]
+
+
+@pytest.mark.parametrize(("folder", "levels"), [("infra", []), ("web", ["warning"])])
+def test_a_glob_holds_where_its_files_moved_into_the_package_that_cites_it(repo, folder, levels):
+    repo.commit(
+        {**CODE, "db/steps/a.py": prose("a"), f"{folder}/AGENTS.md": "Steps are `db/steps/*.py`.\n"}, days_ago=20
+    )
+    repo.move("db/steps/a.py", "infra/src/db/steps/a.py")
+    assert repo.check("dead-path").levels == levels
