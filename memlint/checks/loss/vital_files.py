@@ -37,17 +37,22 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
             is_needed_here = path in members.guard or is_pinned(path, before[path])
             if reference.base is None and not is_needed_here and timeline.was_moved_out(path):
                 continue
-            if reference.base is None and _went_to_another_workspace(timeline, position, path):
+            if reference.base is None and _was_lost_under_a_later_name(timeline, position, path):
                 continue
             if loss := _loss(timeline, survival, path, is_pinned, is_old):
                 yield replace(loss.as_old() if is_old else loss, commit=timeline.last_commit_to_change([path]))
 
 
-def _went_to_another_workspace(timeline: Timeline, position: int, path: str) -> bool:
-    """Whole, and under its own name. It is guarded there, so a later loss is told once."""
-    edits, name = timeline.steps[position].edits, posixpath.basename(path)
-    homes = (home for home, edit in edits.items() if edit == (None, edits[path][0]))
-    return any(home in timeline.membership.guard and posixpath.basename(home) == name for home in homes)
+def _was_lost_under_a_later_name(timeline: Timeline, position: int, path: str) -> bool:
+    """It went to another store, and from there too. That loss is the one to tell."""
+    edits, name, size = timeline.steps[position].edits, posixpath.basename(path), timeline.texts.size
+    homes = ((home, new) for home, (old, new) in edits.items() if new and not old and posixpath.basename(home) == name)
+    return any(
+        timeline.membership.is_vital(home)
+        and home not in timeline.files
+        and 2 * size(home, new) >= size(path, edits[path][0])
+        for home, new in homes
+    )
 
 
 def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned, is_old: bool) -> Loss | None:

@@ -246,3 +246,13 @@ def test_a_fall_that_took_several_commits_says_so(repo):
     chief = repo.commit(gone(notes(5)), days_ago=4)
     repo.commit(gone(list(notes(10))[8:]), days_ago=3)
     assert f"(70% lost) over several commits, chiefly {chief[:7]}" in repo.check("wipe").findings[0]["message"]
+
+
+def test_a_bank_that_moved_with_edits_and_then_went_is_lost_once(repo):
+    bank = {f"{name}.md": prose(name, 20) for name in ("brief", "product", "tech", "architecture")}
+    first = {f".windsurf/rules/memory-bank/{name}": text for name, text in bank.items()}
+    second = {f".kilocode/rules/memory-bank/{name}": f"{text}More.\n" for name, text in bank.items()}
+    repo.commit(first, days_ago=5)
+    repo.commit(gone(first) | second, days_ago=4)
+    repo.commit(gone(second), days_ago=3)
+    assert [sorted(finding["data"]["lost"]) for finding in repo.check(LOSS).findings] == [sorted(second)]
