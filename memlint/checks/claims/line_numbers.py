@@ -66,6 +66,8 @@ class LineClaims(ClaimKind[Span]):
         return [path for path, text in texts if is_citing(text) and _has_a_hint(text)]
 
     def test(self, reading: Reading, mention: Mention, span: Span) -> Unbroken | Broken:
+        if span.last == 1:
+            return Unbroken("points at the top of the file, as a link to all of it does")
         written = reading.authorship.cited_since(mention)
         if written is None:
             return Unbroken("was written at an unknown time", self.code.blind_spot)

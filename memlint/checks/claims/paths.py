@@ -205,6 +205,12 @@ def _doubt_of_identity(
         return "the line means any file of that name"
     if not (renamed_to or extension(found.path)) and cues.MAKES.search(before):
         return "the line says that it is made at run time"
+    if (
+        renamed_to
+        and (_FOR_THE_RETIRED.search(renamed_to) or "/history/" in renamed_to)
+        and cues.AN_OUTPUT.search(before)
+    ):
+        return "it is the output of a step, and the last one was filed away"
     if wording.is_in_a_sample_page(mention):
         return "it is in a sample of another page"
     if not (extension(found.path) or found.path.endswith("/")) and cues.ONE_OF_MANY.search(before):

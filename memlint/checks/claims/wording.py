@@ -109,7 +109,10 @@ class Wording:
     def tells_to_use(self, mention: Mention) -> bool:
         """Whether the line sends its reader to the thing."""
         before, _ = self.sentence(mention)
-        return bool(cues.DIRECTS.search(before)) and not (cues.FORBIDS.search(before) or cues.AN_EXAMPLE.search(before))
+        is_an_example = cues.AN_EXAMPLE.search(before) or cues.OPENS_AN_EXAMPLE.match(
+            self._memory.lines[mention.line - 1]
+        )
+        return bool(cues.DIRECTS.search(before)) and not (cues.FORBIDS.search(before) or is_an_example)
 
     def names_nearby(self, mention: Mention, name: str) -> bool:
         whole = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?:(?<=/)|\b)")

@@ -446,3 +446,19 @@ def test_a_glob_holds_where_its_files_moved_into_the_package_that_cites_it(repo,
     )
     repo.move("db/steps/a.py", "infra/src/db/steps/a.py")
     assert repo.check("dead-path").levels == levels
+
+
+@pytest.mark.parametrize(
+    ("lead", "folder", "level"),
+    [("**Output**:", "history", "note"), ("**Output**:", "specs", "warning"), ("See", "history", "warning")],
+)
+def test_the_output_of_a_step_may_be_filed_away(repo, lead, folder, level):
+    repo.commit({**CODE, "work/spec.md": prose("spec"), MEMORY: f"{lead} `work/spec.md`\n"}, days_ago=20)
+    repo.move("work/spec.md", f"work/{folder}/spec.md")
+    assert repo.check("dead-path").levels == [level]
+
+
+@pytest.mark.parametrize(("lead", "level"), [("Example: Do not guess.", "note"), ("Do not guess.", "warning")])
+def test_an_example_sends_its_reader_nowhere(repo, lead, level):
+    repo.commit({**CODE, MEMORY: f"- {lead} Read `src/leads.js` first.\n"})
+    assert repo.check("unknown-path").levels == [level]

@@ -73,3 +73,10 @@ def test_a_clone_without_the_old_text_skips(repo, tmp_path, flag, reason):
     repo.commit({"src/app.py": prose("top", lines=30) + APP})
     repo.git("config", "uploadpack.allowFilter", "true")
     assert reason in repo.clone(tmp_path / "clone", flag).check("moved-line").skipped["moved-line"]
+
+
+@pytest.mark.parametrize(("lines", "levels"), [("1", []), ("1-9", ["warning"])])
+def test_line_one_stands_for_the_whole_file(repo, lines, levels):
+    remember(repo, f"Retries: `app.py:{lines}`.")
+    repo.commit({"src/app.py": prose("top", lines=30) + APP})
+    assert repo.check("moved-line").levels == levels
