@@ -125,13 +125,19 @@ class Texts:
             self.unread.add(path)
             return set()
         if not self.is_opaque(path, old):
-            return None
+            return self._lost_among_bytes(old, new) if self.is_opaque(path, new) else None
         if path in self.filtered or self._is_out_of_reach(path, old):
             self.unread.add(path)
         elif self.lines(new):
             return set()  # a corrupt file was mended
         before = self.size(path, old)
         return self.phrases(path, old, max(0, 1 - self.size(path, new) / before) if before else 0)
+
+    def _lost_among_bytes(self, old: str, new: str) -> Phrases | None:
+        """PowerShell's `>>` adds UTF-16 to a file, which makes it binary and takes nothing. None if no line is left."""
+        held, lines = set(self._blobs.read(new).replace(b"\0", b"").splitlines()), self.lines(old)
+        lost = [line for line in lines if as_bytes(line) not in held]
+        return phrases(lost) if len(lost) < len(lines) else None
 
     def _is_out_of_reach(self, path: str, blob: str) -> bool:
         """Too large, or not to be had. A file that is merely binary has lost its text."""

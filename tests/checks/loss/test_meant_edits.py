@@ -256,3 +256,12 @@ def test_a_bank_that_moved_with_edits_and_then_went_is_lost_once(repo):
     repo.commit(gone(first) | second, days_ago=4)
     repo.commit(gone(second), days_ago=3)
     assert [sorted(finding["data"]["lost"]) for finding in repo.check(LOSS).findings] == [sorted(second)]
+
+
+@pytest.mark.parametrize(("kept", "levels"), [(30, []), (2, ["error"])])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_text_that_is_added_in_utf_16_takes_none_away(repo, kept, levels, line_end):
+    left = "".join(WORKSPACE["MEMORY.md"].splitlines(True)[:kept]).replace("\n", line_end)
+    change = {"MEMORY.md": left.encode() + prose("more").encode("utf-16-le")}
+    assert levels_before_and_after_more_work(repo, WORKSPACE, change)[0] == levels
+    assert repo.check("unreadable").levels == ["warning"]
