@@ -15,9 +15,9 @@ from memlint.patterns import regex
 
 _SCHEME = regex(r"[a-zA-Z][\w+.-]{1,30}:")
 _ENTRY_START = regex(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]|\|)[ \t]")
-# To Markdown, a fence right below `<example>` is HTML. To its author and to an agent, it is code.
 _FENCE = regex(r" {0,3}```([^`\s]*+)[^`]*+")
 _MARKDOWN = ("markdown", "md", "mdc", "mdx")
+# To Markdown, a fence right below `<example>` is HTML. To its author and to an agent, it is code.
 _TAG_ABOVE_A_FENCE = regex(r"^[ \t]*+</?\w[^<>\n]*+>[ \t]*+(?=\n[ \t]*+```)", re.MULTILINE)
 _INDENT = b"    "
 # Each element that is read here starts with one of these.
@@ -115,8 +115,10 @@ class Markdown:
 
 
 def _with_samples_fenced(body: str) -> str:
-    """Authors nest a block in a sample of Markdown with fences of one length. Read strictly, that swaps code and prose
-    for the rest of the file, so the outer fences are made longer."""
+    """With longer fences around each sample of Markdown.
+
+    Authors nest a block in one with fences of the same length. Read strictly, that swaps code and prose from there on.
+    """
     lines = body.split("\n")
     opened: list[tuple[int, str]] = []
     for index, line in enumerate(lines):

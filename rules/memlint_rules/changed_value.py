@@ -30,10 +30,13 @@ def changed_value(memory: Memory, changed_values: Sequence[DeadCitation]) -> Ite
     for citation in changed_values:
         fix = None if citation.doubt else _updated(citation, memory.lines[citation.line - 1])
         finding = finding_for(replace(citation, unsafe_fix=fix), "changed-value")
-        # The words run from the name to the value, through any Markdown between them.
-        plain = citation.cited.replace("**", "").replace("`", "")
-        plain = '"' * (plain.count('"') % 2) + plain + ")" * (plain.count("(") - plain.count(")"))
-        yield replace(finding, message=finding.message.replace(citation.cited, plain, 1))
+        yield replace(finding, message=finding.message.replace(citation.cited, _plain(citation.cited), 1))
+
+
+def _plain(cited: str) -> str:
+    """The words run from the name to the value, so they may hold Markdown, and half a pair of quotes or brackets."""
+    words = cited.replace("**", "").replace("`", "")
+    return '"' * (words.count('"') % 2) + words + ")" * (words.count("(") - words.count(")"))
 
 
 def _updated(citation: DeadCitation, line: str) -> Fix | None:

@@ -20,8 +20,7 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
     sections, may have several entries that say different things. Instruction files may copy each other. A copied
     folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that has repeated
-    itself twice or more, a near copy that three folders hold under one name, and
-    a numbered version of another memory.
+    itself twice or more, a near copy that three folders hold under one name, and a numbered version of another memory.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 

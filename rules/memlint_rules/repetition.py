@@ -22,15 +22,14 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
 
     Remedy: delete the copies, or the fragments.
     """
-    is_a_log = bool(repeats) and (memory.is_journal or _is_a_log(memory))
+    is_a_log = bool(repeats) and _is_a_log(memory)
     for repeat in repeats:
         first, copy = repeat.original, repeat.copies[0]
         what = f"line {first.start} is" if len(first) == 1 else f"lines {first.start}-{first[-1]} are"
         starts = [str(copy.start) for copy in repeat.copies]
         where = f"{len(starts):,} times, at lines {first_few(starts)}" if starts[1:] else "here"
-        is_routine = is_a_log and (
-            len(first) == 1 or _is_one_entry_twice(memory, repeat) or _has_recurred(memory, repeat)
-        )
+        is_routine = (is_a_log or memory.is_journal) and (len(first) == 1 or _has_recurred(memory, repeat))
+        is_routine = is_routine or (is_a_log and _is_one_entry_twice(memory, repeat))
         yield Finding(
             f"{what} repeated {where}",
             line=copy.start,
@@ -69,7 +68,7 @@ def _is_one_entry_twice(memory: Memory, repeat: Repeat) -> bool:
     """Among many entries, that is a job which ran twice in a minute."""
     lines = memory.lines[repeat.original.start - 1 : repeat.original[-1]]
     times = sum(bool(re.match(_TIMED_LINE, line)) for line in lines)
-    return len(repeat.copies) == times == 1 and len(lines) <= _SHORT_ENTRY and _is_a_log(memory)
+    return len(repeat.copies) == times == 1 and len(lines) <= _SHORT_ENTRY
 
 
 def _is_archived(memory: Memory) -> bool:

@@ -6,16 +6,16 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from memlint.checks.claims import cues
 from memlint.checks.claims.changed_terms import changed_terms, citing_changed_terms
 from memlint.checks.claims.cited_paths import paths_in_any_form
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.mentions import Mention
+from memlint.checks.claims.path_doubts import doubt_of_a_path, is_retired_code
 from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
 from memlint.checks.claims.places import CodePlaces, Resolution, places_of
 from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
-from memlint.checks.claims.sources import extension, is_source, stem
+from memlint.checks.claims.sources import extension, is_source
 from memlint.checks.claims.successors import successors_of
 from memlint.checks.claims.wording import Wording
 from memlint.engine.change import Change, may_name
@@ -27,16 +27,13 @@ from memlint.patterns import regex
 
 _LINES_ABOVE = 30
 _MOST_ASKED = 5
-_COMMON_FOLDERS = ("utils/", "helpers/", "lib/", "types/", "common/", "shared/")
 
 # Before `_`, a backslash is Markdown's escape.
 _AFTER_A_SEPARATOR = regex(r"(?<=/)|(?<=\\)(?!_)")
 _OPTION_OR_LINE = regex(r" --?[A-Za-z]|[:#]L?\d|`?,? \(?lines? \d")
 _OF_ONE_LANGUAGE = regex(r"`--?[A-Za-z]|\b(?:PowerShell|Bash|Python|JavaScript|Ruby|Perl)\b")
 _OPENS_WITH_A_FOLDER = regex(r"[\s|*-]*+`?([\w./-]+/)[`*]")
-_TEMPLATE = regex(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
 _BANKS_MANUAL = regex(r"(?i)memory[-_]bank(?:[-_]instructions)?\.mdc?$")
-_FOR_THE_RETIRED = regex(r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|backups?|deprecated|obsolete|old|orphaned|unused)/")
 _INTERPRETER = regex(r"\b(?:pwsh|python3?|node|bash|sh|ruby) $")
 
 
@@ -104,7 +101,7 @@ class PathClaims(ClaimKind[Resolution]):
             return Broken(found.path, fate, last.commit)
         removal = _meant(held, reading.memory, mention) if held else removals[0]
         renamed_to, fate = self._removals.fate(removal)
-        doubt, fix = _doubt_of_identity(reading.wording, mention, found, renamed_to, bool(held)), None
+        doubt, fix = doubt_of_a_path(reading.wording, mention, found, renamed_to, bool(held)), None
         if not doubt and "/" not in found.path and (holder := self._code_that_names(reading.memory, found.path)):
             doubt = f"{holder} still names it, so it may be made at run time"
         if not (doubt or renamed_to) and any(removal.path in store.guarded for store in self.session.found_stores):
@@ -120,7 +117,7 @@ class PathClaims(ClaimKind[Resolution]):
         elif renamed_to and found.anchor == "drawing":
             fix = _redrawn(mention, removal.path, renamed_to)
         broken = Broken(removal.path, fate, removal.commit, renamed_to, doubt, fix)
-        if renamed_to and _is_retired(renamed_to) and not _is_retired(removal.path):
+        if renamed_to and is_retired_code(renamed_to) and not is_retired_code(removal.path):
             return broken._replace(fix=None)  # the line would send its reader to code that is out of use
         if renamed_to or not (successors := self._removals.successors(removal)):
             return broken
@@ -152,10 +149,6 @@ def dead_paths(memory: Memory, _session: Session) -> Sequence[DeadCitation]:
     return PathClaims.dead(memory, _session)
 
 
-def _is_retired(path: str) -> bool:
-    return not is_markdown(path) and bool(_FOR_THE_RETIRED.search(path))
-
-
 def _under_the_headings_folder(wording: Wording, mention: Mention, found: Resolution) -> str | None:
     """A section on one package gives its paths from there."""
     for path in found.present:
@@ -183,46 +176,6 @@ def _meant(removals: Sequence[PathRemoval], memory: Memory, mention: Mention) ->
         return above.rfind(f"{posixpath.basename(folder[:-1])}/")
 
     return max(removals, key=last_named)
-
-
-def _doubt_of_identity(
-    wording: Wording, mention: Mention, found: Resolution, renamed_to: str | None, was_there: bool
-) -> str | None:
-    """Why the words may not mean the file that is gone."""
-    if found.present and renamed_to not in found.present:
-        return f"it may mean {found.present[0]}"
-    if found.present and wording.is_in_source_code(mention):
-        return "it is in a piece of code, which may have moved with it"
-    if renamed_to and wording.names_nearby(mention, renamed_to):
-        return "the memory also gives the new name"
-    if found.anchor in ("suffix", "stem", "folder") and not was_there:
-        return "it was not there when the line was written"
-    if found.anchor == "folder" and _TEMPLATE.search(posixpath.basename(found.path)):
-        return "it may be a pattern for files yet to be made"
-    is_bare = found.anchor == "suffix" and "/" not in found.path.rstrip("/")
-    before, _ = wording.sentence(mention)
-    if "/" not in mention.text.rstrip("/") and cues.ANY_OF_ITS_KIND.search(before):
-        return "the line means any file of that name"
-    if not (renamed_to or extension(found.path)) and cues.MAKES.search(before):
-        return "the line says that it is made at run time"
-    if (
-        renamed_to
-        and (_FOR_THE_RETIRED.search(renamed_to) or "/history/" in renamed_to)
-        and cues.AN_OUTPUT.search(before)
-    ):
-        return "it is the output of a step, and the last one was filed away"
-    if wording.is_in_a_sample_page(mention):
-        return "it is in a sample of another page"
-    if not (extension(found.path) or found.path.endswith("/")) and cues.ONE_OF_MANY.search(before):
-        return "it is an example, which may be the name of a branch"
-    if is_bare and not renamed_to and (doubt := wording.doubt_of_a_name(mention)):
-        return doubt
-    if is_bare and found.path in _COMMON_FOLDERS and not wording.lists(mention):
-        return "so plain a name may mean any such folder"
-    is_one_word = stem(found.path).isalpha() and stem(found.path).islower()
-    if is_bare and is_one_word and not renamed_to and wording.is_in_a_recipe(mention):
-        return "the line means any file of that name"
-    return "so plain a name may mean another file" if is_bare and is_one_word and not is_source(found.path) else None
 
 
 def _can_take(reading: Reading, mention: Mention, old: str, new: str) -> bool:
