@@ -14,9 +14,9 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 _GONE = (
     r"(?:\b(?:remov(?:ed|ing)|deleted|dropped|renamed|moved|replace[ds]|retired|supersede[ds]|deprecated|obsolete|gone|former"
-    r"|formerly|previously|no longer|not? exists?|there (?:is|are) no|bring (?:it )?back|reintroduce|recreate"
-    r"|(?:merged|folded) into|(?<!is )(?<!are )split into|migrated|eliminated|is unused)\b|n't exist"
-    r"|削除済|廃止|已删|删除|已移除|废弃|退役|삭제됨|제거됨|удал[её]н|supprimé|eliminad[oa]|removid[oa]|entfernt|gelöscht)"
+    r"|formerly|previously|no longer|not? exists?|there (?:is|are) \**no|bring (?:it )?back|reintroduce"
+    r"|recreate|(?:merged|folded) into|(?<!is )(?<!are )split into|migrated|eliminated|is unused)\b|n't exist"
+    r"|削除済|は削除|廃止|已删|删除|已移除|废弃|退役|삭제됨|제거됨|удал[её]н|supprimé|eliminad[oa]|removid[oa]|entfernt|gelöscht)"
 )
 _JOINT = r"(?:,? (?:and|or) |, ?| ?[/+&] ?)"
 GONE = _cue(_GONE)
@@ -24,7 +24,7 @@ GONE = _cue(_GONE)
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
 GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(
-    r"\b(?:(?:no|old|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike|except) (?:_,? (?:and |or )?)*"
+    r"\b(?:(?:no|old|earlier|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike|except) (?:_,? (?:and |or )?)*"
     r"|(?:moved|renamed) from )\**$|(?:(?<![还還复復])[原旧舊]|[无無](?:[独獨]立|[单單][独獨])?|[没沒]有) ?\**$"
 )
 DIRECTS = _cue(
@@ -59,6 +59,11 @@ STYLE_GUIDE = _cue(
 )
 OF_NAMING = _cue(r"\bnaming\b|命名")
 MARKS_A_SAMPLE = _cue(r"\s*+(?://|#|--) ?(?:[✅❌✓✗]|(?:good|bad|ok|ng|correct|wrong)\b)")
+COLUMN_OF_THE_UNWANTED = _cue(
+    r"\s*+[❌✗].*|\W*+(?:instead of|don't|do not|avoid|never|bad|wrong|old|before|deprecated|removed)"
+    r"(?: use| name| path)?\W*+"
+)
+KEEPS_DATA = _cue(r"\b(?:storage|outputs?|caches?|logs|uploads|generated|runtime|temporary)\b")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 
@@ -106,6 +111,7 @@ RECORD_TITLE = _cue(
     r"|(?:报告|報告|总结|總結|보고서)\W*$"
 )
 MARKED_DONE = regex(r"\*\*(?:Status\W++(?i:completed?|done|resolved)\b|.*\bCOMPLETED\W*+$)")
+CLOSED_ON_A_DATE = regex(r"\b(?:COMPLETED?|DONE|SHIPPED|RESOLVED|FIXED|MERGED|CLOSED)\W{1,4}20\d\d-\d\d-\d\d")
 MONTH_AND_DAY = _cue(
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+\.? (?:\d\d?(?:st|nd|rd|th)?, )?20\d\d\b|20\d\d年"
     rf"|^\W*+{_DAY}|\({_DAY}\)"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Iterable
 
 from memlint.checks.claims import cues
 from memlint.checks.claims.mentions import Mention
@@ -13,6 +14,7 @@ from memlint.model import is_markdown
 from memlint.patterns import regex
 
 _COMMON_FOLDERS = ("utils/", "helpers/", "lib/", "types/", "common/", "shared/")
+_AGENT_SETTINGS = regex(r"(?:^|/)\.(?:(?:claude|gemini)/settings(?:\.local)?|claude|mcp)\.json$")
 _TEMPLATE = regex(r"(?<![A-Z])(?:N{2,}|X{2,}|YYYY)(?![A-Za-z])")
 _FOR_THE_RETIRED = regex(r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|backups?|deprecated|obsolete|old|orphaned|unused)/")
 
@@ -39,6 +41,8 @@ def _doubt_of_its_sentence(wording: Wording, mention: Mention, path: str, rename
     before, _ = wording.sentence(mention)
     if "/" not in mention.text.rstrip("/") and cues.ANY_OF_ITS_KIND.search(before):
         return "the line means any file of that name"
+    if not renamed_to and _AGENT_SETTINGS.search(path):
+        return "the agent looks for its settings there, whether or not the project has any"
     if not (renamed_to or extension(path)) and cues.MAKES.search(before):
         return "the line says that it is made at run time"
     is_filed_away = renamed_to and (_FOR_THE_RETIRED.search(renamed_to) or "/history/" in renamed_to)
@@ -60,6 +64,11 @@ def _doubt_of_a_bare_name(wording: Wording, mention: Mention, name: str, renamed
     if is_one_word and not renamed_to and wording.is_in_a_recipe(mention):
         return "the line means any file of that name"
     return "so plain a name may mean another file" if is_one_word and not is_source(name) else None
+
+
+def is_filled_at_run_time(line: str, files: Iterable[str]) -> bool:
+    """Of a folder that held these files. A program makes such a folder again."""
+    return bool(cues.KEEPS_DATA.search(line)) and not any(is_source(path) or is_markdown(path) for path in files)
 
 
 def is_retired_code(path: str) -> bool:

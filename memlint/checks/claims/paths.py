@@ -11,7 +11,7 @@ from memlint.checks.claims.cited_paths import paths_in_any_form
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.code_search import code_search
 from memlint.checks.claims.mentions import Mention
-from memlint.checks.claims.path_doubts import doubt_of_a_path, is_retired_code
+from memlint.checks.claims.path_doubts import doubt_of_a_path, is_filled_at_run_time, is_retired_code
 from memlint.checks.claims.path_patterns import glob_folder, glob_mentions
 from memlint.checks.claims.places import CodePlaces, Resolution, places_of
 from memlint.checks.claims.removed_paths import PathRemoval, PathRemovals
@@ -104,6 +104,9 @@ class PathClaims(ClaimKind[Resolution]):
         doubt, fix = doubt_of_a_path(reading.wording, mention, found, renamed_to, bool(held)), None
         if not doubt and "/" not in found.path and (holder := self._code_that_names(reading.memory, found.path)):
             doubt = f"{holder} still names it, so it may be made at run time"
+        line, files = reading.memory.lines[mention.line - 1], (deletion.path for deletion in removal.deletions)
+        if not (doubt or renamed_to) and found.path.endswith("/") and is_filled_at_run_time(line, files):
+            doubt = "it held only data, so it may be made at run time"
         if not (doubt or renamed_to) and any(removal.path in store.guarded for store in self.session.found_stores):
             doubt = "the agent keeps that file, and will make it again"
         if not doubt and _BANKS_MANUAL.search(reading.memory.path) and "memory-bank/" in removal.path:

@@ -77,16 +77,23 @@ class Wording:
         return self._doubt_of_the_whole
 
     def _is_banned(self, mention: Mention) -> bool:
-        """In its own words, or by the comment or the label that heads its piece of code."""
+        """In its own words, by its table's heading, or by the comment or the label that heads its piece of code."""
         lines = self._memory.lines
         lead = lines[mention.line - 1][: mention.column][-_REACH:]
         if (ban := cues.BANS.search(lead)) and not cues.ENDS_A_BAN.search(ban[0]):
             return True
         if not self.is_in_code_block(mention):
-            return False
+            return bool(cues.COLUMN_OF_THE_UNWANTED.fullmatch(self._column_heading(mention)))
         above = takewhile(str.strip, reversed(lines[max(0, mention.line - _OPENING_LINES) : mention.line]))
         comment = next((line for line in above if line.lstrip().startswith(("//", "#", "--", "```"))), "")
         return bool(cues.MARKS_A_MISTAKE.match(comment) or cues.LEADS_TO_A_MISTAKE.match(self._label_of_block(mention)))
+
+    def _column_heading(self, mention: Mention) -> str:
+        """Empty outside a table."""
+        above = reversed(self._memory.lines[max(0, mention.line - _REACH) : mention.line])
+        rows = list(takewhile(lambda line: line.lstrip().startswith("|"), above))
+        cells = rows[-1].split("|") if len(rows) > 2 else []
+        return "".join(cells[rows[0].count("|", 0, mention.column) :][:1]) if cells else ""
 
     def _label_of_block(self, mention: Mention) -> str:
         above = reversed(range(max(1, mention.line - _REACH), mention.line))
@@ -222,7 +229,9 @@ class Wording:
         if memory.store.holds_instructions or any(map(cues.STANDING_TITLE.search, titles)):
             return None
         opening = memory.lines[memory.body_line - 1 :][:_OPENING_LINES]
-        if any(map(cues.MARKED_DONE.match, opening)) and any(map(_DATED.match, opening)):
+        summaries = str(memory.meta.get("description", "")), next(filter(str.strip, opening), "")
+        is_marked_done = any(map(cues.MARKED_DONE.match, opening)) and any(map(_DATED.match, opening))
+        if is_marked_done or any(cues.CLOSED_ON_A_DATE.search(summary[:_REACH]) for summary in summaries):
             return "the memory is a dated record of finished work"
         if not any(map(cues.RECORD_TITLE.search, titles)):
             return None

@@ -462,3 +462,39 @@ def test_the_output_of_a_step_may_be_filed_away(repo, lead, folder, level):
 def test_an_example_sends_its_reader_nowhere(repo, lead, level):
     repo.commit({**CODE, MEMORY: f"- {lead} Read `src/leads.js` first.\n"})
     assert repo.check("unknown-path").levels == [level]
+
+
+@pytest.mark.parametrize(
+    ("text", "levels"),
+    [
+        ("There is **no `src/auth.js`** at the root.", []),
+        ("`src/auth.js` は削除", []),
+        ("Use the gateway. The earlier `src/auth.js` checked each token.", ["note"]),
+        ("| Instead of… | Use |\n|---|---|\n| `src/auth.js` | the gateway |", ["note"]),
+        ("| ❌ Not this | Use |\n|---|---|\n| `src/auth.js` | the gateway |", ["note"]),
+        ("| Instead of… | Use |\n|---|---|\n| the gateway | `src/auth.js` |", ["warning"]),
+        ("| Old browsers | File |\n|---|---|\n| `src/auth.js` | yes |", ["warning"]),
+        ("Login work COMPLETE 2026-05-01.\n\nTokens are checked in `src/auth.js`.", ["note"]),
+        ("---\ndescription: SHIPPED 2026-05-01, login\n---\n\nTokens are checked in `src/auth.js`.", ["note"]),
+        ("Login notes.\n\nTheme DONE 2026-05-01.\n\nTokens are checked in `src/auth.js`.", ["warning"]),
+    ],
+)
+def test_denials_columns_of_the_unwanted_and_closed_work(repo, text, levels):
+    assert levels_once_deleted(repo, text) == levels
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "level"),
+    [
+        (".claude/settings.json", "Register each hook in `.claude/settings.json`.", "note"),
+        (".claude/hooks.json", "Register each hook in `.claude/hooks.json`.", "warning"),
+        ("app/pins/1.json", "- `app/pins/`: storage for pins", "note"),
+        ("app/pins/store.js", "- `app/pins/`: storage for pins", "warning"),
+        ("app/pins/1.json", "- `app/pins/`: the starter pins", "warning"),
+    ],
+)
+def test_a_place_for_settings_or_data_may_be_empty(repo, file, line, level):
+    repo.commit(CODE | {file: "{}\n"}, days_ago=30)
+    repo.commit({MEMORY: f"{line}\n"}, days_ago=20)
+    repo.commit({file: None}, days_ago=10)
+    assert repo.check("dead-path").levels == [level]
