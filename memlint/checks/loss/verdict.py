@@ -21,10 +21,10 @@ _OF_THE_COUNT = ("drop", "replaced", "moved", "drafts")
 _ABOUT_ONE_FILE = ("guarded", "deleted", "journal", "stub", "shrunk", "entries")
 _MEMORIES = r"\b(?:memor(?:y|ies)|docs(?![:(])|documentation|notes|rules|instructions)\b"
 _HOME_STORES = "/.claude/projects/"
-_OF_THE_MOMENT = regex(r"(?i)(?<![a-z])(?:state|status)\.md$")
+_OF_THE_MOMENT = regex(r"(?i)(?<![a-z])(?:state|status|progress)\.md$")
 _CLEAN_UP = regex(
-    rf"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy)\w*+.{{0,40}}{_MEMORIES}"
-    rf"|{_MEMORIES}.{{0,20}}\b(?:prun|trim|clean|consolidat|condens|compact)"
+    r"(?i)\b(?:delet|remov|prun|trim|clean|consolidat|condens|compact|archiv|slim|tidy|simplif|reorgani|restructur)"
+    rf"\w*+.{{0,40}}{_MEMORIES}|{_MEMORIES}.{{0,20}}\b(?:prun|trim|clean|consolidat|condens|compact)"
 )
 
 
@@ -92,7 +92,7 @@ class Loss:
         if self._is_a_copy_removed_by_name:
             return True
         is_replaceable = self.is_instruction or bool(_OF_THE_MOMENT.search(self.path))
-        is_replaced = self.kind == "shrunk" and (is_replaceable or self.current >= self.previous)
+        is_replaced = self.kind == "shrunk" and (is_replaceable or 2 * self.current >= self.previous)
         is_retired = (
             self.kind in ("deleted", "drop", "guarded") and not self.current and self.previous < DEFAULTS.min_files
         )

@@ -19,8 +19,11 @@ def levels_before_and_after_more_work(repo, before, change):
     return at_once, [level for _, level in repo.check(LOSS).verdicts]
 
 
-@pytest.mark.parametrize(("path", "lines", "later"), [(TOPIC, 30, "note"), (TOPIC, 8, "warning"), (LOG, 30, "warning")])
-def test_a_file_replaced_by_as_much_text_settles_unless_it_is_a_log(repo, path, lines, later):
+@pytest.mark.parametrize(
+    ("path", "lines", "later"),
+    [(TOPIC, 13, "note"), (TOPIC, 12, "warning"), (LOG, 30, "warning"), (f"{STORE}/task-progress.md", 8, "note")],
+)
+def test_a_file_replaced_by_half_as_much_text_settles_unless_it_is_a_log(repo, path, lines, later):
     before = notes(30) | {path: prose("old", 25)}
     assert levels_before_and_after_more_work(repo, before, {path: prose("new", lines)}) == (["warning"], [later])
 
