@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from memlint import Finding, Memory, Repeat, first_few, rule
 
 _TIMED_LINE = r"(?m)^.{0,30}?\b\d\d?:[0-5]\d\b"
-_LEAST_ENTRIES, _SHORT_ENTRY = 20, 10
+_LEAST_ENTRIES, _SMALL_SHARE = 20, 0.1
 
 
 @rule("repetition", level="warning", affected_by=())
@@ -14,8 +14,8 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
     An agent that appends without reading fills a file with copies, and each is loaded again. A section, a list or
     a fact counts when it recurs under the same headings. Outside journals, a long block counts anywhere. Table cells,
     commands and a conversation saved in a journal may repeat. In a journal or a log, where things happen twice, one
-    repeated line is a note; so is one short entry written twice in a long log, and a block that follows another time
-    of day. Any repeat in an `archive/` folder is a note, and so is one that opens parallel sections, such as
+    repeated line is a note; so is a block that follows another time of day, or whose copies are under a tenth of the
+    file. Any repeat in an `archive/` folder is a note, and so is one that opens parallel sections, such as
     "Staging server" and "Live server".
 
     Example: `- The user prefers tabs.` twice in one list; a file pasted into itself; a last line of `</invoke>`.
@@ -28,8 +28,8 @@ def repetition(memory: Memory, repeats: Sequence[Repeat]) -> Iterator[Finding]:
         what = f"line {first.start} is" if len(first) == 1 else f"lines {first.start}-{first[-1]} are"
         starts = [str(copy.start) for copy in repeat.copies]
         where = f"{len(starts):,} times, at lines {first_few(starts)}" if starts[1:] else "here"
-        is_routine = (is_a_log or memory.is_journal) and (len(first) == 1 or _has_recurred(memory, repeat))
-        is_routine = is_routine or (is_a_log and _is_one_entry_twice(memory, repeat))
+        is_slight = len(first) == 1 or sum(map(len, repeat.copies)) < _SMALL_SHARE * len(memory.lines)
+        is_routine = is_a_log and (is_slight or _has_recurred(memory, repeat))
         yield Finding(
             f"{what} repeated {where}",
             line=copy.start,
@@ -64,20 +64,16 @@ def _has_recurred(memory: Memory, repeat: Repeat) -> bool:
     return len(set(above)) == len(above) and all(re.match(_TIMED_LINE, line) for line in above)
 
 
-def _is_one_entry_twice(memory: Memory, repeat: Repeat) -> bool:
-    """Among many entries, that is a job which ran twice in a minute."""
-    lines = memory.lines[repeat.original.start - 1 : repeat.original[-1]]
-    times = sum(bool(re.match(_TIMED_LINE, line)) for line in lines)
-    return len(repeat.copies) == times == 1 and len(lines) <= _SHORT_ENTRY
-
-
 def _is_archived(memory: Memory) -> bool:
     return bool(re.search(r"(?i)(?:^|/)[._]?archive[ds]?/", memory.path.removeprefix(f"{memory.store.path}/")))
 
 
 def _is_a_log(memory: Memory) -> bool:
-    is_loaded = memory.path in memory.store.always_loaded
-    return not is_loaded and len(re.findall(_TIMED_LINE, memory.body)) >= _LEAST_ENTRIES
+    if memory.is_journal or memory.path in memory.store.always_loaded:
+        return memory.is_journal
+    return (
+        bool(re.search(r"(?i)[-_]log\.md$", memory.path)) or len(re.findall(_TIMED_LINE, memory.body)) >= _LEAST_ENTRIES
+    )
 
 
 @rule("repetition", level="warning", affected_by=())

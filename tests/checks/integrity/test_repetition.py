@@ -133,8 +133,16 @@ def test_parallel_sections_may_say_the_same(repo, second, level):
     assert [finding[0] for finding in found(repo, text)] == [level]
 
 
-@pytest.mark.parametrize(("times", "level"), [(2, "note"), (3, "warning")])
-def test_a_short_entry_of_a_log_may_be_written_twice(repo, times, level):
+@pytest.mark.parametrize(("times", "level"), [(2, "note"), (5, "warning")])
+def test_an_entry_of_a_log_may_be_written_twice(repo, times, level):
     entries = [f"## 21:{minute} check\n{prose(minute, 4)}\n" for minute in [*range(10, 30), *[30] * times]]
     repo.commit({A: "".join(entries)})
     assert repo.check("repetition").levels == [level]
+
+
+@pytest.mark.parametrize(
+    ("name", "level"), [("2026-05-01", "note"), ("team-activity-log", "note"), ("blog", "warning")]
+)
+def test_a_slight_repeat_in_a_long_journal_is_a_note(repo, name, level):
+    text = f"{prose('day', 60)}\n{BLOCK * 2}"
+    assert [finding[0] for finding in found(repo, text, f"{STORE}/{name}.md")] == [level]

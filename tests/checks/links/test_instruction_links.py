@@ -112,6 +112,13 @@ def test_an_index_that_is_retired_need_lead_nowhere(repo, title, level):
     assert repo.check("orphan").levels == [level]
 
 
+@pytest.mark.parametrize(("days", "level"), [(3, "note"), (2, "warning")])
+def test_a_series_of_dated_pages_need_not_be_listed(repo, days, level):
+    series = {f"{STORE}/snapshot-2026-04-1{day}.md": note(f"day {day}") for day in range(days)}
+    repo.commit({f"{STORE}/MEMORY.md": "- [A](a.md)\n", A: note("a"), **series})
+    assert repo.check("orphan").levels == [level] * days
+
+
 @pytest.mark.parametrize(("words", "level"), [("Legacy, replaced by b", "note"), ("Legacy formats", "warning")])
 def test_a_link_to_what_the_line_calls_replaced_is_a_note(repo, words, level):
     repo.commit({"CLAUDE.md": f"- [Audio](docs/audio.md): {words}\n"})
