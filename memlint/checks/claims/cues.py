@@ -64,6 +64,7 @@ COLUMN_OF_THE_UNWANTED = _cue(
     r"(?: use| name| path)?\W*+"
 )
 KEEPS_DATA = _cue(r"\b(?:storage|outputs?|caches?|logs|uploads|generated|runtime|temporary)\b")
+OF_TODAY = _cue(r"\b(?:now|currently)\b")
 LEGACY = _cue(r"\blegacy\b")
 POINTS_ON = _cue(r"\** ?(?:→|->|=>|⇒)(?![^→>]*+[→>])")
 

@@ -31,6 +31,7 @@ _OPENS_AN_ENTRY = regex(r"\s*+(?:[-*|]|\d++\.) [*`]{1,3}|[\s│]*+[├└]─++ 
 _DESCRIBES = regex(r"/?(?:\([^`]*+)?[*`]{1,3}(?::| [-\u2013\u2014|]) ")
 _LINKED_ENTRY = regex(r"[-*] \[[^\]]*+\]\(([^)]++)(?<=\.md)\)")
 A_PLAN = "the memory is a plan or an analysis"
+_FINISHED_WORK = "the memory is a dated record of finished work"
 _HEADING = regex(r"(#{1,6})\s")
 
 
@@ -74,7 +75,8 @@ class Wording:
             return "the line sums up a dated record"
         if heading := self._recording_headings[mention.line - 1]:
             return f"it stands under a record or a plan (line {heading})"
-        return self._doubt_of_the_whole
+        is_still_meant = self._doubt_of_the_whole == _FINISHED_WORK and cues.OF_TODAY.search(sentence)
+        return None if is_still_meant else self._doubt_of_the_whole
 
     def _is_banned(self, mention: Mention) -> bool:
         """In its own words, by its table's heading, or by the comment or the label that heads its piece of code."""
@@ -232,7 +234,7 @@ class Wording:
         summaries = str(memory.meta.get("description", "")), next(filter(str.strip, opening), "")
         is_marked_done = any(map(cues.MARKED_DONE.match, opening)) and any(map(_DATED.match, opening))
         if is_marked_done or any(cues.CLOSED_ON_A_DATE.search(summary[:_REACH]) for summary in summaries):
-            return "the memory is a dated record of finished work"
+            return _FINISHED_WORK
         if not any(map(cues.RECORD_TITLE.search, titles)):
             return None
         # The review of a plan is not one.
