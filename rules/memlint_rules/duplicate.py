@@ -9,6 +9,7 @@ from memlint_rules._wording import APPLY_THE_FIX
 _ARCHIVE = re.compile(r"(?i)(?:^|/)[._]?archive[sd]?(?:/|$)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _VERSION = re.compile(r"(?i)[-_ .](?:v|ver|version|rev|draft)[-_ ]?\d+(?:\.\d+)*")
+_LATEST = re.compile(r"(?i)(?:^|[-_ ./])latest\.md$")
 _LEAST_IN_A_MIRROR, _LEAST_ROUTINE_COPIES = 3, 2
 
 
@@ -20,7 +21,8 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
     words, in much the same order, count as the same, unless one is a journal. A log, or a memory of several
     sections, may have several entries that say different things. Instruction files may copy each other. A copied
     folder is one finding, and a copy in an `archive` folder is a note. So is a daily report that has repeated
-    itself twice or more, a near copy that three folders hold under one name, and a numbered version of another memory.
+    itself twice or more, a near copy that three folders hold under one name, a numbered version of another memory,
+    and a `*latest.md` that copies a dated page.
 
     Example: `deploy.md` and `deploy-notes.md` differ in one date.
 
@@ -42,11 +44,12 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
             rest = f", and {len(group) - 1:,} more in {folder or '.'} copy those in {other or '.'}" if is_mirror else ""
             is_routine = max(on_other_days[_undated(original)], namesakes[original]) >= _LEAST_ROUTINE_COPIES
             is_draft = share < 1 and _are_versions(path, original)
+            is_meant = is_archived or is_routine or is_draft or _is_latest_of_a_series(path, original)
             yield Finding(
                 f"{fact} {original}{rest}",
                 path=path,
                 data={"original": original, "share": round(share, 2)},
-                at_most="note" if is_archived or is_routine or is_draft else "error",
+                at_most="note" if is_meant else "error",
                 remedy="keep one of the two folders, or add the other to `exclude` in the config"
                 if is_mirror
                 else "keep what differs in one of the two, and run `memlint archive PATH`",
@@ -55,6 +58,10 @@ def duplicate(twins: Sequence[tuple[str, str, float]]) -> Iterator[Finding]:
 
 def _undated(path: str) -> str:
     return _DAY.sub("", path)
+
+
+def _is_latest_of_a_series(*pair: str) -> bool:
+    return any(map(_LATEST.search, pair)) and any(map(_DAY.search, pair))
 
 
 def _are_versions(path: str, other: str) -> bool:

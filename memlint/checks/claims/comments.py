@@ -22,6 +22,8 @@ _TRIPLE_QUOTED = rb'"""(?>(?:[^"]++|"(?!""))*)"""'
 _SLASHES = _Comment(b"//", b"\n", rb"//(?<![:\\]//)[^\n]*+")
 _STARS = _Comment(b"/*", b"*/", rb"/\*(?<![\w/*.]/\*)(?>(?:[^*]++|\*(?!/))*)\*/")
 _HASH = _Comment(b"#", b"\n", rb"#(?<!\S#)[^\n]*+")
+# A file of variables lists its optional ones as `# NAME=`.
+_HASH_BUT_NO_VARIABLE = _Comment(b"#", b"\n", rb"#(?<!\S#)(?! ?[A-Z][A-Z0-9_]*+=)[^\n]*+")
 _HASHES = _Comment(b"<#", b"#>", rb"<#(?>(?:[^#]++|#(?!>))*)#>")
 _DASHES = _Comment(b"--", b"\n", rb"--[^\n]*+")
 _MARKUP = _Comment(b"<!--", b"-->", rb"<!--(?>(?:[^-]++|-(?!->))*)-->")
@@ -33,7 +35,8 @@ _LANGUAGES = {
     _LIKE_C: (_STRING, (_SLASHES, _STARS)),
     "vue svelte astro html htm xml csproj": (_STRING, (_SLASHES, _STARS, _MARKUP)),
     "py pyi": (_TRIPLE_QUOTED + b"|" + _STRING, (_HASH, _DOCSTRING)),
-    "sh bash zsh rb pl r ex exs gd nix yml yaml toml ini cfg conf properties env mk tf": (_STRING, (_HASH,)),
+    "sh bash zsh rb pl r ex exs gd nix yml yaml toml ini cfg conf properties mk tf": (_STRING, (_HASH,)),
+    "env": (_STRING, (_HASH_BUT_NO_VARIABLE,)),
     "ps1 psm1": (_STRING, (_HASHES, _HASH)),
     "sql lua hs": (_STRING, (_DASHES,)),
 }

@@ -39,9 +39,10 @@ _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte
 
 @lru_cache(_PATHS_KEPT)
 def extension(path: str) -> str:
-    name, dot, ending = path[path.rfind("/") + 1 :].rpartition(".")
-    if name == ".env":
-        return "env"  # what follows is a stage, as in `.env.dev`
+    name = path[path.rfind("/") + 1 :]
+    if name.startswith((".env.", ".env-", ".env_", ".env ")):
+        return "env"  # what follows is a stage or a copy's mark, as in `.env.dev`
+    _, dot, ending = name.rpartition(".")
     return ending.lower() if dot else ""
 
 

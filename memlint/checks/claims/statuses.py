@@ -131,7 +131,8 @@ class StatusClaims(ClaimKind[Awaited]):
         if commit is None:
             return Unbroken("came with the line")
         is_elsewhere = path.rstrip("/") != mention.text.removeprefix("./").rstrip("/") and "/" not in mention.text[:-1]
-        doubt = "so plain a name may mean another file" if is_elsewhere and "." not in mention.text else None
+        is_plain = "." not in mention.text or mention.text.startswith(".")
+        doubt = "so plain a name may mean another file" if is_elsewhere and is_plain else None
         return Broken(path, f"is said to be missing, but was added {when(commit)}", commit, doubt=doubt, held=True)
 
     def _missing_paths(self, memory: Memory) -> Iterator[tuple[Mention, Awaited]]:

@@ -108,3 +108,13 @@ def test_a_word_that_may_be_another_tools_is_a_note(repo, file, word):
     remember(repo, f"Use `{word}`.", {file: f'use("{word}")\n'})
     repo.commit({file: "use()\n"})
     assert repo.check(NAMES).levels == ["note"]
+
+
+@pytest.mark.parametrize("stray", [".env copy", ".env.local.old", ".env-prod"])
+@pytest.mark.parametrize(
+    ("sample", "verdicts"), [("# QUEUE_DEPTH=\n", []), ("# QUEUE_DEPTH is gone\n", [("dead-literal", "warning")])]
+)
+def test_an_optional_variable_lives_in_the_sample_of_variables(repo, stray, sample, verdicts):
+    remember(repo, "Set `QUEUE_DEPTH` first.", {stray: "QUEUE_DEPTH=3\n", ".env.example": sample})
+    repo.commit({stray: None})
+    assert repo.check(NAMES).verdicts == verdicts

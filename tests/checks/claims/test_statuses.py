@@ -46,3 +46,10 @@ def test_what_was_missing_at_a_time_of_day_is_a_note(repo, opening, level):
     repo.commit({f"{STORE}/seen.md": f"{opening} `out/queue.txt` does not exist\n", "a.py": "a\n"}, days_ago=9)
     repo.commit({"out/queue.txt": "one\n"})
     assert repo.check("outdated-status").levels == [level]
+
+
+@pytest.mark.parametrize(("added", "level"), [("bot/.env.example", "note"), (".env.example", "warning")])
+def test_a_dot_file_that_came_to_another_folder_is_a_note(repo, added, level):
+    repo.commit({NOTE: "`.env.example` does not exist\n", "a.py": "a\n"}, days_ago=9)
+    repo.commit({added: "PORT=1\n"})
+    assert repo.check("outdated-status").levels == [level]

@@ -31,3 +31,9 @@ def test_a_report_that_repeats_itself_now_and_then_is_a_note(repo):
 def test_a_form_that_each_folder_starts_with_is_a_note(repo, teams, levels):
     repo.commit({f"{STORE}/{team}/outputs.md": f"# Team {team}\n\n{prose('form', 10)}" for team in teams})
     assert repo.check("duplicate").levels == levels
+
+
+@pytest.mark.parametrize(("other", "level"), [("news_2026-05-01.md", "note"), ("news.md", "warning")])
+def test_the_latest_of_a_dated_series_may_be_kept_under_a_fixed_name(repo, other, level):
+    repo.commit({f"{STORE}/news_latest.md": prose("news", 10), f"{STORE}/{other}": prose("news", 10)})
+    assert repo.check("duplicate").levels == [level]
