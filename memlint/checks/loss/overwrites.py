@@ -27,7 +27,7 @@ _STUB = regex(
     re.IGNORECASE,
 )
 _SECTION = regex(r"## [\W\d]*+([^\W\d]{3})")
-_DATED_REPORT = regex(r"(?i)\d\d[-_][^\W\d][^/]*$|[^\W\d][-_]20\d\d[^/]*$")
+_REPORT = regex(r"(?i)\d\d[-_][^\W\d][^/]*$|[^\W\d][-_]20\d\d[^/]*$|^progress\.md$")
 IsPinned = Callable[[str, str], bool]
 """Asked of a path and its blob."""
 
@@ -78,7 +78,7 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
             loss = replace(loss, is_vital=is_vital, is_instruction=is_instruction)
             # An agent whose list of entries is capped is told to consolidate it.
             is_consolidated = path in survival.members.separators and 2 * left >= size
-            is_remade = kind == "journal" and 2 * left >= size and _is_made_again(name, texts.lines(old), after)
+            is_remade = 2 * left >= size and _is_made_again(name, texts.lines(old), after)
             yield (
                 loss.as_rewrite() if kind != "stub" and (is_consolidated or is_remade or survival.heir(path)) else loss
             )
@@ -86,9 +86,9 @@ def _lost_text(survival: Survival, path: str, new: str, is_vital: bool) -> Itera
 
 
 def _is_made_again(name: str, before: Sequence[str], after: Sequence[str]) -> bool:
-    """A dated report with the same sections was made anew. A day's own note only grows, whatever its sections."""
+    """A report, dated or of progress, with the same sections was made anew. A day's own note only grows."""
     old, new = ({found[1].lower() for found in map(_SECTION.match, lines) if found} for lines in (before, after))
-    return bool(_DATED_REPORT.search(name)) and len(old & new) >= max(_FEW_LINES, 2 * len(old) / 3)
+    return bool(_REPORT.search(name)) and len(old & new) >= max(_FEW_LINES, 2 * len(old) / 3)
 
 
 def _outside_code(lines: Sequence[str]) -> Iterator[str]:

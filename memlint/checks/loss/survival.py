@@ -69,7 +69,7 @@ class Survival:
     def share_not_moved(self, path: str) -> float:
         """The same, where a copy that another file had already makes up for nothing."""
         written = {p: new for p, (_, new) in self.edits.items() if new and is_markdown(p)}
-        return len(self._not_gained(self.removed[path], written)) / self.size(path)
+        return len(self._not_gained(self.removed.get(path, set()), written)) / self.size(path)
 
     def lost_and_moved(self, paths: Collection[str]) -> tuple[list[str], list[str]]:
         """Of files that are gone: those lost, and those moved out of every store. The rest live on."""

@@ -39,6 +39,8 @@ def vital_losses(timeline: Timeline, reference: Baseline, is_pinned: IsPinned) -
                 continue
             if reference.base is None and _was_lost_under_a_later_name(timeline, position, path):
                 continue
+            if reference.base is None and _was_a_copy_when_it_went(timeline, position, path):
+                continue
             if loss := _loss(timeline, survival, path, is_pinned, is_old):
                 yield replace(loss.as_old() if is_old else loss, commit=timeline.last_commit_to_change([path]))
 
@@ -55,6 +57,27 @@ def _was_lost_under_a_later_name(timeline: Timeline, position: int, path: str) -
     )
 
 
+def _was_a_copy_when_it_went(timeline: Timeline, position: int, path: str) -> bool:
+    """If the original has lost that text since, that loss is the one to tell."""
+    if not _may_be_a_copy(timeline, path):
+        return False
+    before, edits = timeline.sample(position), timeline.steps[position].edits
+    then = Survival(before, edits, timeline.membership, timeline.texts, [path])
+    return then.share(path) <= MOST_OF_A_FILE < then.share_not_moved(path)
+
+
+def _may_be_a_copy(timeline: Timeline, path: str) -> bool:
+    """It was guarded in a subfolder whose whole store went, and another store has such a file."""
+    guard = timeline.membership.guard
+    if "/" not in path or path not in guard or _count_now(timeline, timeline.owner.get(path) or guard[path]):
+        return False
+    return posixpath.basename(path) in map(posixpath.basename, guard.keys() & timeline.files.keys())
+
+
+def _count_now(timeline: Timeline, store: str) -> int:
+    return timeline.counts[store][0][1] if store in timeline.counts else 0
+
+
 def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned, is_old: bool) -> Loss | None:
     members, blobs = timeline.membership, {path: survival.before[path]}
     if path in members.instructions:
@@ -63,7 +86,7 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
         loss = Loss(path, "deleted", False, 1, 0, round(100 * survival.share(path), 1), [path], blobs)
         return loss.as_rewrite() if survival.heir(path) else loss
     store = timeline.owner.get(path) or members.guard[path]
-    left = timeline.counts[store][0][1] if store in timeline.counts else 0
+    left = _count_now(timeline, store)
     if is_old and not left:
         return None
     previous = left + (path in timeline.owner)
@@ -77,8 +100,7 @@ def _loss(timeline: Timeline, survival: Survival, path: str, is_pinned: IsPinned
     if path in members.guard and is_template(lines := survival.texts.lines(blobs[path])):
         loss = replace(loss, is_error=False, is_note=not has_an_answer(lines))
     # The agent loads a guarded file by name, so its text in a file of another name does not make up for it.
-    was_a_copy = not left and "/" in path and posixpath.basename(path) in members.guard.keys() & timeline.files.keys()
-    if path in members.guard and not (was_a_copy or _has_namesake(survival, path)):
+    if path in members.guard and not (_may_be_a_copy(timeline, path) or _has_namesake(survival, path)):
         return loss
     if is_pinned(path, blobs[path]) and any(survival.lost_and_moved([path])):
         return loss

@@ -268,3 +268,29 @@ def test_text_that_is_added_in_utf_16_takes_none_away(repo, kept, levels, line_e
     change = {"MEMORY.md": left.encode() + prose("more").encode("utf-16-le")}
     assert levels_before_and_after_more_work(repo, WORKSPACE, change)[0] == levels
     assert repo.check("unreadable").levels == ["warning"]
+
+
+@pytest.mark.parametrize(("sections", "level"), [(("Done", "Doing", "Next"), "warning"), (("Odds", "Ends"), "error")])
+def test_a_page_of_progress_may_be_made_again(repo, sections, level):
+    old = "".join(f"## {part}\n\n{prose('a' + part)}" for part in ("Done", "Doing", "Next"))
+    new = "".join(f"## {part}\n\n{prose('b' + part)}" for part in sections)
+    bank = {"memory-bank/projectbrief.md": prose("brief", 90), "memory-bank/progress.md": old}
+    assert levels_before_and_after_more_work(repo, bank, {"memory-bank/progress.md": new})[0] == [level]
+
+
+@pytest.mark.parametrize(("other", "fails"), [("facts", False), ("more", True)])
+def test_a_second_copy_of_a_store_may_go_from_any_folder(repo, other, fails):
+    def store(folder, seed):
+        return {f"{folder}/MEMORY.md": prose(seed, 12), f"{folder}/USER.md": prose(seed + "user", 12)}
+
+    copy = store(".hermes/memories", other)
+    at_once, _ = levels_before_and_after_more_work(repo, store("memories", "facts") | copy, gone(copy))
+    assert ("error" in at_once, "error" in repo.check(LOSS, "--base", "HEAD~2").levels) == (fails, fails)
+
+
+def test_a_copy_that_went_is_not_blamed_for_what_its_original_lost_later(repo):
+    inner = {f"old/{path}": text for path, text in WORKSPACE.items()}
+    repo.commit(WORKSPACE | inner, days_ago=3)
+    repo.commit(gone(inner), days_ago=2)
+    commit = repo.commit({"SOUL.md": "TODO\n"}, days_ago=1)
+    assert [(f["rule"], f["data"]["commit"]) for f in repo.check(LOSS).findings] == [("overwrite", commit)]
