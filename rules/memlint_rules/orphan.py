@@ -18,8 +18,8 @@ def orphan(store: Store, orphans: Sequence[Memory], tree: Tree) -> Iterator[Find
     This applies only to a store with a `MEMORY.md` index. A chain of links from the index is enough, and so is
     the file's name in plain text, or its folder's name in the index. An instruction file that leads to the memory
     serves as well, and so does a command, a skill or a subagent that gives its path. Inactive memories, a README and
-    journals in a subfolder need no entry. It is a note if the index opens by saying that it is retired, and for
-    three or more journals whose names differ only in their dates.
+    journals in a subfolder need no entry. It is a note if the index opens by saying that it is retired or
+    names the whole folder, as `memory/*.md` does, and for three or more journals whose names differ only in date.
 
     Example: the agent wrote `deploys.md`, and the edit that added it to `MEMORY.md` failed.
 
@@ -27,6 +27,7 @@ def orphan(store: Store, orphans: Sequence[Memory], tree: Tree) -> Iterator[Find
     """
     lines = tree.text(store.index).rstrip("\n").split("\n") if orphans and store.index else [""]
     is_retired = any(re.match(_RETIRED, line) for line in lines[:_OPENING_LINES])
+    is_read_whole = any(f"{store.path.rpartition('/')[2]}/*.md" in line for line in lines)
     series = Counter(_undated(memory) for memory in orphans if memory.is_journal)
     for memory in orphans:
         name = memory.path.removeprefix(f"{store.path}/")
@@ -34,7 +35,7 @@ def orphan(store: Store, orphans: Sequence[Memory], tree: Tree) -> Iterator[Find
             yield Finding(
                 f"nothing in {store.index} leads to it",
                 path=memory.path,
-                minor=is_retired or series[_undated(memory)] >= _SHORTEST_SERIES,
+                minor=is_retired or is_read_whole or series[_undated(memory)] >= _SHORTEST_SERIES,
                 unsafe_fix=Fix(len(lines), "", f"\n{_entry(memory, name)}", len(lines[-1]), store.index),
                 remedy="add an entry for it to the index, or run `memlint archive PATH`",
             )

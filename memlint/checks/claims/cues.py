@@ -22,7 +22,7 @@ _JOINT = r"(?:,? (?:and|or) |, ?| ?[/+&] ?)"
 GONE = _cue(_GONE)
 # In "renamed to X" and "X, moved from Y", X is what took the other's place.
 GONE_BEFORE = _cue(rf"{_GONE}(?:(?!\b(?:to|into|by|with|as|in|from)\b)[^_;,]){{0,24}}(?:_{_JOINT}){{0,8}}$")
-GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
+GONE_AFTER = _cue(rf"(?>(?:{_JOINT}_){{0,8}})(?: _)?[^_;]{{0,32}}?{_GONE}(?! from _| out| here)")
 SET_ASIDE = _cue(
     r"\b(?:(?:no|old|earlier|legacy) (?:\w+ )?|(?:not|never|without|instead of|unlike|except) (?:_,? (?:and |or )?)*"
     r"|(?:moved|renamed) from )\**$|(?:(?<![还還复復])[原旧舊]|[无無](?:[独獨]立|[单單][独獨])?|[没沒]有) ?\**$"
@@ -41,11 +41,14 @@ IF_THERE = _cue(
 )
 CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
+TO_BE_MADE = _cue(r"\bnew (?:file|module|folder|directory) at \**$")
+FOR_A_CASE = _cue(r"^\W*+(?:for|if using) \**$")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
 ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
 FOR_EACH = _cue(r"\W*+(?:each|every)\b.*:\**$|#++ \W*+(?:add|creat)\w*+ (?:an? )?new\b")
 MAKES = _cue(r"\b(?:creates|generates)\b[^;]{0,60}$")
 AN_OUTPUT = _cue(r"(?:\boutputs?\W*+|\*\* ?→ ?)$")
+LEADS_TO_AN_EXAMPLE = _cue(r"\W*+(?:example|sample)(?: output)?\W*+$")
 OPENS_AN_EXAMPLE = _cue(r"\W*+example\**:")
 BANS = _cue(r"(?:\b(?:never|do not|don't|avoid) (?:run|use|call|import|running|using) |严禁|禁止)[^;:,，]{0,40}$")  # noqa: RUF001
 ENDS_A_BAN = _cue(r"[.!。—(]\s|[。—(]| - |\b(?:in|from|without|outside|before|after|unless|except|but|see)\b")
@@ -99,8 +102,8 @@ _WORK = (
 _WORK_ELSEWHERE = r"完了|完成|修正|修复|修復|変更|実施|記録|记录|완료|수정"
 RECORD_HEADING = _cue(
     rf"\b(?:{_WORK}|changes|changed|modified|created|added|removed|deleted|reviewed|history|changelog|recent|previous"
-    r"|evidence|root cause|results|planned|proposed|future|todo|next steps|before|accomplishments"
-    rf"|achievements|deliverables|legacy|what (?:was|we|happened))\b"
+    r"|files (?:edited|touched)|evidence|root cause|results|planned|proposed|future|todo|next steps|before"
+    rf"|accomplishments|achievements|deliverables|legacy|what (?:was|we|happened))\b"
     rf"|{_WORK_ELSEWHERE}|已删|已移除|废弃|削除済|廃止|삭제됨"
     r"|недавние|последние изменения|будущее|\(архив|最近|최근"
     r"|\b(?:recientes|recentes|récent(?:e?s)?|letzte änderungen)\b"

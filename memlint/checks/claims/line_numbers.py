@@ -65,6 +65,11 @@ class LineClaims(ClaimKind[Span]):
         texts = ((path, session.document(path).text) for path in session.store_of)
         return [path for path, text in texts if is_citing(text) and _has_a_hint(text)]
 
+    def doubt(self, reading: Reading, mention: Mention) -> str | None:
+        return (
+            "it stands in an example" if reading.wording.is_in_an_example(mention) else super().doubt(reading, mention)
+        )
+
     def test(self, reading: Reading, mention: Mention, span: Span) -> Unbroken | Broken:
         if span.last == 1:
             return Unbroken("points at the top of the file, as a link to all of it does")

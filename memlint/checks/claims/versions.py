@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from memlint.checks.claims import cues
 from memlint.checks.claims.claim import Broken, Reading, Unbroken
 from memlint.checks.claims.codebase import when
 from memlint.checks.claims.manifests.declaration import Declaration
@@ -66,6 +67,8 @@ class Versions:
             doubt = "it was not yet so when the line was written"
         elif reading.wording.is_in_code_block(mention):
             doubt = "it is in a code block, which may be a copy from the time"
+        elif cues.FOR_A_CASE.search(reading.wording.sentence(mention)[0]):
+            doubt = "the line speaks of that version as one case"
         elif len(reading.memory.lines[mention.line - 1]) > _LONG_ACCOUNT:
             doubt = "it is deep in a long account, which may be of its time"
         elif _numbers(release.value)[:2] == _numbers(now)[:2] and _numbers(now)[:2] != (0, 0):

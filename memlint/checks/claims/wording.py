@@ -63,7 +63,8 @@ class Wording:
             return "the line warns against it"
         if cues.LEGACY.search(sentence):
             return "the line speaks of legacy code"
-        if cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence) or cues.TO_COME.match(after):
+        is_to_come = cues.TO_COME.match(after) or cues.TO_BE_MADE.search(before[-40:])
+        if is_to_come or cues.TICK.search(opening[:12]) or cues.ORDER.match(sentence):
             return "the line is a task"
         # What follows a dash may be a statement of its own.
         own = before.rpartition(" — ")[2]
@@ -162,6 +163,10 @@ class Wording:
         """In a block of Markdown, unless that is all that the memory holds."""
         is_quoted = self.is_in_code_block(mention) and self._language(mention) in ("md", "markdown")
         return is_quoted and not self._memory.body.lstrip().startswith("```")
+
+    def is_in_an_example(self, mention: Mention) -> bool:
+        """In a block of code that is labelled as one."""
+        return self.is_in_code_block(mention) and bool(cues.LEADS_TO_AN_EXAMPLE.match(self._label_of_block(mention)))
 
     def _language(self, mention: Mention) -> str:
         above = map(str.strip, reversed(self._memory.lines[max(0, mention.line - _REACH) : mention.line]))

@@ -20,6 +20,7 @@ _HEADING = regex(r"(#{1,6})[ \t]")
 _BULLET = regex(r"[-*+][ \t]++")
 _ITEM = regex(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
 _NOT_PROSE = regex(r"`[^`]*+`|<[^<>]*+>|[\W_]")
+_SHORT_REPLY = regex(r"\*\*[^*]++(?<=:)\*\* \S++(?: \S++){0,2}")
 _SENTENCE_ENDS = (".", "!", "?", "。")
 # In letters and digits.
 _LEAST_FACT, _LEAST_SECTION, _LEAST_BLOCK_ELSEWHERE = 10, 20, 300
@@ -200,7 +201,9 @@ def _stands_alone(lines: Sequence[_Line], here: int) -> bool:
 
 
 def _is_fact(line: _Line) -> bool:
-    """A few words in lower case are more often a step, such as `press Enter`."""
+    """A few words in lower case are more often a step, such as `press Enter`; after a speaker's name, a reply."""
+    if line.kind == "prose" and _SHORT_REPLY.fullmatch(line.text):
+        return False
     least = 2 * _LEAST_FACT if line.text[:1].islower() else _LEAST_FACT
     return not line.text.rstrip("*").endswith(":") and _letters(line) >= least
 

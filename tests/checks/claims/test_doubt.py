@@ -469,6 +469,9 @@ def test_an_example_sends_its_reader_nowhere(repo, lead, level):
     [
         ("There is **no `src/auth.js`** at the root.", []),
         ("`src/auth.js` は削除", []),
+        ("The `src/auth.js` `login` route is gone.", []),
+        ("For a new kind, follow the pattern: new file at `src/auth.js`.", ["note"]),
+        ("## Files edited\n\n- `src/auth.js`: tokens", ["note"]),
         ("Use the gateway. The earlier `src/auth.js` checked each token.", ["note"]),
         ("| Instead of… | Use |\n|---|---|\n| `src/auth.js` | the gateway |", ["note"]),
         ("| ❌ Not this | Use |\n|---|---|\n| `src/auth.js` | the gateway |", ["note"]),

@@ -80,3 +80,10 @@ def test_line_one_stands_for_the_whole_file(repo, lines, levels):
     remember(repo, f"Retries: `app.py:{lines}`.")
     repo.commit({"src/app.py": prose("top", lines=30) + APP})
     assert repo.check("moved-line").levels == levels
+
+
+@pytest.mark.parametrize(("label", "level"), [("**Example**:", "note"), ("**The retry**:", "warning")])
+def test_a_line_in_an_example_may_be_made_up(repo, label, level):
+    remember(repo, f"{label}\n```\nIt is at src/app.py:49\n```")
+    repo.commit({"src/app.py": prose("new", lines=30) + APP})
+    assert repo.check("moved-line").levels == [level]

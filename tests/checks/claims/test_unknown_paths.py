@@ -94,3 +94,8 @@ def test_a_memory_of_all_projects_may_mean_another(repo):
 def test_typescript_imports_a_file_by_its_compiled_name(repo):
     repo.commit({"src/schemas.ts": prose("schemas")}, days_ago=30)
     assert findings(repo, "Always import from `src/schemas.js`.") == []
+
+
+@pytest.mark.parametrize(("above", "level"), [("It is `desktop/src/sync.py`.", "note"), ("It is slow.", "warning")])
+def test_a_path_that_the_memory_also_gives_under_another_project_is_a_note(repo, above, level):
+    assert [f["level"] for f in findings(repo, f"- {above}\n- Run `src/sync.py` first.")] == [level]

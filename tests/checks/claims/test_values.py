@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support import STORE
@@ -89,3 +91,11 @@ def test_a_counter_at_zero_in_a_code_block_shows_a_files_shape(repo, start, leve
     before, after = (f'{{\n  "runsToday": {count}\n}}\n' for count in (start, 7))
     assert after_a_change(repo, f"```json\n{before}```", "state.json", before, after) == [(level, "7")]
     assert repo.check("changed-value").findings[0]["message"].startswith(f'"runsToday": {start} is now 7')
+
+
+@pytest.mark.parametrize(
+    ("line", "level"), [("For pino 2.1.0, use the old flag.", "note"), ("We log with pino 2.1.0.", "warning")]
+)
+def test_a_version_may_be_one_case_of_a_rule(repo, line, level):
+    before, after = (json.dumps({"dependencies": {"pino": version}}) for version in ("2.1.0", "3.0.0"))
+    assert after_a_change(repo, line, "package.json", before, after) == [(level, "3.0.0")]

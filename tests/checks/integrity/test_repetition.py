@@ -146,3 +146,8 @@ def test_an_entry_of_a_log_may_be_written_twice(repo, times, level):
 def test_a_slight_repeat_in_a_long_journal_is_a_note(repo, name, level):
     text = f"{prose('day', 60)}\n{BLOCK * 2}"
     assert [finding[0] for finding in found(repo, text, f"{STORE}/{name}.md")] == [level]
+
+
+@pytest.mark.parametrize(("said", "count"), [("Yeah, exactly.", 0), ("The launch moves to next spring.", 1)])
+def test_a_speaker_may_give_a_short_reply_twice(repo, said, count):
+    assert len(found(repo, f"**Host:** {said}\n**Guest:** It is late again.\n**Host:** {said}\n")) == count

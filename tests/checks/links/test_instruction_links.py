@@ -123,3 +123,9 @@ def test_a_series_of_dated_pages_need_not_be_listed(repo, days, level):
 def test_a_link_to_what_the_line_calls_replaced_is_a_note(repo, words, level):
     repo.commit({"CLAUDE.md": f"- [Audio](docs/audio.md): {words}\n"})
     assert repo.check("broken-link").levels == [level]
+
+
+@pytest.mark.parametrize(("folder", "level"), [(STORE, "note"), ("docs", "warning")])
+def test_an_index_may_say_to_read_the_whole_folder(repo, folder, level):
+    repo.commit({f"{STORE}/MEMORY.md": f"Read all of `{folder}/*.md` at the start.\n", A: note("a")})
+    assert repo.check("orphan").levels == [level]
