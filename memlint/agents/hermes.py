@@ -35,6 +35,13 @@ def _folders(tree: Tree) -> Iterator[str]:
             yield folder
 
 
+def _may_be_an_imitation(tree: Tree, store: Store) -> bool:
+    """Only the names are Hermes' own. It writes entries, and never a titled page."""
+    texts = [tree.text(path) for path in store.files]
+    is_titled = all(text.startswith("# ") and f"\n{_SEPARATOR}" not in text for text in texts)
+    return is_titled and "hermes" not in store.path.lower() and inside(_home(store.path), "config.yaml") not in tree
+
+
 class Hermes(Agent):
     name, layout, rank = "Hermes", "hermes", 12
     store_folders = (".hermes/memories",)
@@ -49,6 +56,8 @@ class Hermes(Agent):
             )
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
+        if _may_be_an_imitation(tree, store):
+            return {}
         config = _settings(tree, store)
         return {
             inside(store.path, name): LoadLimit(

@@ -178,3 +178,9 @@ def test_what_each_agent_is_given_at_the_start(repo):
         "Claude Code": {"CLAUDE.md": 11, "AGENTS.md": 40_000, f"{STORE}/MEMORY.md": 1999},
         "Codex": {"AGENTS.md": pytest.approx(32_768, abs=1)},
     }
+
+
+@pytest.mark.parametrize(("folder", "count"), [("", 0), (".hermes/", 1)])
+def test_titled_pages_that_only_borrow_hermes_names_have_no_limit(repo, folder, count):
+    repo.commit({f"{folder}memories/MEMORY.md": f"# Memory\n\n{'word ' * 600}", f"{folder}memories/USER.md": "# Ann\n"})
+    assert len(cuts(repo)) == count

@@ -62,6 +62,7 @@ def stores(outcome):
             [(".claude", "notes", 1)],
         ),
         ({"memory/2026-05-01.md": "A.", "memory/backups/2026-05-01.md": "A."}, [("memory", "openclaw", 1)]),
+        ({f"backup-docs/memory-bank/{name}.md": "A." for name in ("projectbrief", "progress")}, []),
         (indexed({f"{STORE}/backups/postgres.md": "Nightly."}), [(STORE, "claude", 2)]),
         (notes(2) | {f"{STORE}/blank.md": " \n", f"{STORE}/data.json": "{}"}, [(STORE, "claude", 2)]),
     ],

@@ -20,7 +20,7 @@ from memlint.patterns import regex
 NO_STORE_BELOW = regex(
     r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|pkg/mod|\.specify|\.?worktrees|skills|_*tests?_*|testdata"
     r"|test[-_]data|_*fixtures?_*|(?:[^/]*[-_.])?(?:templates?|examples?|samples?|starter(?:-kit)?|backups?)"
-    r"|archives?|history)/",
+    r"|archives?|history|backup[-_]docs)/",
     re.IGNORECASE,
 )
 PROJECT_DOCS = frozenset(

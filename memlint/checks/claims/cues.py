@@ -34,6 +34,7 @@ DIRECTS = _cue(
 FORBIDS = _cue(r"\b(?:not|never|avoid)\b|n't\b")
 SHOWS_A_STYLE = _cue(
     r"(?:(?:[_-]|camel|pascal)case|naming|prefix|suffix)\b[^;]{0,30}(?:e\.g\.|\(|like|such as|example)|命名"
+    r"|(?:[_-]|camel|pascal)case\**:\** "
 )
 IF_THERE = _cue(
     r"[^_]{0,60}\b(?:if|when|where) (?:it is |it )?(?:present|exists?|available)\b"
@@ -42,7 +43,7 @@ IF_THERE = _cue(
 CONDITION, EXISTS = _cue(r"\b(?:if|unless|whether) \**$"), _cue(r"\** (?:still )?(?:exists?|is present)\b")
 TO_COME = _cue(r"[^_]{0,60}\((?:planned|future|todo|phase \d++\+)\)")
 TO_BE_MADE = _cue(r"\bnew (?:file|module|folder|directory) at \**$")
-FOR_A_CASE = _cue(r"^\W*+(?:for|if using) \**$")
+FOR_A_CASE = _cue(r"^\W*+(?:for|if using) \**$|\b(?:e\.g\.|for example),? \**$")
 ONE_OF_MANY = _cue(r"(?:\b(?:e\.g\.|such as|for example)|例)[^)]{0,60}$")
 ANY_OF_ITS_KIND = _cue(r"\b(?:its|their|each|every|any|nested|per-\w++) (?:own )?$")
 FOR_EACH = _cue(r"\W*+(?:each|every)\b.*:\**$|#++ \W*+(?:add|creat)\w*+ (?:an? )?new\b")
@@ -56,7 +57,7 @@ MARKS_A_MISTAKE = _cue(r"\s*+(?://|#|--) ?(?:[❌✗]|(?:bad|ng|wrong|incorrect|
 LEADS_TO_A_MISTAKE = _cue(
     r"[#*\s]*+(?:[❌✗].{0,40}|(?:bad|wrong|incorrect|avoid|don't|anti-?pattern)(?: example)?\W*+)$"
 )
-AN_EXAMPLE = _cue(rf"\b(?:e\.g\.,?|such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
+AN_EXAMPLE = _cue(rf"\b(?:such as|for example,?|example:|(?<!just )like) (?:_{_JOINT}){{0,8}}\**$")
 STYLE_GUIDE = _cue(
     r"(?:cod(?:e|ing)[-_ ](?:style|rules|standards|conventions)|style[-_ ]?guide|best[-_ ]practices)[^/]*$"
 )

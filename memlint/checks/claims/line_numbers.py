@@ -105,7 +105,8 @@ class LineClaims(ClaimKind[Span]):
         is_whole = then[span.first - 1 : span.last] == now[span.first - 1 + shift : span.last + shift]
         fix = _renumbered(line, mention.line, span, moved) if was_right and is_whole else None
         fate = f"moved {when(commit)}, and is now at line {place}"
-        return Broken(f"{span.path}:{span.first}", fate, commit, fix=fix, now=place, held=True)
+        doubt = None if was_right else "what the line names was not there when it was written"
+        return Broken(f"{span.path}:{span.first}", fate, commit, doubt=doubt, fix=fix, now=place, held=True)
 
     def _versions_since(self, path: str, written: Commit) -> list[tuple[Commit, str]]:
         """Oldest first, from the one that the author saw. None of them if the file came later."""

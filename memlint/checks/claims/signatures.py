@@ -21,6 +21,8 @@ from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
 _OPTIONAL = regex(r"=(?!>)|^\w+\?|^\*|\.\.\.|^vararg |^params ")
+# Python has two ways to write these types.
+_SPELLINGS = {b"Optional": b"None", b"List": b"list", b"Dict": b"dict", b"Set": b"set", b"Tuple": b"tuple"}
 
 
 class SignatureClaims(ClaimKind[list[str]]):
@@ -88,4 +90,4 @@ def _accepts(taken: list[str], stated: list[str]) -> bool:
 
 
 def _words(parameter: str) -> set[bytes]:
-    return set(words_in(parameter.encode()))
+    return {_SPELLINGS.get(word, word) for word in words_in(parameter.encode())} - {b"Union"}

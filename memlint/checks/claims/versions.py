@@ -67,7 +67,7 @@ class Versions:
             doubt = "it was not yet so when the line was written"
         elif reading.wording.is_in_code_block(mention):
             doubt = "it is in a code block, which may be a copy from the time"
-        elif cues.FOR_A_CASE.search(reading.wording.sentence(mention)[0]):
+        elif cues.FOR_A_CASE.search(reading.wording.sentence(mention)[0][-40:]):
             doubt = "the line speaks of that version as one case"
         elif len(reading.memory.lines[mention.line - 1]) > _LONG_ACCOUNT:
             doubt = "it is deep in a long account, which may be of its time"

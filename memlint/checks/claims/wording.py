@@ -19,8 +19,8 @@ _REACH = 160
 _SHORTEST_CLAUSE = 20
 _OPENING_LINES = 8
 _LONGEST_RECIPE = 12
-_CODE = regex(r"`[^`\n]*+`|(?<![\w./-])[\w-]*+[./][\w./-]*\w")
-_SENTENCE_END = regex(r"(?<!e\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
+_CODE = regex(r"`[^`\n]*+`|(?<![\w./-])(?![Ee]\.g\b)[\w-]*+[./][\w./-]*\w")
+_SENTENCE_END = regex(r"(?<![Ee]\.g)[.!?][*)]{0,3}\s|[。！？]")  # noqa: RUF001
 _AS_OF = regex(r"updated|as of|verified", re.IGNORECASE)
 _DATE_FIELD = regex(r"^[^\w\n]*+date\W*+20\d\d", re.IGNORECASE | re.MULTILINE)
 _DATED = regex(r"\W*+(?:date|completed)\b.{0,30}\b20\d\d\b", re.IGNORECASE)
@@ -119,9 +119,8 @@ class Wording:
     def tells_to_use(self, mention: Mention) -> bool:
         """Whether the line sends its reader to the thing."""
         before, _ = self.sentence(mention)
-        is_an_example = cues.AN_EXAMPLE.search(before) or cues.OPENS_AN_EXAMPLE.match(
-            self._memory.lines[mention.line - 1]
-        )
+        line = self._memory.lines[mention.line - 1]
+        is_an_example = cues.AN_EXAMPLE.search(before) or "e.g." in before or cues.OPENS_AN_EXAMPLE.match(line)
         return bool(cues.DIRECTS.search(before)) and not (cues.FORBIDS.search(before) or is_an_example)
 
     def names_nearby(self, mention: Mention, name: str) -> bool:

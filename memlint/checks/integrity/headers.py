@@ -71,9 +71,10 @@ def _may_lose_text(header: FrontMatter, lines: Sequence[str]) -> bool:
 
 
 def _hidden_header(memory: Memory) -> Iterator[HeaderFault]:
-    """A tool that adds its own header above the author's turns that one into text."""
+    """A tool that adds its own header above the author's turns that one into text. A log may fence each entry."""
     second = front_matter.parse(memory.body)
-    if second.end and not second.meta.keys().isdisjoint({*_TEXT_KEYS, "type", *memory.meta}):
+    is_next_entry = "date" in second.meta and "date" in memory.meta and second.meta.keys().isdisjoint(_TEXT_KEYS)
+    if second.end and not (is_next_entry or second.meta.keys().isdisjoint({*_TEXT_KEYS, "type", *memory.meta})):
         line = memory.body_line + memory.body.count("\n", 0, memory.body.index("---"))
         keys = first_few([f"`{key}`" for key in second.meta if key != "metadata"])
         yield HeaderFault(line, "", f"the header above hides this second one, whose keys are read as text: {keys}")

@@ -264,6 +264,8 @@ def test_a_path_may_start_in_the_package_that_it_moved_to(repo, text, levels):
         ("```js\n// Good: one job\nfunction useUpdate() {}\n```", "note"),
         ("```js\n// Good: the shared hook\nconst update = useUpdate();\n```", "warning"),
         ("Use a hook such as `useUpdate`.", "warning"),
+        ("When you change a hook (e.g., `useUpdate`), test it.", "warning"),
+        ("There were hooks (e.g., `useUpdate`) for this.", "note"),
     ],
 )
 def test_a_name_that_only_illustrates_a_rule_is_a_note(repo, text, level):
@@ -471,6 +473,7 @@ def test_an_example_sends_its_reader_nowhere(repo, lead, level):
         ("`src/auth.js` は削除", []),
         ("The `src/auth.js` `login` route is gone.", []),
         ("For a new kind, follow the pattern: new file at `src/auth.js`.", ["note"]),
+        ("- **kebab-case**: `src/auth.js`", ["note"]),
         ("## Files edited\n\n- `src/auth.js`: tokens", ["note"]),
         ("Use the gateway. The earlier `src/auth.js` checked each token.", ["note"]),
         ("| Instead of… | Use |\n|---|---|\n| `src/auth.js` | the gateway |", ["note"]),

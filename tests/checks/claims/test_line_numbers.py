@@ -87,3 +87,9 @@ def test_a_line_in_an_example_may_be_made_up(repo, label, level):
     remember(repo, f"{label}\n```\nIt is at src/app.py:49\n```")
     repo.commit({"src/app.py": prose("new", lines=30) + APP})
     assert repo.check("moved-line").levels == [level]
+
+
+def test_a_number_that_never_led_to_what_the_line_names_is_a_note(repo):
+    remember(repo, "`retry_later` is at `app.py:49`.")
+    repo.commit({"src/app.py": prose("top", lines=30) + APP})
+    assert repo.check("moved-line").levels == ["note"]

@@ -170,3 +170,10 @@ def test_a_name_that_a_file_may_export_from_another_is_a_note(repo):
     after = {"index.ts": "export * from './orders';\n", "orders.ts": definition}
     found = after_a_change(repo, "dead-literal", "`OrderLine` is in `index.ts`.", {"index.ts": definition}, after)
     assert found == [("note", "OrderLine", None)]
+
+
+@pytest.mark.parametrize(("now", "count"), [("to: list[str] | None", 0), ("to: set[str] | None", 1)])
+def test_another_spelling_of_a_type_is_the_same_signature(repo, now, count):
+    stated = "to: Optional[List[str]]"
+    before, after = ({"mail.py": f"def send_mail({taken}):\n    pass\n"} for taken in (stated, now))
+    assert len(after_a_change(repo, "changed-value", f"Call `send_mail({stated})`.", before, after)) == count

@@ -94,7 +94,12 @@ def test_a_counter_at_zero_in_a_code_block_shows_a_files_shape(repo, start, leve
 
 
 @pytest.mark.parametrize(
-    ("line", "level"), [("For pino 2.1.0, use the old flag.", "note"), ("We log with pino 2.1.0.", "warning")]
+    ("line", "level"),
+    [
+        ("For pino 2.1.0, use the old flag.", "note"),
+        ("Pin it (e.g., pino 2.1.0).", "note"),
+        ("We log with pino 2.1.0.", "warning"),
+    ],
 )
 def test_a_version_may_be_one_case_of_a_rule(repo, line, level):
     before, after = (json.dumps({"dependencies": {"pino": version}}) for version in ("2.1.0", "3.0.0"))

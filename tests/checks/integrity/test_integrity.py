@@ -281,3 +281,9 @@ def test_a_link_that_misses_the_other_agents_file_is_told_once(repo):
     (repo.root / "CLAUDE.md").symlink_to("AGENT.md")
     repo.commit()
     assert repo.check("unreadable or not-loaded").verdicts == [("unreadable", "warning")]
+
+
+@pytest.mark.parametrize(("key", "count"), [("task", 0), ("name", 1)])
+def test_a_log_that_fences_each_entry_hides_no_header(repo, key, count):
+    repo.commit({"memory-bank/lessons.md": "".join(f"---\nDate: 2026-05-0{n}\n{key}: job {n}\n---\n\n" for n in "12")})
+    assert len(repo.check("front-matter").findings) == count
