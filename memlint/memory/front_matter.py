@@ -82,7 +82,9 @@ def _header_of(text: str) -> _Header | None:
         lead = next((line for line in lines if line.strip() and not line.startswith("#")), "")
         if not (closing and _ENTRY.match(lead)):
             return None
-        is_sure = bool(_ENTRY.match(first)) and len(list(key_lines_of(lines, first_line))) > 1
+        # Labels in paragraphs are a log's entry between two rules.
+        is_one_block = "\n\n" not in header.rstrip()
+        is_sure = is_one_block and bool(_ENTRY.match(first)) and len(list(key_lines_of(lines, first_line))) > 1
     return _Header(header, lines, first_line, closing.end() + 1 if closing else 0, is_sure)
 
 

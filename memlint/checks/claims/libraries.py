@@ -36,8 +36,9 @@ class DroppedLibraries:
     def _names(self) -> Mapping[str, str]:
         present, ever = self._manifests.present, self._manifests.ever
         kept = {spoken for category, name in present if category in _KEEPS for spoken in known_as(name)}
-        # `@tiptap/react` keeps Tiptap in use, and a workspace's own package is no library.
+        # `@tiptap/react` keeps Tiptap in use, as a starter does its library. A workspace's own package is no library.
         kept |= {folded(name.partition("/")[0]) for _, name in present if name.startswith("@")}
+        kept |= {folded(name.partition("-starter-")[2]) for _, name in present if "-starter-" in name}
         kept |= {folded(name) for category, name in ever if category == "project"}
         gone = (name for category, name in ever if category == "dependency" and folded(name) not in kept)
         return {spoken: name for spoken, name in by_spoken_name(gone).items() if spoken not in kept}

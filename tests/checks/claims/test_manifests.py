@@ -151,3 +151,15 @@ def test_the_last_word_of_a_label_is_no_library(repo, label, levels):
     repo.commit({NOTE: f"- **{label}**: checked\n", "requirements.txt": "safety\n", "a.py": "a\n"}, days_ago=9)
     repo.commit({"requirements.txt": "other\n"})
     assert repo.check("dead-dependency").levels == levels
+
+
+@pytest.mark.parametrize(("starter", "levels"), [("liquibase", []), ("web", ["warning"])])
+def test_a_starter_keeps_its_library_in_use(repo, starter, levels):
+    def pom(group, artifact):
+        dependency = f"<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId></dependency>"
+        return {"pom.xml": f"<project><dependencies>{dependency}</dependencies></project>\n"}
+
+    repo.commit(pom("org.liquibase", "liquibase-core"), days_ago=30)
+    repo.commit({"CLAUDE.md": "- **Liquibase** runs the migrations\n"}, days_ago=20)
+    repo.commit(pom("org.springframework.boot", f"spring-boot-starter-{starter}"))
+    assert repo.check("dead-dependency").levels == levels

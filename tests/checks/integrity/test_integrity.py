@@ -287,3 +287,10 @@ def test_a_link_that_misses_the_other_agents_file_is_told_once(repo):
 def test_a_log_that_fences_each_entry_hides_no_header(repo, key, count):
     repo.commit({"memory-bank/lessons.md": "".join(f"---\nDate: 2026-05-0{n}\n{key}: job {n}\n---\n\n" for n in "12")})
     assert len(repo.check("front-matter").findings) == count
+
+
+@pytest.mark.parametrize(("gap", "levels"), [("\n", []), ("", ["error"])])
+def test_labels_in_paragraphs_between_two_rules_are_no_broken_header(repo, gap, levels):
+    entry = f"---\nDate: 2026-05-01\nTask: build\n{gap}Learnings:\n- `mvn -pl` fails here\n---\n"
+    repo.commit({"memory-bank/lessons.md": entry})
+    assert repo.check("front-matter").levels == levels
