@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from memlint.config import Config, glob_matcher
 from memlint.memory.memory import Memory
@@ -18,7 +19,7 @@ def without_ignores(text: str) -> str:
 class Ignores:
     def __init__(self, config: Config) -> None:
         self._globs = [(glob_matcher((glob,)), rules) for glob, rules in config.per_file_ignores.items()]
-        self._comments: dict[str, set[tuple[str, int | None]]] = {}
+        self._comments: dict[str, Collection[tuple[str, int | None]]] = {}
 
     def cover(self, rule: str, path: str, line: int | None, memory: Memory | None) -> bool:
         if any((rule in rules or "*" in rules) and matches(path) for matches, rules in self._globs):
@@ -26,8 +27,8 @@ class Ignores:
         if memory is None:
             return False
         if path not in self._comments:
-            self._comments[path] = _comments(memory) if "<!--" in memory.text else set()
-        return not self._comments[path].isdisjoint([(rule, None), (rule, line)])
+            self._comments[path] = _comments(memory) if "<!--" in memory.text else ()
+        return (rule, None) in self._comments[path] or (rule, line) in self._comments[path]
 
 
 def _comments(memory: Memory) -> set[tuple[str, int | None]]:
