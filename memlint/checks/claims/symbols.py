@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from memlint.checks.claims.changed_terms import citing_changed_terms
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
@@ -16,6 +17,7 @@ from memlint.checks.claims.successors import successors_of
 from memlint.engine.change import Change
 from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
+from memlint.git.log import Commit
 from memlint.memory.memory import Memory
 from memlint.model import Fix
 
@@ -27,6 +29,7 @@ class SymbolClaims(ClaimKind[list[str]]):
         super().__init__(session)
         self._search = code_search(session.checked)
         self._successors = successors_of(session)
+        self._dotted_files = cache(self._dotted_files_added_by)
 
     def find(self, memory: Memory) -> Iterable[tuple[Mention, list[str]]]:
         """A word that nothing marks as code counts only once git shows that it was code."""
@@ -71,9 +74,11 @@ class SymbolClaims(ClaimKind[list[str]]):
 
     def _file_named_for(self, name: str, removal: TermRemoval) -> str | None:
         """`cartStore` still leads a reader to `cart.store.ts`, if the same commit made that."""
-        added = (c.path for c in removal.change.commit.changes if c.old is None and c.path in self.code.tree.ids)
-        stems = ((path, long_stem(path)) for path in added)
-        return next((path for path, own in stems if "." in own and own.replace(".", "").lower() == name.lower()), None)
+        return self._dotted_files(removal.change.commit).get(name.lower())
+
+    def _dotted_files_added_by(self, commit: Commit) -> dict[str, str]:
+        added = (c.path for c in reversed(commit.changes) if c.old is None and c.path in self.code.tree.ids)
+        return {own.replace(".", "").lower(): path for path in added if "." in (own := long_stem(path))}
 
     def _doubt_of_identity(self, reading: Reading, mention: Mention, name: str, removal: TermRemoval) -> str | None:
         path = removal.change.path
