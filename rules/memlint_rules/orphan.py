@@ -16,10 +16,11 @@ def orphan(store: Store, orphans: Sequence[Memory], tree: Tree) -> Iterator[Find
     """No index leads to the memory, so the agent will not know that it exists.
 
     This applies only to a store with a `MEMORY.md` index. A chain of links from the index is enough, and so is
-    the file's name in plain text, or its folder's name in the index. An instruction file that leads to the memory
-    serves as well, and so does a command, a skill or a subagent that gives its path. Inactive memories, a README and
-    journals in a subfolder need no entry. It is a note if the index opens by saying that it is retired or
-    names the whole folder, as `memory/*.md` does, and for three or more journals whose names differ only in date.
+    the file's name in plain text, or in the index its folder's name or a pattern such as `plan-*`. An instruction file
+    that leads to the memory serves as well, and so does a command, a skill or a subagent that gives its path. Inactive
+    memories, a README and journals in a subfolder need no entry. It is a note if the index opens by saying that it is
+    retired or names the whole folder, as `memory/*.md` does, and for three or more journals whose names differ only in
+    their dates.
 
     Example: the agent wrote `deploys.md`, and the edit that added it to `MEMORY.md` failed.
 

@@ -184,3 +184,10 @@ def test_what_each_agent_is_given_at_the_start(repo):
 def test_titled_pages_that_only_borrow_hermes_names_have_no_limit(repo, folder, count):
     repo.commit({f"{folder}memories/MEMORY.md": f"# Memory\n\n{'word ' * 600}", f"{folder}memories/USER.md": "# Ann\n"})
     assert len(cuts(repo)) == count
+
+
+@pytest.mark.parametrize(("keys", "count"), [({}, 0), ({"memory": "project"}, 1)])
+def test_a_subagent_with_no_memory_key_has_no_index_to_cut(repo, keys, count):
+    definition = note("r", name="reviewer", description="Reviews", **keys)
+    repo.commit({".claude/agents/reviewer.md": definition, ".claude/agent-memory/reviewer/MEMORY.md": lines(300, 20)})
+    assert len(cuts(repo)) == count

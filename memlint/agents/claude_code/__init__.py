@@ -11,7 +11,14 @@ from typing import Any
 from memlint import Agent, LoadLimit, Markdown, Project, Store, Tree, Unread, UsageReader, WrittenLink
 from memlint.agents.claude_code.home import memory_folder_of, projects_under, transcripts_of
 from memlint.agents.claude_code.instructions import hidden_agents_files, loaded_files
-from memlint.agents.claude_code.stores import SUBAGENTS, shows_claude, store_at, unread_stores, usual_folders
+from memlint.agents.claude_code.stores import (
+    SUBAGENTS,
+    has_memory_off,
+    shows_claude,
+    store_at,
+    unread_stores,
+    usual_folders,
+)
 from memlint.agents.claude_code.transcripts import files_in_call, is_transcript, read_transcript
 from memlint.agents.serena import MEMORY_TOOLS
 from memlint.agents.support.instructions import file_imports, files_named, files_under
@@ -62,6 +69,8 @@ class ClaudeCode(Agent):
         return store_at(store.path, store.files) if inside(store.path, INDEX) in store.files else None
 
     def load_limits(self, store: Store, tree: Tree) -> Mapping[str, LoadLimit]:
+        if has_memory_off(tree, store):
+            return {}
         return dict.fromkeys(store.always_loaded, LoadLimit(self.name, "max_chars", "max_lines", counts="visible"))
 
     def loader(self, store: Store) -> str:

@@ -43,6 +43,13 @@ def shows_claude(tree: Tree, folder: str, files: Sequence[str]) -> bool:
     )
 
 
+def has_memory_off(tree: Tree, store: Store) -> bool:
+    """A subagent that is defined with no `memory` key is given no index. Its prompt may tell it to read one."""
+    project, _, name = store.path.partition(SUBAGENTS[0])
+    header = meta_of(tree, f"{project}.claude/agents/{name}.md") if name else {}
+    return bool(header) and "memory" not in header
+
+
 def unread_stores(tree: Tree, stores: Sequence[Store], was_held: WasHeld) -> Iterator[Unread]:
     """A subagent's store is read only in the project that defines it."""
     subagents = [store.path for store in stores if SUBAGENTS[0] in store.path]

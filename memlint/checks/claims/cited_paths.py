@@ -39,7 +39,12 @@ def paths_in_any_form(memory: Memory, session: Session, *, only_gone: bool = Fal
 def _drawn(memory: Memory, places: CodePlaces) -> Iterator[Citation]:
     """What merely went along with a folder above it is that folder's fault."""
     for entry, folders in drawn_entries(memory.lines, memory.markdown.code_lines):
-        if found := places.drawn(folders, entry.text):
+        if folders[0].startswith("/"):  # it may lie outside the repository, so it shows only what is there
+            inner = posixpath.join(posixpath.basename(folders.pop(0)), *folders)
+            if (found := places.drawn([inner], entry.text)) and found.present:
+                yield entry, found
+                continue
+        if folders and (found := places.drawn(folders, entry.text)):
             parent = places.drawn(folders[:-1] or ["."], f"{folders[-1]}/")
             if not (found.gone and parent and parent.gone):
                 yield entry, found

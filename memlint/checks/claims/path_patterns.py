@@ -19,7 +19,9 @@ _MOST_WILDCARDS = 5
 _STEM = regex(r"(?<![\w./\\-])[A-Za-z]\w*+(?>(?:-\w++)+)(?![/\\-]|\.\w)", re.ASCII)
 _HAS_A_STEM = regex(r"-(?<=\w-)(?:[A-Z]|\w++-\w)", re.ASCII)
 _ENDS_A_FOLDER = regex(r"/\s")
-_BRANCH = regex(r"(?P<indent>[ \t\u00a0│|]*+(?:[├└+`\\]?[─-]{1,4}+ ?)?)(?P<name>[\w.@\[(][\w.@\[\]()/-]*+)(?=\s|$)")
+_BRANCH = regex(
+    r"(?P<indent>[ \t\u00a0│|]*+(?:[├└+`\\]?[─-]{1,4}+ ?)?)(?P<name>(?:^/)?[\w.@\[(][\w.@\[\]()/-]*+)(?=\s|$)"
+)
 
 
 def glob_mentions(text: str) -> Iterator[Mention]:

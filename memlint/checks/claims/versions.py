@@ -73,6 +73,8 @@ class Versions:
             doubt = "it is deep in a long account, which may be of its time"
         elif _numbers(release.value)[:2] == _numbers(now)[:2] and _numbers(now)[:2] != (0, 0):
             doubt = "only the last number differs"
+        elif release.value == f"{_numbers(now)[0]}.0" and _numbers(now)[0] and names[0][0] != "runtime":
+            doubt = "the line names the major version, which still holds"
         elif release.is_minimum and names[0][0] != "runtime" and _numbers(now) > _numbers(release.value):
             doubt = "the line gives a minimum, which that meets"
         elif _admits(reading.memory.lines[mention.line - 1], release, _numbers(now)):

@@ -15,6 +15,7 @@ from memlint.model import Store, path_in_store
 from memlint.patterns import regex
 
 _MENTION = regex(r"[^\s`'\"()\[\]<>|,;:*]++")
+_WILDCARD = regex(r"`([\w-]{3,}+)\*(?:\.md)?`")
 _PROMPT = regex(r"\.[\w-]++/(?:commands|skills|agents|prompts)/.*\.md$")
 
 
@@ -65,6 +66,8 @@ def _follow(reached: list[Memory], pending: dict[str, Memory], store: Store, ses
         if pending and (".md" in memory.body or memory.is_index):
             names = _mentions(memory)
             reached += [pending.pop(path) for path in list(pending) if _is_named(path, store, names)]
+        if starts := tuple(_WILDCARD.findall(memory.body) if pending and memory.is_index else ()):
+            reached += [pending.pop(path) for path in list(pending) if posixpath.basename(path).startswith(starts)]
 
 
 def _mentions(memory: Memory) -> set[str]:

@@ -15,7 +15,9 @@ def remember(repo, text, others=0):
     assert repo.check("dead-path").findings == []
 
 
-@pytest.mark.parametrize("text", [TREE, "```\nEvents/\n  Lottery/\n  Shop.cs\n```"])
+@pytest.mark.parametrize(
+    "text", [TREE, TREE.replace("project/", "/srv/project/"), "```\nEvents/\n  Lottery/\n  Shop.cs\n```"]
+)
 def test_a_drawn_folder_that_moved_deeper_is_one_finding(repo, text):
     remember(repo, text)
     repo.move("Events/Lottery", "Events/Main/Lottery")
@@ -59,3 +61,10 @@ def test_an_untracked_path_dies_with_its_folder(repo):
     remember(repo, "Output lands in `jobs/daily/out`.")
     repo.move("jobs/daily", "jobs/nightly")
     assert repo.check("dead-path").findings[0]["data"]["successors"] == ["jobs/nightly/out"]
+
+
+@pytest.mark.parametrize(("top", "levels"), [("/workspace/api/", []), ("/workspace/", ["warning"])])
+def test_a_drawing_may_start_from_an_absolute_path(repo, top, levels):
+    remember(repo, f"```\n{top}\n└── Events/Shop.cs\n```")
+    repo.move("Events/Shop.cs", "api/Events/Shop.cs")
+    assert repo.check("dead-path").levels == levels

@@ -104,3 +104,9 @@ def test_a_counter_at_zero_in_a_code_block_shows_a_files_shape(repo, start, leve
 def test_a_version_may_be_one_case_of_a_rule(repo, line, level):
     before, after = (json.dumps({"dependencies": {"pino": version}}) for version in ("2.1.0", "3.0.0"))
     assert after_a_change(repo, line, "package.json", before, after) == [(level, "3.0.0")]
+
+
+@pytest.mark.parametrize(("now", "level"), [("4.2.1", "note"), ("5.0.0", "warning")])
+def test_a_point_nought_names_the_major_version(repo, now, level):
+    before, after = (json.dumps({"dependencies": {"pino": version}}) for version in ("4.0.0", now))
+    assert after_a_change(repo, "We log with pino 4.0.", "package.json", before, after) == [(level, now)]

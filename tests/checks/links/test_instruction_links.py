@@ -129,3 +129,9 @@ def test_a_link_to_what_the_line_calls_replaced_is_a_note(repo, words, level):
 def test_an_index_may_say_to_read_the_whole_folder(repo, folder, level):
     repo.commit({f"{STORE}/MEMORY.md": f"Read all of `{folder}/*.md` at the start.\n", A: note("a")})
     assert repo.check("orphan").levels == [level]
+
+
+@pytest.mark.parametrize("pattern", ["plan-*", "plan-*.md"])
+def test_an_index_may_name_memories_by_a_pattern(repo, pattern):
+    repo.commit({f"{STORE}/MEMORY.md": f"Old plans are `{pattern}`.\n", f"{STORE}/plan-a.md": note("p"), A: note("a")})
+    assert repo.check("orphan").paths == [A]
