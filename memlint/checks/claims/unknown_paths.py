@@ -80,7 +80,8 @@ class UnknownPathClaims(ClaimKind[Resolution]):
         if not has_file_extension(path) or "/" in self._untracked_part(path):
             return "it may be made at run time, or belong to another project"
         agent = self.session.plugins.agent_of(reading.memory.store)
-        is_also_deeper = re.search(rf"\w/{re.escape(path)}", reading.memory.text)
+        text = reading.memory.text  # `in` is many times quicker than the pattern, and a memory may cite thousands
+        is_also_deeper = f"/{path}" in text and re.search(rf"\w/{re.escape(path)}", text)
         if agent.serves_every_project or is_also_deeper or reading.wording.sentence(mention)[0].endswith("'s "):
             return "it may belong to another project"
         return "it is in a code block, which may be an example" if reading.wording.is_in_code_block(mention) else None
