@@ -77,7 +77,7 @@ class _FromDocument:
 
 
 class _StoredMemory(Memory):
-    """Its header is parsed when first needed. That is slow, and the rules on claims never ask."""
+    """Its header is parsed when first needed. That is slow, and the rules on claims seldom ask."""
 
     document: Document
     body = _FromDocument("body")

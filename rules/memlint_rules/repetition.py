@@ -69,11 +69,12 @@ def _is_archived(memory: Memory) -> bool:
 
 
 def _is_a_log(memory: Memory) -> bool:
-    if memory.is_journal or memory.path in memory.store.always_loaded:
-        return memory.is_journal
-    return (
-        bool(re.search(r"(?i)[-_]log\.md$", memory.path)) or len(re.findall(_TIMED_LINE, memory.body)) >= _LEAST_ENTRIES
-    )
+    if memory.is_journal:
+        return True
+    if memory.path in memory.store.always_loaded:
+        return False
+    is_named_one = bool(re.search(r"(?i)[-_]log\.md$", memory.path))
+    return is_named_one or len(re.findall(_TIMED_LINE, memory.body)) >= _LEAST_ENTRIES
 
 
 @rule("repetition", level="warning", affected_by=())

@@ -66,9 +66,9 @@ class LineClaims(ClaimKind[Span]):
         return [path for path, text in texts if is_citing(text) and _has_a_hint(text)]
 
     def doubt(self, reading: Reading, mention: Mention) -> str | None:
-        return (
-            "it stands in an example" if reading.wording.is_in_an_example(mention) else super().doubt(reading, mention)
-        )
+        if reading.wording.is_in_an_example(mention):
+            return "it stands in an example"
+        return super().doubt(reading, mention)
 
     def test(self, reading: Reading, mention: Mention, span: Span) -> Unbroken | Broken:
         if span.last == 1:

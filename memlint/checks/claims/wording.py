@@ -95,8 +95,10 @@ class Wording:
         """Empty outside a table."""
         above = reversed(self._memory.lines[max(0, mention.line - _REACH) : mention.line])
         rows = list(takewhile(lambda line: line.lstrip().startswith("|"), above))
-        cells = rows[-1].split("|") if len(rows) > 2 else []
-        return "".join(cells[rows[0].count("|", 0, mention.column) :][:1]) if cells else ""
+        if len(rows) <= 2:  # the headings, and the rule below them
+            return ""
+        headings, column = rows[-1].split("|"), rows[0].count("|", 0, mention.column)
+        return headings[column] if column < len(headings) else ""
 
     def _label_of_block(self, mention: Mention) -> str:
         above = reversed(range(max(1, mention.line - _REACH), mention.line))

@@ -66,7 +66,7 @@ def _follow(reached: list[Memory], pending: dict[str, Memory], store: Store, ses
         if pending and (".md" in memory.body or memory.is_index):
             names = _mentions(memory)
             reached += [pending.pop(path) for path in list(pending) if _is_named(path, store, names)]
-        if starts := tuple(_WILDCARD.findall(memory.body) if pending and memory.is_index else ()):
+        if pending and memory.is_index and (starts := tuple(_WILDCARD.findall(memory.body))):
             reached += [pending.pop(path) for path in list(pending) if posixpath.basename(path).startswith(starts)]
 
 
