@@ -7,7 +7,16 @@ from itertools import chain, islice
 
 from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.comments import is_in_a_message, may_be_in_a_comment, without_comments
-from memlint.checks.claims.sources import extension, is_binary, is_data, is_source, is_word, may_use_symbols, named
+from memlint.checks.claims.sources import (
+    extension,
+    is_binary,
+    is_data,
+    is_source,
+    is_test,
+    is_word,
+    may_use_symbols,
+    named,
+)
 from memlint.checks.claims.terms import Terms, holds, places_in
 from memlint.engine.session import Session, per_session
 
@@ -26,25 +35,31 @@ class CodeScan:
         """By extension, a file that could not be searched."""
 
     def run(
-        self, terms: Iterable[bytes], names: Collection[bytes] = (), likely: Collection[str] = ()
+        self, terms: Iterable[bytes], names: Mapping[bytes, float], likely: Collection[str] = ()
     ) -> Mapping[bytes, Sequence[str]]:
-        """Finds a home for each of the `terms` that has one. Gives all the files that hold each of the `names`.
+        """Finds a home for each of the `terms` that has one. Gives the files that hold each of the `names`, tests
+        apart, until it has as many as that name asks for.
 
-        With no names it ends when every term is found, so the `likely` files and the changed ones come first.
+        It ends when nothing is left to find, so the `likely` files and the changed ones come first.
         """
         homeless = set(terms).difference(self.homes, self._nowhere)
         holders: dict[bytes, list[str]] = {name: [] for name in names}
-        wanted = Terms([*homeless, *filter(is_word, names)])
+        unfilled = set(filter(is_word, names))
+        wanted = Terms(homeless | unfilled)
         for path, text, copies in self._files(likely) if wanted.wanted else ():
-            held = wanted.held_by(named(path, text))
-            for name in held & holders.keys() if held and holders else ():
+            if not (held := wanted.held_by(named(path, text))):
+                continue
+            files = list(filter(may_hold_names, (path, *copies))) if unfilled else []
+            for name in held & unfilled if files else ():
                 if name.decode() not in path or holds(text, name):
-                    holders[name] += path, *copies
-            for term in self._alive(held & homeless, path, text) if held else ():
+                    holders[name] += files
+                if len(holders[name]) >= names[name]:
+                    unfilled.discard(name)
+            for term in self._alive(held & homeless, path, text):
                 self.homes[term] = path
                 homeless.discard(term)
-                if term not in holders:
-                    wanted.discard(term)
+            for term in held - homeless - unfilled:
+                wanted.discard(term)
             if not wanted.wanted:
                 break
         self._nowhere |= homeless
@@ -80,6 +95,11 @@ class CodeScan:
                     self.messages.setdefault(term, path)
                     continue
             yield term
+
+
+def may_hold_names(path: str) -> bool:
+    """What a test or a lock file says of a name is not the project's word on it."""
+    return may_use_symbols(path) and not is_test(path) and not path.endswith(("-lock.json", "-lock.yaml"))
 
 
 def _is_plainly_in_use(term: bytes, path: str, text: bytes, is_a_name: bool) -> bool:

@@ -130,7 +130,7 @@ class CodeSearch:
     def _search(self, memories: Sequence[Memory]) -> None:
         terms, self._waiting = self.terms_of(memories), set()
         likely = [path for memory in memories for path in self._files_cited_by(memory)] if len(memories) <= _FEW else []
-        self._scan.run(terms, likely=likely)
+        self._scan.run(terms, {}, likely)
         if absent := terms.difference(self.homes, self._absent):
             self._absent |= absent
             self._sight(Terms(absent), self._versions.of_the_change(), self._shared)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
 from memlint.memory.memory import is_journal
@@ -33,6 +32,7 @@ _FOREIGN = regex(
 )
 _TEST = regex(r"(?:^|[/._-])(?:tests?|specs?|mocks?|fixtures?|examples?|stories)[/._-]|Tests?[./]|^docs?/")
 _NUMBERED_BACKUP = regex(r"\.(?:bak|backup|old|orig)[\d._-]++$")
+_IS_FOREIGN, _IS_TEST = 1, 2
 _LARGEST_SETTINGS = 200_000
 _PATHS_KEPT = 1 << 15
 _NAME_BYTES = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
@@ -72,13 +72,13 @@ def may_use_symbols(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     """The project's own code, in whatever language: where its symbols are defined."""
-    return extension(path) not in _NOT_SOURCE and not _has(_FOREIGN, path)
+    return extension(path) not in _NOT_SOURCE and not _traits(path) & _IS_FOREIGN
 
 
 @lru_cache(_PATHS_KEPT)
 def is_own_code(path: str) -> bool:
     """The project's own code and settings."""
-    return may_use_symbols(path) and not _has(_FOREIGN, path)
+    return may_use_symbols(path) and not _traits(path) & _IS_FOREIGN
 
 
 def is_data(path: str, content: bytes) -> bool:
@@ -87,18 +87,19 @@ def is_data(path: str, content: bytes) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return _has(_TEST, path)
-
-
-def _has(pattern: re.Pattern[str], path: str) -> bool:
-    """Many files share a folder or a name, and a long history has tens of thousands."""
-    name = path.rfind("/") + 1
-    return _is_in(pattern, path[:name]) or _is_in(pattern, path[name:])
+    return bool(_traits(path) & _IS_TEST)
 
 
 @lru_cache(_PATHS_KEPT)
-def _is_in(pattern: re.Pattern[str], part: str) -> bool:
-    return bool(pattern.search(part))
+def _traits(path: str) -> int:
+    """Many files share a folder or a name, and a long history has tens of thousands."""
+    name = path.rfind("/") + 1
+    return _traits_of_part(path[:name]) | _traits_of_part(path[name:])
+
+
+@lru_cache(_PATHS_KEPT)
+def _traits_of_part(part: str) -> int:
+    return (_IS_FOREIGN if _FOREIGN.search(part) else 0) | (_IS_TEST if _TEST.search(part) else 0)
 
 
 def named(path: str, code: bytes) -> bytes:
