@@ -15,9 +15,12 @@ from memlint.memory.documents import Documents
 class History:
     """The `history` fixture."""
 
-    def __init__(self, log: CommitLog, tree: ObjectTree, head: ObjectTree, documents: Documents) -> None:
+    def __init__(
+        self, log: CommitLog, tree: ObjectTree, head: ObjectTree, documents: Documents, later: History | None = None
+    ) -> None:
+        """`later` is that of another tree in the repository, with which it shares what each commit renamed."""
         self.log, self._tree, self._head, self._documents = log, tree, head, documents
-        self._renames: dict[Commit, Renames] = {}
+        self._renames: dict[Commit, Renames] = later._renames if later else {}
         self._no_renames = Renames({}, documents)
         self._changes: dict[str, list[FileChange]] = {}
 

@@ -140,7 +140,9 @@ class Session:
 
     @cached_property
     def history(self) -> History:
-        return History(self.log, self.tree, self.head_tree, self.documents)
+        return History(
+            self.log, self.tree, self.head_tree, self.documents, self._later.history if self._later else None
+        )
 
     @cached_property
     def decisions(self) -> Sequence[Decision]:

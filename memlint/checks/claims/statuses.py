@@ -22,6 +22,7 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session
 from memlint.git.log import Commit
 from memlint.git.messages import messages
+from memlint.git.runner import as_text
 from memlint.memory.memory import Memory
 from memlint.patterns import regex
 
@@ -159,15 +160,10 @@ class StatusClaims(ClaimKind[Awaited]):
 
     def _closing(self, number: str) -> Commit | None:
         """The log has subjects alone, and "Closes #12" is most often in a message's body."""
-        closers = (
-            commit for commit, text in self._messages.items() if number in text and number in _CLOSES.findall(text)
-        )
-        return self.code.log.commits.get(next(closers, ""))
-
-    @cached_property
-    def _messages(self) -> Mapping[str, str]:
-        head = next(iter(self.code.log.commits), None)
-        return messages(self.code.repository, head, holding="#") if head else {}
+        commits, cited = self.code.log.commits, number.encode()
+        whole = messages(self.code.repository, next(iter(commits)), holding="#") if commits else {}
+        closers = (name for name, text in whole.items() if cited in text and number in _CLOSES.findall(as_text(text)))
+        return commits.get(next(closers, ""))
 
 
 def _open_work(memory: Memory) -> Iterator[tuple[Mention, Awaited]]:

@@ -163,3 +163,19 @@ def test_a_starter_keeps_its_library_in_use(repo, starter, levels):
     repo.commit({"CLAUDE.md": "- **Liquibase** runs the migrations\n"}, days_ago=20)
     repo.commit(pom("org.springframework.boot", f"spring-boot-starter-{starter}"))
     assert repo.check("dead-dependency").levels == levels
+
+
+@pytest.mark.parametrize(("last_file", "rules"), [("import formik\n", []), ("a = 1\n", ["dead-dependency"])])
+def test_the_last_of_many_files_keeps_a_library_whose_name_is_a_setting_too(repo, last_file, rules):
+    remarks = {f"app/page_{n:02}.py": f"# formik\npage = {n}\n" for n in range(40)}
+    text = "Set `formik = 3`.\n\nForms use `formik`.\n"
+    repo.commit({NOTE: text, "requirements.txt": "formik\n", **remarks, "web/form.py": last_file}, days_ago=9)
+    repo.commit({"requirements.txt": "other\n"})
+    assert {rule for rule, _ in repo.check("changed-value or dead-dependency").verdicts} == set(rules)
+
+
+def test_a_staged_change_that_touches_no_manifest_is_not_blamed_for_an_earlier_drop(repo):
+    repo.commit({NOTE: "Forms use `formik`.\n", "requirements.txt": "formik\n", "a.py": "a\n"}, days_ago=9)
+    repo.commit({"requirements.txt": "other\n"}, days_ago=5)
+    repo.stage({NOTE: "Forms use `formik`.\nThey are short.\n"})
+    assert [finding["existing"] for finding in repo.check("dead-dependency", "--staged").json["findings"]] == [True]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
@@ -11,6 +12,7 @@ from memlint.checks.claims.manifests.declaration import Category, Declaration
 from memlint.checks.claims.manifests.readers import declarations_in, is_manifest
 from memlint.engine.session import Session, per_session
 from memlint.git.log import Commit, FileChange
+from memlint.model import Skip
 from memlint.patterns import regex
 
 Name = tuple[Category, str]
@@ -126,7 +128,12 @@ class Manifests:
 
 @per_session
 def manifests_of(session: Session) -> Manifests:
-    return Manifests(codebase_of(session))
+    code, checked = codebase_of(session), session.checked
+    is_just_before = session is not checked and session.target.head == checked.target.head
+    if is_just_before and checked.change and not any(map(is_manifest, checked.change.edits)):
+        with suppress(Skip):
+            return manifests_of(checked)
+    return Manifests(code)
 
 
 @per_session
