@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -33,22 +33,21 @@ class Resolution(NamedTuple):
 class _Names:
     """Files and their folders, by the last part of their paths."""
 
-    def __init__(self, files: Iterable[str], leave_out: _Names | None = None) -> None:
+    def __init__(self, files: Collection[str], other_folders: Collection[str] = ()) -> None:
+        """`files` must be quick to search."""
+        self.files = files
+        self.folders: set[str] = set()
         self.by_name: dict[str, list[str]] = {}
-        self.paths: set[str] = set()
-        for path in files:
-            folder, _, name = path.rpartition("/")
-            while path not in self.paths and not (leave_out and path in leave_out.paths):
-                self.paths.add(path)
-                self.by_name.setdefault(name, []).append(path)
-                if not folder:
-                    break
-                path = f"{folder}/"
-                if path not in self.paths:
-                    folder, _, name = folder.rpartition("/")
+        for file in files:
+            above, _, name = file.rpartition("/")
+            self.by_name.setdefault(name, []).append(file)
+            while above and (folder := f"{above}/") not in self.folders and folder not in other_folders:
+                self.folders.add(folder)
+                above, _, name = above.rpartition("/")
+                self.by_name.setdefault(name, []).append(folder)
 
     def at(self, path: str) -> list[str]:
-        return list(filter(self.paths.__contains__, (path, f"{path}/")))
+        return [held for held in (path, f"{path}/") if held in self.files or held in self.folders]
 
     def ending_in(self, path: str) -> list[str]:
         endings = f"/{path.rstrip('/')}/", f"/{path}"
@@ -62,11 +61,12 @@ class CodePlaces:
 
     @cached_property
     def _present(self) -> _Names:
-        return _Names([*self._code.tree.ids, *(f"{path}/.git" for path in self._code.tree.submodules)])
+        files, marks = self._code.tree.ids, {f"{path}/.git": "" for path in self._code.tree.submodules}
+        return _Names(files | marks if marks else files)
 
     @cached_property
     def _gone(self) -> _Names:
-        return _Names(self._code.gone, self._present)
+        return _Names(dict.fromkeys(self._code.gone), self._present.folders)
 
     @cached_property
     def spaced_names(self) -> dict[str, list[str]]:
@@ -92,7 +92,7 @@ class CodePlaces:
         return bool(rest) and self.has(f"{top}/") and not self._present.at(path)
 
     def has(self, path: str) -> bool:
-        return path in self._present.paths
+        return path in self._present.files or path in self._present.folders
 
     def named(self, name: str) -> Sequence[str]:
         return self._present.by_name.get(name, ())
@@ -108,7 +108,7 @@ class CodePlaces:
 
     @cached_property
     def _by_folded_path(self) -> dict[str, str]:
-        return {path.rstrip("/").casefold(): path for path in sorted(self._present.paths)}
+        return {path.rstrip("/").casefold(): path for path in sorted([*self._present.files, *self._present.folders])}
 
     def files_under(self, folder: str) -> Sequence[str]:
         return under(self._present_files, folder)
@@ -159,7 +159,7 @@ class CodePlaces:
     def _gone_folder_above(self, path: str) -> list[str]:
         """From the root, and two deep at least: `lib/` could be anyone's."""
         while (path := path.rstrip("/").rpartition("/")[0]).count("/") and not self.has(f"{path}/"):
-            if f"{path}/" in self._gone.paths:
+            if f"{path}/" in self._gone.folders:
                 return [f"{path}/"]
         return []
 

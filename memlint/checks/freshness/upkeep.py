@@ -5,7 +5,7 @@ from __future__ import annotations
 from codecs import BOM_BE, BOM_LE
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from memlint.checks.claims.mentions import MEMBER_OF_A_FILE
@@ -24,6 +24,7 @@ _Blobs = tuple[str, str]
 """A file before and after."""
 
 _MANY_FILES, _MANY_QUESTIONS, _BATCH = 4, 20, 20
+_EDITS_KEPT = 4096
 _LINK_TARGET = regex(r"(?<=\]\()(?![a-z]++://)[^()\s]++|(?<=\[\[)[^\]|#]++|(?<=\bmem:)[\w./-]++")
 _LINE_NUMBERS = regex(r"(?:(?<=[A-Za-z]):|(?<=[A-Za-z])#L|\b[Ll]ines? |\bL)\d++(?: ?[-\u2013] ?L?\d++)?")
 _TOKEN = regex(r"(?<![\w./\\@%~-])[\w./\\@%~-]*[\w/]")
@@ -35,9 +36,9 @@ _SEPARATOR = regex(r"[/\\]")
 class Upkeep:
     def __init__(self, session: Session) -> None:
         self._session, self._documents = session, session.documents
-        self._edit, self._lines = cache(self._meant_edit), cache(self._changed_lines)
+        self._edit, self._lines = lru_cache(_EDITS_KEPT)(self._meant_edit), lru_cache(_EDITS_KEPT)(self._changed_lines)
         self._sweeps, self._edited = cache(self._edits_made_to_many), cache(self._edited_markdown)
-        self._is_a_sweep = cache(self._is_made_to_many)
+        self._is_a_sweep = lru_cache(_EDITS_KEPT)(self._is_made_to_many)
         self._questions = Counter[Commit]()
 
     def explains(self, commit: Commit, old: str, new: str) -> bool:
