@@ -277,3 +277,12 @@ def test_a_folder_that_is_still_to_be_made_does_not_bring_in_what_is_above_it(ho
     passed = before_writing(SHORT)
     assert (passed.out, passed.err) == ("", "")
     assert list(home.rglob("snapshots/*.git")) == []
+
+
+@pytest.mark.parametrize("folder", ["memory-bank", ".memory-bank", ".serena/memories", ".gemini/memory"])
+def test_a_store_that_git_ignores_is_guarded_in_each_usual_place(repo, folder):
+    repo.commit({".gitignore": f"{folder}/\n", "app.py": "a = 1\n"})
+    repo.write({f"{folder}/systemPatterns.md": LONG})
+    assert Agent(repo.root).write(f"{folder}/systemPatterns.md", "TODO\n").startswith("REFUSED")
+    os.utime(file := repo.root / folder / "systemPatterns.md", (1e9, 1e9))
+    assert "on 2001-09-09" in hook_note(tool_call(repo.root, "Read", file_path=str(file)))

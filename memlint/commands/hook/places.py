@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from memlint.commands.hook import sieve
@@ -22,7 +23,7 @@ from memlint.records.snapshot_repository import SnapshotRepository
 from memlint.records.snapshots import is_held, snapshots_for
 from memlint.records.spool import Spool, has_root_mark
 
-_STORE_NAMES = frozenset({"memory", "memories", "memory-bank"})
+_STORE_NAMES = ("memory", "memories")
 
 
 class MemoryPlaces:
@@ -170,8 +171,13 @@ class MemoryPlaces:
         return session
 
 
+@cache
+def _usual_places() -> list[str]:
+    return [*_STORE_NAMES, *(pattern for agent in load_plugins().agents for pattern in agent.store_folders)]
+
+
 def _looks_like_a_store(folder: Path) -> bool:
     is_a_subagents = folder.parent.name.startswith("agent-memory")
-    if folder.name in _STORE_NAMES or is_a_subagents or (folder / "MEMORY.md").is_file():
+    if any(map(folder.match, _usual_places())) or is_a_subagents or (folder / "MEMORY.md").is_file():
         return True
     return not folder.exists() and snapshots_for(str(folder)).root == str(folder) and snapshots_for(str(folder)).exists
