@@ -75,8 +75,8 @@ class Hermes(Agent):
         return self.name if _home(store.path) == "." else f"{self.name} in {_home(store.path)}"
 
     def instruction_files(self, tree: Tree) -> Iterator[InstructionFile]:
-        souls = (inside(_home(folder), "SOUL.md") for folder in _folders(tree))
-        for path in (*souls, ".hermes.md", "HERMES.md"):
+        homes = dict.fromkeys(map(_home, (*_folders(tree), *self.store_folders)))
+        for path in (*(inside(home, "SOUL.md") for home in homes), ".hermes.md", "HERMES.md"):
             if path in tree:
                 yield InstructionFile(path, "/" not in path)
 

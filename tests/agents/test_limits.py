@@ -70,6 +70,12 @@ def test_codexs_instructions_share_one_limit_from_the_root_down(repo):
     assert cuts(repo) == []
 
 
+def test_hermes_soul_is_guarded_before_there_are_memories(repo):
+    repo.commit({".hermes/SOUL.md": entries(12)})
+    repo.stage({".hermes/SOUL.md": ""})
+    assert repo.check("", "--staged").verdicts == [("overwrite", "error")]
+
+
 def test_hermes(repo):
     repo.commit({"memories/MEMORY.md": entries(28), "memories/USER.md": entries(5, "user")}, days_ago=200)
     outcome = repo.check()
