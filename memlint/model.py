@@ -119,6 +119,11 @@ def is_under(path: str, folder: str) -> bool:
     return folder == "." or path == folder or path.startswith(f"{folder}/")
 
 
+def is_on_a_drive(path: str) -> bool:
+    """As in `C:\\Users`, which is absolute whatever system reads it."""
+    return path[1:3] in (":/", ":\\", ":") and path[0].isalpha()
+
+
 def path_in_store(path: str, store: str) -> str:
     return path.removeprefix(f"{store}/")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple
 
 from memlint.dates import parse_time
-from memlint.model import Tree
+from memlint.model import Tree, is_on_a_drive
 from memlint.text import plural
 
 EventKind = Literal["read", "cited", "ignored", "surfaced", "edit"]
@@ -130,7 +130,7 @@ def numbered(events: Iterable[UsageEvent]) -> list[UsageEvent]:
 
 
 def is_absolute(path: str) -> bool:
-    return path.startswith(("/", "\\", "~", "$", "file:")) or path[1:2] == ":"
+    return path.startswith(("/", "\\", "~", "$", "file:")) or is_on_a_drive(path)
 
 
 def from_folder(folder: str, path: str) -> str:

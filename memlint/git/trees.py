@@ -13,7 +13,7 @@ from typing import Literal
 
 from memlint.git.blobs import MAX_FILE_BYTES, Blobs, too_large
 from memlint.git.runner import as_bytes, as_text, fields_of
-from memlint.model import Tree
+from memlint.model import Tree, is_on_a_drive
 from memlint.text import decode, readable
 
 Form = Literal["working tree", "staged changes", "commit"]
@@ -83,8 +83,7 @@ class ObjectTree(Tree):
         """Where a link points, from the root; None if that is outside."""
         written = self.link_target(path) or ""
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), written))
-        is_on_a_drive = written[1:3] in (":/", ":\\")  # a link that was made on Windows
-        return None if is_on_a_drive or target.startswith(("/", "../")) or target == ".." else target
+        return None if is_on_a_drive(written) or target.startswith(("/", "../")) or target == ".." else target
 
     def follow(self, path: str) -> str:
         """The file that `path` is or links to, never one outside the tree."""

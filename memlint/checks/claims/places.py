@@ -15,6 +15,7 @@ from memlint.checks.claims.codebase import Codebase, codebase_of
 from memlint.checks.claims.path_patterns import glob_folder, glob_pattern, is_telling_stem
 from memlint.checks.claims.sources import is_own_code, stem
 from memlint.engine.session import Session, per_session
+from memlint.model import is_on_a_drive
 
 Anchor = Literal["root", "memory", "suffix", "folder", "glob", "stem", "drawing"]
 """How the words lead to the path. With `folder`, only a folder that they pass through was ever in git."""
@@ -179,7 +180,7 @@ class CodePlaces:
         return unicodedata.normalize("NFC", path)
 
     def _resolve(self, path: str, folder: str) -> Resolution:
-        if path.startswith(("/", "~", "$")) or path[1:2] == ":":
+        if path.startswith(("/", "~", "$")) or is_on_a_drive(path):
             inside = self._inside(path)
             return Resolution(self._present.at(inside), self._gone.at(inside), "root", inside)
         plain = path.removeprefix("./").removeprefix("@").removeprefix("/")

@@ -15,14 +15,13 @@ from memlint.engine.narrowing import changed_memories
 from memlint.engine.session import Session, per_session
 from memlint.memory.markdown import Markdown, WrittenLink, beside
 from memlint.memory.memory import Memory
-from memlint.model import Store, path_in_store
+from memlint.model import Store, is_on_a_drive, path_in_store
 from memlint.patterns import regex
 from memlint.text import by_misread_name
 
 _LONGEST_PATH = 1024
 NAME_KEYS = ("name", "title", "permalink", "id", "aliases", "alias")
 _TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-")
-_ON_A_MACHINE = regex(r"[/~]|[A-Za-z]:[/\\]")
 _PLACEHOLDER = regex(r"[<>{}*$]|\.\.\.|…")
 
 
@@ -71,7 +70,7 @@ class LinkTargets:
 
     def _imported(self, path: str, link: WrittenLink, line: str) -> Reference | None:
         file = link.file
-        if file is None or _ON_A_MACHINE.match(file) or _PLACEHOLDER.search(file):
+        if file is None or _is_on_a_machine(file) or _PLACEHOLDER.search(file):
             return None
         wanted = beside(path, file)
         # Only a line that is nothing but an import surely starts from its own folder. Rule files count from the root.
@@ -95,7 +94,7 @@ class LinkTargets:
         wanted = beside(path, file)
         others = (f"{wanted}.md", posixpath.normpath(f"{self._store.path}/{file}"), posixpath.normpath(f"./{file}"))
         found = self._at(wanted) or next(filter(None, map(self._at, others)), None)
-        if _ON_A_MACHINE.match(file) or wanted.startswith("../"):
+        if _is_on_a_machine(file) or wanted.startswith("../"):
             # Written for another checkout or machine: the best that can be done is to recognise the name.
             found = found or self._by_stem.get(loosely(posixpath.basename(file)))
             return Reference(link, wanted, found) if found else None
@@ -134,6 +133,10 @@ class LinkTargets:
     def _anywhere(self) -> Mapping[str, str]:
         """Obsidian finds a name anywhere in its vault."""
         return {loosely(posixpath.basename(path)): path for path in self._tree.paths}
+
+
+def _is_on_a_machine(file: str) -> bool:
+    return file.startswith(("/", "~")) or is_on_a_drive(file)
 
 
 def _titles(memory: Memory) -> Iterator[str]:
