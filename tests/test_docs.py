@@ -43,6 +43,12 @@ def test_the_built_in_rules_and_reporters_use_only_what_the_api_page_names():
     assert (used & members).difference(re.findall(r"\w+", code), dir(str), dir(datetime)) == set()
 
 
+def test_every_name_that_the_api_page_gives_is_pinned():
+    pinned = set(re.findall(r"\w+", "".join(f.read_text("utf-8") for f in (PROJECT / "tests/contract").glob("*.py"))))
+    spans = re.findall(r"`([^`\n]+)`", (PROJECT / "docs/api.md").read_text("utf-8"))
+    assert set(filter(str.isidentifier, (span.partition("(")[0] for span in spans))) - pinned == set()
+
+
 def test_the_sample_config_is_valid(repo):
     files = {
         "notes/agent/a.md": note(),

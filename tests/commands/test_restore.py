@@ -50,7 +50,8 @@ def harmed(chance, text):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_killed_at_any_point_and_run_again_it_leaves_every_line_on_disk(repo, seed):
+def test_killed_at_any_point_and_run_again_it_leaves_every_line_on_disk(repo, seed, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # a killed run leaves its scratch folder behind
     chance = random.Random(seed)
     files = {path: note(path, chance.randint(3, 25), description=f"d{n}") for n, path in enumerate(TEN)}
     repo.commit(indexed(files), days_ago=2)

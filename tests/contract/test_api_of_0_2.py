@@ -335,3 +335,17 @@ def test_commands_in_a_report_can_be_pasted(repo, plugin):
     repo.commit({A: note()})
     outcome = repo.run("check", "-k", "mine", "--format", "mine", *plugin(mine, memlint_reporters={"mine": reporter}))
     assert outcome.out == f". edit {A}", outcome.err
+
+
+def test_a_reporter_sees_a_crash(repo, plugin):
+    @rule("mine")
+    def mine(memory):
+        raise KeyError("lost")
+
+    def reporter(report):
+        (crash,) = report.crashes
+        return f"{crash.rule} {crash.path} {'KeyError' in crash.traceback}\n"
+
+    repo.commit({A: note()})
+    flags = plugin(mine, memlint_reporters={"own": reporter})
+    assert repo.run("check", "-k", "mine", "--format", "own", *flags).out == f"mine {A} True\n"

@@ -178,3 +178,9 @@ def test_not_loaded(repo, ask):
     (unread,) = ask(lambda unread_files: unread_files)["."]
     assert isinstance(unread, memlint.Unread) and "src/old" in unread.reason and unread.remedy
     assert (unread.path, unread.line, unread.is_doubtful) == (path, 2, False)
+
+
+def test_the_claims_that_vouch_for_a_memory(repo, ask):
+    code = {f"src/part{n}.py": prose(n) for n in range(3)}
+    repo.commit({**code, A: f"See {', '.join(f'`{path}`' for path in code)}.\n", B: note("b")}, days_ago=9)
+    assert ask(lambda vouching_claims, age: vouching_claims(age.modified)) == {A: 3, B: 0}
