@@ -116,7 +116,7 @@ def _state(health: Health, *, is_stale: bool) -> str:
     states = (
         is_stale and "stale",
         health.expiry and health.expiry.date < health.now.date() and "expired",
-        health.standing.exemption and health.standing.exemption.split()[-1],
+        (health.standing.exemption or "").removeprefix("an ").removeprefix("a "),
         health.suggestion and f"suggest {health.suggestion}",
     )
     return ", ".join(str(state) for state in states if state)

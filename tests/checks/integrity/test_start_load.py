@@ -1,4 +1,4 @@
-from support import STORE, memlint, note, notes
+from support import STORE, indexed, memlint, note, notes, prose
 
 
 def loads(repo):
@@ -42,3 +42,9 @@ def test_blanked_instructions_raise_the_alarm_of_their_own_store_alone(repo):
     repo.commit({"AGENTS.md": ""})
     stores = repo.run("status", "--format", "json").json["stores"]
     assert {store["path"]: store["alarm"] for store in stores} == {".": True, STORE: False}
+
+
+def test_status_says_what_kind_of_file_never_goes_stale(repo):
+    repo.commit({"AGENTS.md": prose("rules"), **indexed({f"{STORE}/2026-01-02.md": prose("day")})}, days_ago=200)
+    rows = [line.partition("200d")[2].strip() for line in repo.run("status").out.splitlines() if "200d" in line]
+    assert sorted(rows) == ["index", "instruction file", "journal"]
