@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from memlint.checks.claims.manifests.declared import manifests_of
-from memlint.checks.claims.manifests.names import folded, known_as
+from memlint.checks.claims.manifests.names import SYNONYMS, folded, known_as
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.sources import words_in
 from memlint.engine.session import Session, per_session
@@ -45,8 +45,10 @@ class DroppedLibraries:
 
     @cached_property
     def _words(self) -> set[bytes]:
-        """No line names one of them without one of these."""
-        return {word.encode() for spoken, name in self._names.items() for word in (spoken, last_word(name).lower())}
+        """A line that names one of them has one of these: a whole spelling of the name, or one of its parts."""
+        spellings = {*self._names, *(other for other, usual in SYNONYMS.items() if usual in self._names)}
+        parts = words_in(" ".join(self._names.values()).lower().encode(errors="replace"))
+        return {*parts, *(f"{spelling}{ending}".encode() for spelling in spellings for ending in ("", "js"))}
 
 
 @per_session

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from memlint.checks.claims.manifests.readers import declarations_in, is_manifest
@@ -139,8 +141,8 @@ def test_a_partial_clone_skips_with_a_reason(repo, tmp_path, rule):
     assert "lacks old versions" in outcome.skipped[rule]
 
 
-def test_a_library_that_is_only_an_example_is_a_note(repo):
-    text = "Any form tool will do (e.g. `formik`).\n"
+@pytest.mark.parametrize("text", ["Any form tool will do (e.g. `formik`).\n", "Tools like `formik` are slow.\n"])
+def test_a_library_that_is_only_an_example_is_a_note(repo, text):
     repo.commit({NOTE: text, "requirements.txt": "formik\n", "a.py": "a\n"}, days_ago=9)
     repo.commit({"requirements.txt": "other\n"})
     assert repo.check("dead-dependency").levels == ["note"]
@@ -179,3 +181,23 @@ def test_a_staged_change_that_touches_no_manifest_is_not_blamed_for_an_earlier_d
     repo.commit({"requirements.txt": "other\n"}, days_ago=5)
     repo.stage({NOTE: "Forms use `formik`.\nThey are short.\n"})
     assert [finding["existing"] for finding in repo.check("dead-dependency", "--staged").json["findings"]] == [True]
+
+
+def package_of(*names):
+    return {"package.json": json.dumps({"dependencies": dict.fromkeys(names, "1.0.0")})}
+
+
+@pytest.mark.parametrize(
+    ("spoken", "name"), [("Material-UI", "@material-ui/core"), ("Tailwind", "tailwindcss"), ("Vue.js", "vue")]
+)
+def test_a_dropped_library_is_found_by_the_name_that_people_call_it(repo, spoken, name):
+    repo.commit({NOTE: f"Pages are built with {spoken} here.\n", **package_of(name)}, days_ago=9)
+    repo.commit(package_of("other"))
+    assert repo.check("dead-dependency").levels == ["warning"]
+
+
+def test_material_ui_lives_on_as_mui(repo):
+    text = "The core pages are built with Material-UI here.\n"
+    repo.commit({NOTE: text, **package_of("@material-ui/core")}, days_ago=9)
+    repo.commit(package_of("@mui/material"))
+    assert repo.check("dead-dependency").findings == []

@@ -9,7 +9,7 @@ from memlint.patterns import regex
 _NOT_A_LETTER = regex(r"[\W_]+")
 _MAIN_PACKAGES = frozenset({"core", "client", "cli", "test", "kit", "js", "bom"})
 _STARTERS = regex(r"-(?:starter-parent|gradle-plugin|bom|core)$")
-SYNONYMS = {"golang": "go", "jdk": "java", "dotnet": "net", "tailwind": "tailwindcss"}
+SYNONYMS = {"golang": "go", "jdk": "java", "dotnet": "net", "tailwind": "tailwindcss", "materialui": "mui"}
 
 
 @lru_cache(1 << 14)
