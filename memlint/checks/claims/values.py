@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from memlint.checks.claims.changed_terms import lines_before_and_after
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.constants import Constants
 from memlint.checks.claims.counts import CountClaims
 from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
+from memlint.checks.claims.manifests.names import folded, known_as
 from memlint.checks.claims.mentions import Mention
 from memlint.checks.claims.several_kinds import dead_of_any
 from memlint.checks.claims.signatures import SignatureClaims
@@ -20,6 +22,8 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
 from memlint.model import Skip
+
+_VERSIONED = ("dependency", "runtime")
 
 
 class ValueClaims(ClaimKind[StatedValue | Release]):
@@ -38,8 +42,10 @@ class ValueClaims(ClaimKind[StatedValue | Release]):
     def dead(cls, memory: Memory, session: Session) -> Sequence[DeadCitation]:
         dead = super().dead(memory, session)
         # What such a manifest declares is not even suspected.
-        if not dead and (unparsed := _unparsed_manifest(session)) and any(releases_in(memory)):
-            raise Skip(unparsed)
+        if not dead and (unparsed := _unparsed_manifest(session)):
+            names = {folded(name.text) for release in releases_in(memory) for name in release.names}
+            if cause := next(filter(None, map(unparsed, sorted(names))), None):
+                raise Skip(cause)
         return dead
 
     @staticmethod
@@ -59,11 +65,16 @@ class ValueClaims(ClaimKind[StatedValue | Release]):
 
 
 @per_session
-def _unparsed_manifest(session: Session) -> str | None:
-    """Where it leaves no version known at all."""
+def _unparsed_manifest(session: Session) -> Callable[[str], str | None] | None:
+    """If there is one, a function of a folded name that gives why its version is unknown."""
     manifests = manifests_of(session)
-    has_versions = any(category in ("dependency", "runtime") for category, _ in manifests.present)
-    return None if has_versions else manifests.unreadable(manifests.paths)
+    if not (cause := manifests.unreadable(manifests.paths)):
+        return None
+    if not any(category in _VERSIONED for category, _ in manifests.present):
+        return lambda _: cause
+    former = [key for key in manifests.ever if key[0] in _VERSIONED and key not in manifests.present]
+    homes = {spoken: manifests.ever[key] for key in former for spoken in known_as(key[1])}
+    return cache(lambda name: manifests.unreadable(homes.get(name, ())))
 
 
 def _words_of_changed_lines(session: Session, change: Change) -> set[bytes]:

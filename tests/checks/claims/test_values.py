@@ -118,3 +118,13 @@ def test_a_point_nought_names_the_major_version(repo, now, level):
 def test_a_key_that_had_several_values_is_a_note(repo, others, level):
     before, after = f"{{ cause: 'roadworks' }},\n{others}", "{ cause: 'unknown' },\n"
     assert after_a_change(repo, "Tag it `cause: 'roadworks'`.", "causes.ts", before, after) == [(level, "unknown")]
+
+
+@pytest.mark.parametrize(("line", "is_skipped"), [("- React 17.0", True), ("- Flask 2.0\n- Chapter 3.1", False)])
+def test_a_manifest_that_stops_parsing_is_named_beside_one_that_parses(repo, line, is_skipped):
+    package = '{"dependencies": {"react": "17.0.1"}}'
+    repo.commit({NOTE: f"{line}\n", "package.json": package, "requirements.txt": "flask==2.0.1\n"}, days_ago=9)
+    repo.commit({"package.json": package.replace('17.0.1"', '18.0.1",')})
+    assert (
+        "package.json cannot be parsed" in repo.check("changed-value").skipped.get("changed-value", "")
+    ) is is_skipped
