@@ -5,8 +5,12 @@ from hypothesis import strategies as st
 
 from memlint import Memory, Store
 from memlint.checks.claims.comments import is_in_a_message, may_be_in_a_comment, without_comments
+from memlint.checks.claims.holders import holders_of
 from memlint.checks.claims.mentions import is_distinctive, marked_names, maybe_marked_names, unmarked_names
 from memlint.checks.claims.sources import words_in
+from memlint.engine.session import open_session
+from memlint.engine.target import Request
+from support import notes
 
 CODE = ["\n", " ", "x", '"', "'", "`", "#", "//", "/*", "*/", "--", "<!--", "-->", "<#", "#>", '"""', ':\n  """', "r"]
 PROSE = ["\n", "\n\n", " ", "`", "``", "```\n", "    ", "load_rows", "Rows", "fetch", "()", ".", "(", "new ", "é", "_1"]
@@ -39,3 +43,11 @@ def test_names_are_found_without_parsing_the_memory(text):
     memory = Memory("a.md", Store(".", "notes", ["a.md"]), text, text, 1, {}, {}, False)
     assert marked_names(memory) <= maybe_marked_names(text)
     assert unmarked_names(text) == {word for word in words_in(text.encode()) if is_distinctive(word.decode())}
+
+
+def test_a_common_word_is_looked_for_again_when_all_its_files_are_wanted(repo):
+    files = {f"app/page_{n:02}.py": f"debug = {n}\n" for n in range(40)}
+    repo.commit({**files, **notes(1)})
+    session = open_session(Request(paths=[str(repo.root)]))
+    assert holders_of(session).is_common("debug")
+    assert [path for path, _ in holders_of(session).of("debug", session)] == list(files)
