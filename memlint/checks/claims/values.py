@@ -9,6 +9,7 @@ from memlint.checks.claims.changed_terms import lines_before_and_after
 from memlint.checks.claims.claim import Broken, ClaimKind, DeadCitation, Reading, Unbroken
 from memlint.checks.claims.constants import Constants
 from memlint.checks.claims.counts import CountClaims
+from memlint.checks.claims.manifests.declaration import VERSIONED
 from memlint.checks.claims.manifests.declared import changed_declarations, manifests_of
 from memlint.checks.claims.manifests.names import folded, known_as
 from memlint.checks.claims.mentions import Mention
@@ -22,8 +23,6 @@ from memlint.engine.fixtures import fixture
 from memlint.engine.session import Session, per_session
 from memlint.memory.memory import Memory
 from memlint.model import Skip
-
-_VERSIONED = ("dependency", "runtime")
 
 
 class ValueClaims(ClaimKind[StatedValue | Release]):
@@ -70,9 +69,9 @@ def _unparsed_manifest(session: Session) -> Callable[[str], str | None] | None:
     manifests = manifests_of(session)
     if not (cause := manifests.unreadable(manifests.paths)):
         return None
-    if not any(category in _VERSIONED for category, _ in manifests.present):
+    if not any(category in VERSIONED for category, _ in manifests.present):
         return lambda _: cause
-    former = [key for key in manifests.ever if key[0] in _VERSIONED and key not in manifests.present]
+    former = [key for key in manifests.ever if key[0] in VERSIONED and key not in manifests.present]
     homes = {spoken: manifests.ever[key] for key in former for spoken in known_as(key[1])}
     return cache(lambda name: manifests.unreadable(homes.get(name, ())))
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from memlint.checks.claims import cues
 from memlint.checks.claims.claim import Broken, Reading, Unbroken
 from memlint.checks.claims.codebase import when
-from memlint.checks.claims.manifests.declaration import Declaration
+from memlint.checks.claims.manifests.declaration import VERSIONED, Declaration
 from memlint.checks.claims.manifests.declared import Manifests, Name
 from memlint.checks.claims.manifests.names import SYNONYMS, folded, short_names
 from memlint.checks.claims.mentions import Mention
@@ -101,7 +101,7 @@ class Versions:
         short: dict[str, list[Name]] = {}
         for name, by_path in self._manifests.present.items():
             values = (value for values in by_path.values() for value in values)
-            if name[0] in ("dependency", "runtime") and any(map(_LOWEST.search, values)):
+            if name[0] in VERSIONED and any(map(_LOWEST.search, values)):
                 own.setdefault(folded(name[1]), []).append(name)
                 for spoken in short_names(name[1]):
                     short.setdefault(spoken, []).append(name)

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 Category = Literal["dependency", "runtime", "project", "script", "make", "just", "task", "program"]
 """A `script` is one of package.json's. A `program` is a command that installing the project provides."""
+VERSIONED: tuple[Category, ...] = ("dependency", "runtime")
 
 
 class Declaration(NamedTuple):
